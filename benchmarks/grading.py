@@ -12,7 +12,7 @@ from classroom import answered, position, save
 from stock_nbgrader import nbgrader, release
 
 import covprior as cp
-from covcourse import notebooks
+from covcourse.authoring import notebooks
 from covcourse.exercises import bank
 
 

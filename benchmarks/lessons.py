@@ -5,7 +5,7 @@ from datetime import datetime
 from nbclient import NotebookClient
 
 import covprior as cp
-from covcourse import notebooks
+from covcourse.authoring import notebooks
 
 
 def seconds(cell):

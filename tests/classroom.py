@@ -4,7 +4,7 @@ import copy
 import json
 from functools import cache
 
-from covcourse import notebooks
+from covcourse.authoring import notebooks
 from covcourse.exercises import bank
 
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from covcourse import notebooks
+from covcourse.authoring import notebooks
 
 
 def nbgrader(course, *words):

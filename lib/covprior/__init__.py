@@ -3,25 +3,27 @@
 Plots are in `covprior.plots`, which is imported separately because it needs Matplotlib.
 """
 
-from .alternatives import Decov, HuangWand, InverseWishart
-from .datasets import sleepstudy
-from .draws import Draws
+from .auditing.report import Audit, audit
 from .exporting import export
-from .inference.model import MixedModel
-from .inference.particles import SamplingError
+from .inference.likelihood import MixedModel
 from .inference.posterior import Posterior, posterior
-from .joint import JointPrior
-from .lkj import LKJ
-from .matrices import covariance, decompose, recentre
-from .pairwise import PairwisePrior
-from .predictive import Predictive, prior_predictive
-from .report import Audit, audit
-from .scales import discrete, exponential, half_cauchy, half_normal, half_t
-from .table import Table
-from .validity import CorrelationCheck, check_correlation, correlation_bounds
+from .inference.smc import SamplingError
+from .matrices.covariance import covariance, decompose, recentre
+from .matrices.validity import CorrelationCheck, check_correlation, correlation_bounds
+from .models.datasets import sleepstudy
+from .models.simulation import Predictive, prior_predictive
+from .priors.alternatives import Decov, HuangWand, InverseWishart
+from .priors.draws import Draws
+from .priors.joint import JointPrior
+from .priors.lkj import LKJ
+from .priors.pairwise import PairwisePrior
+from .priors.scales import discrete, exponential, half_cauchy, half_normal, half_t
+from .support.arguments import Array
+from .support.table import Table
 
 __all__ = [
     "LKJ",
+    "Array",
     "Audit",
     "CorrelationCheck",
     "Decov",

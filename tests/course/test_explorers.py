@@ -13,7 +13,7 @@ import covprior as cp
 from covcourse import explorers
 from covcourse.explorers.comparison import CENTRES, EDGES, sleep_likelihood
 from covprior.inference.grid import rho_posterior
-from covprior.noise import lkj_factors
+from covprior.priors.smooth import lkj_factors
 
 every_explorer = pytest.mark.parametrize("name", explorers.__all__)
 

@@ -7,8 +7,9 @@ import nbformat
 import pytest
 from scipy import stats
 
-from covcourse import notebooks, workspace
+from covcourse.authoring import notebooks
 from covcourse.exercises import bank
+from covcourse.learner import workspace
 
 ROOT = notebooks.course_root()
 LESSONS = sorted(ROOT.glob("lessons/*.ipynb"))

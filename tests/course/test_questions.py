@@ -10,7 +10,7 @@ from IPython.utils.capture import capture_output
 from scipy import stats
 
 import covprior as cp
-from covcourse import notebooks
+from covcourse.authoring import notebooks
 from covcourse.exercises import Sheet, bank
 from covcourse.exercises.collect import arguments, collect
 from covcourse.exercises.questions import STANDARD_ERRORS, Choice, Design, Function

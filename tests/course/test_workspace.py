@@ -7,7 +7,9 @@ import venv
 import pytest
 from classroom import answered, save
 
-from covcourse import cli, notebooks, workspace
+from covcourse import cli
+from covcourse.authoring import notebooks
+from covcourse.learner import workspace
 
 ROOT = notebooks.course_root()
 SHEET, LESSON = "exercises/01_covariance.ipynb", "lessons/01_covariance.ipynb"

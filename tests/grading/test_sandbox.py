@@ -14,10 +14,13 @@ import psutil
 import pytest
 from classroom import answered, save
 
+import covcourse
 import covprior
-from covcourse import cli, notebooks
+from covcourse import cli
+from covcourse.authoring import notebooks
+from covcourse.execution.kernel import Died, Kernel, Settings
+from covcourse.execution.sandbox import ANSWER_FOLDERS
 from covcourse.exercises import bank
-from covcourse.grading.kernel import Died, Kernel, Settings
 
 
 def error_of(kernel, source):
@@ -54,6 +57,13 @@ def test_what_the_code_can_reach(sandbox, sandboxed, tmp_path, monkeypatch):
         with closing(Kernel(Settings(sandboxed))) as kernel:
             blocked = [error_of(kernel, attempt) is not None for attempt in attempts]
     assert blocked == [sandboxed] * len(attempts)
+
+
+def test_every_hidden_folder_of_the_package_exists():
+    """A folder that is moved or renamed would otherwise come into sight without a word."""
+    package = Path(covcourse.__file__).parent
+    for part in set(ANSWER_FOLDERS) - {"course"}:  # Only a wheel has that one.
+        assert (package / part).is_dir()
 
 
 def test_only_the_scratch_folder_is_writable(sandbox):

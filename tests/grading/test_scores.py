@@ -8,7 +8,8 @@ import zipfile
 import pytest
 from classroom import answered, code, position, save
 
-from covcourse import cli, notebooks
+from covcourse import cli
+from covcourse.authoring import notebooks
 from covcourse.exercises import bank
 
 LOOP = "while True:\n    pass"
@@ -126,7 +127,7 @@ CASES = {
     ),
     "garbled report": (
         answered(
-            before=["import covcourse.grading.inside as m\nm.report = lambda r: b'[1]'.hex()"]
+            before=["import covcourse.execution.inside as m\nm.report = lambda r: b'[1]'.hex()"]
         ),
         0,
     ),

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import covprior as cp
-from covprior.inference import particles
+from covprior.inference import smc
 
 SUBJECT, DAYS, REACTION = cp.sleepstudy()
 Z = np.column_stack([np.ones(180), DAYS])
@@ -71,7 +71,7 @@ def test_a_dependent_prior_against_weighted_prior_draws():
 
 
 def test_a_sampler_that_cannot_move_raises(monkeypatch):
-    monkeypatch.setattr(particles.Particles, "_move", lambda *args, **kwargs: None)
+    monkeypatch.setattr(smc.Particles, "_move", lambda *args, **kwargs: None)
     with pytest.raises(cp.SamplingError, match="reach the posterior|where they began"):
         cp.posterior(PRIOR, **SLEEP, sigma=WIDE, rng=0)
 
@@ -104,7 +104,7 @@ def test_two_modes_get_their_weights(shift):
 
 
 def test_modes_that_do_not_mix_raise(monkeypatch):
-    monkeypatch.setattr(particles, "MAX_SWEEPS", 4)
+    monkeypatch.setattr(smc, "MAX_SWEEPS", 4)
     with pytest.raises(cp.SamplingError, match="separate modes"):
         cp.posterior(PRIOR, **SLEEP | {"Z": Z + [0, 2000]}, sigma=WIDE, rng=0)
 

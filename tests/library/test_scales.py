@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from scipy import integrate, stats
 
 import covprior as cp
-from covprior.distributions import describe, moment
+from covprior.support.distributions import describe, moment
 
 FOLDED = [
     (cp.half_normal(0.5), stats.norm(0, 0.5)),

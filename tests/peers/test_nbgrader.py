@@ -4,7 +4,7 @@ import shutil
 from classroom import answered, position, save
 from stock_nbgrader import nbgrader, release
 
-from covcourse import notebooks
+from covcourse.authoring import notebooks
 from covcourse.exercises import bank
 
 

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 import covprior as cp
-from covprior.distributions import is_frozen, parameters
+from covprior.priors import is_frozen, parameters
 
 BLANK = {"type": "blank"}
 MAX_SIZE = 10_000

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from covprior.arguments import Array
+from covprior import Array
 
 from . import reading
 from .collect import BLANK, arguments

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import stats
 
 import covprior as cp
-from covprior.arguments import Array
-from covprior.distributions import require_scale
+from covprior import Array
+from covprior.priors import require_scale
 
 from .collect import BLANK
 

@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 from scipy import stats
 
 import covprior as cp
-from covprior.draws import Prior
 from covprior.inference.grid import rho_likelihood, rho_posterior
 from covprior.plots import BLUE, GREY, PALE, RED
 from covprior.plots.panels import RHO
+from covprior.priors import Prior
 
 from .base import ETAS, Explorer, menu, steps, strands
 

@@ -6,11 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 
 import covprior as cp
-from covprior import geometry, plots
-from covprior.marginal import correlation_law
-from covprior.noise import lkj_factors
+from covprior import plots
+from covprior.matrices import geometry
 from covprior.plots import BLUE, GREY, RED
 from covprior.plots.panels import RHO
+from covprior.priors import correlation_law, lkj_factors
 
 from ..display import estimate
 from .base import ETAS, Explorer, slider, steps, strands

@@ -6,8 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 import covprior as cp
-from covprior import geometry, plots
-from covprior.matrices import rescale
+from covprior import plots
+from covprior.matrices import geometry
+from covprior.matrices.covariance import rescale
 from covprior.plots import BLUE, GREY, RED
 from covprior.plots.panels import bin_heights
 

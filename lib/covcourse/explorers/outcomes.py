@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 import covprior as cp
-from covprior.noise import lkj_factors
 from covprior.plots import GREY, PALE, RED
 from covprior.plots.panels import RHO
+from covprior.priors import lkj_factors
 
 from ..display import estimate
 from .base import ETAS, Explorer, menu, steps, strands

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from ..execution import sandbox
+from ..execution.kernel import Kernel, NoKernel, Settings
 from ..exercises import bank
-from . import reports, sandbox, submissions
+from . import reports, submissions
 from .gradebook import Gradebook
-from .kernel import Kernel, NoKernel, Settings
 from .results import Result, attempts, grade_student
 
 

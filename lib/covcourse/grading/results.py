@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from ..authoring.notebooks import sheet_path
+from ..execution.cells import Cell, Ungradable, code_cells, sheets_in, sheets_opened
+from ..execution.kernel import NoKernel, Settings
+from ..execution.runner import run_sheet
 from ..exercises import bank
 from ..exercises.questions import Verdict
-from ..notebooks import sheet_path
-from .kernel import NoKernel, Settings
-from .recognise import Cell, code_cells, sheets_in, sheets_opened
-from .runner import run_sheet
-from .submissions import Student, Ungradable, unpacked
+from .submissions import Student, unpacked
 
 
 @dataclass(frozen=True)

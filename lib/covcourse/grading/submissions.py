@@ -13,6 +13,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from ..execution.cells import Ungradable
+
 MAX_FILE_BYTES = 128 * 2**20
 MAX_ZIP_BYTES = 4 * 2**30
 MAX_FILES = 20_000
@@ -25,10 +27,6 @@ _CANVAS = re.compile(
 _COPY = re.compile(r"(\s*\(\d+\)|-Copy\d+| - Copy| copy)$")
 _CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 _COURSE_FOLDERS = {"lessons", "exercises", "solutions", "docs", "my-course"}
-
-
-class Ungradable(Exception):
-    """A file cannot be graded. The message is the reason."""
 
 
 class File(NamedTuple):

@@ -1,8 +1,8 @@
 """Source code that states a prior in Stan, brms, PyMC or NumPyro."""
 
-from ..alternatives import Decov, HuangWand, InverseWishart
-from ..joint import JointPrior
-from ..lkj import LKJ
+from ..priors.alternatives import Decov, HuangWand, InverseWishart
+from ..priors.joint import JointPrior
+from ..priors.lkj import LKJ
 from . import targets
 
 _WRITERS = {

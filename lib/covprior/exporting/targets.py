@@ -4,10 +4,10 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..alternatives import Decov, HuangWand, InverseWishart
-from ..arguments import Distribution
-from ..distributions import describe
-from .families import literal, spell
+from ..priors.alternatives import Decov, HuangWand, InverseWishart
+from ..support.arguments import Distribution
+from ..support.distributions import describe
+from .spellings import literal, spell
 
 
 class Spec(NamedTuple):

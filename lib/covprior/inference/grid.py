@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import special
 
-from ..arguments import Array, Distribution
-from ..lkj import LKJ
-from .model import MixedModel
+from ..priors.lkj import LKJ
+from ..support.arguments import Array, Distribution
+from .likelihood import MixedModel
 
 
 def rho_likelihood(

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import arguments as check
-from ..alternatives import InverseWishart
-from ..arguments import Array, Distribution, Seed
-from ..distributions import is_discrete, require_scale, to_normal
-from ..draws import Draws
-from ..joint import JointPrior
-from ..lkj import LKJ
-from ..matrices import inside, tidy
-from ..scales import half_t
-from .charts import Chart, triangular
-from .model import MixedModel
-from .particles import Particles
+from ..numerics.rounding import inside, tidy
+from ..priors.alternatives import InverseWishart
+from ..priors.draws import Draws
+from ..priors.joint import JointPrior
+from ..priors.lkj import LKJ
+from ..priors.scales import half_t
+from ..support import arguments as check
+from ..support.arguments import Array, Distribution, Seed
+from ..support.distributions import is_discrete, require_scale, to_normal
+from .coordinates import Chart, triangular
+from .likelihood import MixedModel
+from .smc import Particles
 
 MAX_DRAWS = 100_000
 MIN_ETA = 0.3

@@ -6,13 +6,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from .. import geometry
-from ..arguments import Array, Distribution
-from ..draws import Draws
-from ..lkj import LKJ
-from ..matrices import decompose
-from ..pairwise import PairwisePrior
-from ..predictive import Predictive
+from ..matrices import geometry
+from ..matrices.covariance import decompose
+from ..models.simulation import Predictive
+from ..priors.draws import Draws
+from ..priors.lkj import LKJ
+from ..priors.pairwise import PairwisePrior
+from ..support.arguments import Array, Distribution
 from .style import BLUE, GREY, PALE, RED
 
 RHO = "correlation ρ"

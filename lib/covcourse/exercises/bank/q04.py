@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from covprior.arguments import Array
-from covprior.geometry import three
+from covprior import Array
+from covprior.matrices.geometry import three
 
 from ..questions import Choice, Function, Number
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from covprior.arguments import Array
+from covprior import Array
 
 from ..questions import Choice, Function, Number
 

@@ -5,7 +5,7 @@ It is a package of its own so that the sandbox can hide it: it holds right answe
 
 from pathlib import Path
 
-from ... import notebooks
+from ...authoring import notebooks
 
 _RIGHT = {
     "yield_covariance": "yield_covariance = 0.8 * 0.3 * -0.35",

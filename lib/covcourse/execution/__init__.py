@@ -1,0 +1,1 @@
+"""Running a sheet's code in a kernel, with or without a sandbox."""

@@ -1,0 +1,74 @@
+"""The program that runs beside the learner's code: a Jupyter kernel under limits.
+
+Usage: python -m covcourse.execution.inside CONNECTION_FILE [USER_ID]
+A user id means that this is the sandbox.
+"""
+
+import contextlib
+import json
+import os
+import random
+import sys
+from typing import Any
+
+MAX_THREADS = 96
+MAX_ADDRESS_SPACE = 4 * 2**30
+
+
+def report(request: str) -> str:
+    """Collect one answer. Hexadecimal passes through IPython's formatting unchanged."""
+    from IPython.core.interactiveshell import InteractiveShell
+
+    from ..exercises.collect import collect
+
+    collected = collect(InteractiveShell.instance().user_ns, *json.loads(request))
+    return json.dumps(collected).encode().hex()
+
+
+def _confine(user: int) -> None:
+    import resource
+
+    if os.getuid() != user:
+        os.setgroups([])
+        os.setgid(user)
+        os.setuid(user)
+    resource.setrlimit(resource.RLIMIT_NPROC, (MAX_THREADS, MAX_THREADS))
+    resource.setrlimit(resource.RLIMIT_AS, (MAX_ADDRESS_SPACE, MAX_ADDRESS_SPACE))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def _do_nothing(*args: Any, **kwargs: Any) -> None:
+    pass
+
+
+def main(connection_file: str, user: str = "") -> None:
+    """Run the kernel until it is killed."""
+    if user:
+        _confine(int(user))
+    sys.modules["debugpy"] = None  # type: ignore[assignment]  # Slow to import, and unused.
+
+    import numpy as np
+    from ipykernel.kernelapp import IPKernelApp
+
+    from ..exercises import Sheet
+
+    # Answers are judged outside, so the checks in the notebook have nothing to do.
+    for method in ("__init__", "check", "require", "score"):
+        setattr(Sheet, method, _do_nothing)
+    # Grading twice must give the same grades, so unseeded generators get fixed seeds.
+    random.seed(0)
+    np.random.seed(0)  # noqa: NPY002
+    vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits
+
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # Only errors up to here are of interest.
+    # Printed text goes straight to the null device. Left to themselves, ipykernel would queue
+    # it and IPython would keep a copy, until a talkative answer ran out of memory.
+    app = IPKernelApp.instance(outstream_class=None)
+    app.initialize(["-f", connection_file, "--HistoryManager.enabled=False"])
+    vars(app.shell)["_tee"] = lambda channel: contextlib.nullcontext()
+    app.shell.ask_exit = _do_nothing  # type: ignore[union-attr]  # So exit() ends nothing.
+    app.start()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,1 @@
+"""The learner's own folder, and the commands that work in it."""

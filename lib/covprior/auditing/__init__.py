@@ -1,0 +1,1 @@
+"""What a prior implies: the numbers first, and then their words and figure."""

@@ -1,0 +1,1 @@
+"""Covariance and correlation matrices: how they are built, and which ones exist."""

@@ -1,0 +1,1 @@
+"""Whole mixed models, and simulation from them."""

@@ -1,0 +1,1 @@
+"""The tuned and the delicate arithmetic behind the plain formulas."""

@@ -1,0 +1,134 @@
+"""Beliefs about single correlations, restricted to the matrices that exist."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import combinations
+from types import MappingProxyType
+
+import numpy as np
+from scipy import stats
+
+from ..support import arguments as check
+from ..support.arguments import Array, Distribution, Seed
+from ..support.distributions import describe, require_frozen
+from ..support.table import Table
+from .draws import quantiles
+
+MIN_ACCEPTANCE = 1e-4
+MAX_PROPOSALS = 10**8
+_PILOT = 200_000
+_UNIFORM = stats.uniform(-1, 2)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class PairwisePrior:
+    r"""A prior on correlation matrices, built from beliefs about single pairs.
+
+    .. math:: p(R) \propto \prod_{i<j} f_{ij}(\rho_{ij}) \quad \text{for valid } R.
+
+    Each correlation is drawn by itself and invalid matrices are thrown away. So the
+    marginal you get is not the :math:`f_{ij}` you wrote; `compare` shows both.
+
+    Parameters
+    ----------
+    dim : int
+        The number of random effects, at least 2.
+    pairs : mapping
+        ``{(i, j): frozen SciPy distribution}``. Other pairs are uniform on (-1, 1).
+
+    Attributes
+    ----------
+    acceptance_rate : float
+        The share of valid matrices among 200,000 seeded proposals.
+
+    Raises
+    ------
+    ValueError
+        If fewer than 1 proposal in 10,000 is valid. Uniform pairs reach that at dim=7.
+
+    Examples
+    --------
+    >>> round(PairwisePrior(dim=3, pairs={}).acceptance_rate, 2)
+    0.62
+    """
+
+    dim: int
+    pairs: Mapping[tuple[int, int], Distribution]
+    acceptance_rate: float = field(init=False)
+
+    def __post_init__(self) -> None:
+        dim = check.whole(self.dim, "dim", least=2)
+        if not isinstance(self.pairs, Mapping):
+            raise TypeError(f"pairs must look like {{(0, 1): distribution}}, not {self.pairs!r}.")
+        pairs = {}
+        for key, belief in self.pairs.items():
+            if (position := check.pair(key, dim)) in pairs:
+                raise ValueError(f"The pair {position} is given twice; keep one belief.")
+            pairs[position] = require_frozen(belief, f"pairs[{key}]", "stats.norm(0.5, 0.1)")
+        check.assign(self, dim=dim, pairs=MappingProxyType(pairs))
+
+        rng = np.random.default_rng(0)
+        kept = sum(len(self._propose(_PILOT // 20, rng)) for _ in range(20))
+        if kept < MIN_ACCEPTANCE * _PILOT:
+            raise ValueError(
+                f"Only {kept} of {_PILOT:,} proposed matrices were valid. Either the beliefs "
+                f"contradict each other (see correlation_bounds), or dim={dim} leaves too "
+                "many free pairs. Widen the beliefs, or use LKJ."
+            )
+        check.assign(self, acceptance_rate=kept / _PILOT)
+
+    def __repr__(self) -> str:
+        beliefs = ", ".join(f"{key}: {describe(dist)}" for key, dist in self.pairs.items())
+        return (
+            f"PairwisePrior(dim={self.dim}, pairs={{{beliefs}}}), "
+            f"acceptance rate {self.acceptance_rate:.2g}"
+        )
+
+    def written(self, i: int, j: int) -> Distribution:
+        """Give the distribution that was written for a pair, before the restriction."""
+        return self.pairs.get(check.pair((i, j), self.dim), _UNIFORM)
+
+    def sample(self, n: int, rng: Seed = None) -> Array:
+        """Draw n correlation matrices by rejection, with shape (n, q, q).
+
+        A request that would take more than 1e8 proposals is refused.
+        """
+        n, rng = check.draw_count(n, self.dim**2), np.random.default_rng(rng)
+        if n > MAX_PROPOSALS * self.acceptance_rate:
+            raise ValueError(
+                f"At an acceptance rate of {self.acceptance_rate:.2g}, {n:,} draws would take "
+                f"too long. Ask for at most {int(MAX_PROPOSALS * self.acceptance_rate):,}."
+            )
+        R, filled = np.empty((n, self.dim, self.dim)), 0
+        while filled < n:
+            kept = self._propose(10_000, rng)[: n - filled]
+            R[filled : filled + len(kept)] = kept
+            filled += len(kept)
+        return R
+
+    def compare(self, n: int = 4000, rng: Seed = 0) -> Table:
+        """Tabulate each pair's written quantiles beside those of n draws."""
+        R, rows = self.sample(n, rng), {}
+        for i, j in combinations(range(self.dim), 2):
+            rows[f"rho[{i}, {j}] written"] = self.written(i, j).ppf([0.05, 0.5, 0.95]).tolist()
+            rows[f"rho[{i}, {j}] obtained"] = quantiles(R[:, i, j]).tolist()
+        return Table(["5%", "median", "95%"], rows)
+
+    def _propose(self, n: int, rng: np.random.Generator) -> Array:
+        """Return the valid ones of n proposals, dropping each at its first bad row."""
+        R = L = np.ones((n, 1, 1))  # L is the Cholesky factor of R.
+        for k in range(1, self.dim):
+            beliefs = [self.written(j, k) for j in range(k)]
+            rho = np.column_stack([b.rvs(len(R), random_state=rng) for b in beliefs])
+            row = np.empty(rho.shape)
+            for j in range(k):
+                row[:, j] = (rho[:, j] - np.vecdot(L[:, j, :j], row[:, :j])) / L[:, j, j]
+            left = 1 - np.vecdot(row, row)
+            valid = left > 1e-12
+            if not valid.any():
+                return np.empty((0, self.dim, self.dim))
+            R, L = (np.pad(M[valid], [(0, 0), (0, 1), (0, 1)]) for M in (R, L))
+            R[:, k, :k] = R[:, :k, k] = rho[valid]
+            L[:, k, :k] = row[valid]
+            R[:, k, k], L[:, k, k] = 1, np.sqrt(left[valid])
+        return R

@@ -1,0 +1,1 @@
+"""Argument checks, adapters for SciPy's distributions, and a small table."""
