@@ -13,7 +13,7 @@ import covprior as cp
 from covcourse.authoring import notebooks
 from covcourse.exercises import Sheet, bank
 from covcourse.exercises.collect import arguments, collect
-from covcourse.exercises.questions import STANDARD_ERRORS, Choice, Design, Function
+from covcourse.exercises.questions import STANDARD_ERRORS, Choice, Design
 
 ALL = {q.name: (sheet, q) for sheet in bank.sheets() for q in bank.questions(sheet)}
 every_question = pytest.mark.parametrize("name", ALL)
@@ -71,14 +71,6 @@ def test_each_question_points_to_a_real_section(name):
     sheet, question = ALL[name]
     lesson = notebooks.read(notebooks.sheet_path(sheet, "lessons"))
     assert f"## {question.section}" in "\n".join(c.source for c in lesson.cells).splitlines()
-
-
-@pytest.mark.parametrize("name", [n for n, (_, q) in ALL.items() if isinstance(q, Function)])
-def test_memorising_the_self_check_earns_nothing(name):
-    question = ALL[name][1]
-    seen = iter([question.answer(*arguments(call)) for call in question.calls()] * 9)
-    assert judge(name, lambda *args: next(seen)).status == "right"
-    assert judge(name, lambda *args: next(seen), grading=True).status == "wrong"
 
 
 @pytest.mark.parametrize("name", [n for n, (_, q) in ALL.items() if getattr(q, "error", None)])

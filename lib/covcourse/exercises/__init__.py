@@ -5,5 +5,6 @@ then judged (`questions`), which the instructor's grader does in another process
 """
 
 from .sheet import Sheet
+from .variants import Variant
 
-__all__ = ["Sheet"]
+__all__ = ["Sheet", "Variant"]

@@ -16,7 +16,7 @@ from .reading import Unanswered, Unreadable
 
 TOLERANCE = 0.005  # Three significant digits are never further off than this.
 STANDARD_ERRORS = 6  # A normal estimate strays further once in 500 million tries.
-Status = Literal["right", "wrong", "unanswered", "error"]
+Status = Literal["right", "wrong", "unanswered", "error", "recorded"]
 
 
 class Verdict(NamedTuple):
@@ -41,6 +41,7 @@ class Question(ABC):
     """A question's variable name, its points, and the lesson section that teaches it."""
 
     name: str
+    title: str
     points: int
     section: str
 
@@ -56,6 +57,14 @@ class Question(ABC):
             return Verdict("unanswered")
         except Unreadable as problem:
             return Verdict("wrong", str(problem))
+
+    def feedback(self, mistake: str) -> str:
+        """Return the words for the mistake that a verdict names."""
+        return mistake
+
+    def shown(self, verdict: Verdict) -> Verdict:
+        """Return as much of a verdict as the student may see before handing in."""
+        return verdict
 
     @abstractmethod
     def _judge(self, collected: Mapping[str, Any], grading: bool) -> Verdict: ...
@@ -112,10 +121,10 @@ class Function(Question):
     error: Callable[..., float] | None = None
 
     def calls(self, grading: bool = False) -> list[list[Any]]:
-        """Return the self-check's arguments and, for grading, as many unseen ones again."""
+        """Return the arguments that the self-check and the grader both try."""
         rng, count = np.random.default_rng(0), (4 if self.error else 12)
-        drawn = [self.draw(rng) for _ in range(2 * count if grading else count)]
-        calls = [*drawn[:count], *self.edges, *drawn[count:]]
+        drawn = [self.draw(rng) for _ in range(count)]
+        calls = [*drawn, *self.edges]
         return [[np.asarray(arg).tolist() for arg in call] for call in calls]
 
     def _judge(self, collected: Mapping[str, Any], grading: bool) -> Verdict:

@@ -4,6 +4,7 @@ import importlib
 import pkgutil
 
 from ..questions import Question
+from ..variants import RELEASED, Variant
 
 
 def sheets() -> list[str]:
@@ -11,7 +12,7 @@ def sheets() -> list[str]:
     return sorted(module.name.removeprefix("q") for module in pkgutil.iter_modules(__path__))
 
 
-def questions(sheet: str) -> list[Question]:
+def questions(sheet: str, variant: Variant = RELEASED) -> list[Question]:
     """Return the questions of a sheet, in order."""
     if sheet not in sheets():
         raise ValueError(f"There is no sheet {sheet!r}. The sheets are {', '.join(sheets())}.")

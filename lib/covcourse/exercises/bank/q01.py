@@ -7,6 +7,7 @@ from ..questions import Choice, Function, Number
 QUESTIONS = [
     Number(
         "yield_covariance",
+        title="A covariance",
         points=1,
         section="From scales and correlation to covariance",
         answer=-0.084,
@@ -18,6 +19,7 @@ QUESTIONS = [
     ),
     Number(
         "reading_parts",
+        title="Read a matrix",
         points=2,
         section="One draw, three ways",
         answer=[6, 1.5, 0.4],
@@ -47,6 +49,7 @@ QUESTIONS = [
     ),
     Choice(
         "after_new_units",
+        title="New units",
         points=1,
         section="Units",
         answer="C",
@@ -58,6 +61,7 @@ QUESTIONS = [
     ),
     Function(
         "build_covariance",
+        title="Write D R D",
         points=3,
         section="From scales and correlation to covariance",
         answer=lambda tau, R: np.outer(tau, tau) * R,
@@ -83,6 +87,7 @@ QUESTIONS = [
     ),
     Number(
         "largest_covariance",
+        title="How large can it be?",
         points=1,
         section="Checking a covariance matrix",
         answer=0.35,
@@ -94,6 +99,7 @@ QUESTIONS = [
     ),
     Number(
         "spread_at_four",
+        title="The spread at four months",
         points=2,
         section="Checking a covariance matrix",
         answer=0.49**0.5,

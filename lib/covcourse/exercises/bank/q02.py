@@ -10,6 +10,7 @@ _Z = stats.halfnorm.ppf((np.arange(400) + 0.5) / 400)  # Evenly spaced quantiles
 QUESTIONS = [
     Number(
         "mean_variance",
+        title="The mean of a variance",
         points=1,
         section="A zero mean is not a zero covariance",
         answer=2.25,
@@ -26,6 +27,7 @@ QUESTIONS = [
     ),
     Number(
         "covariance_sd",
+        title="The size of a covariance",
         points=2,
         section="A zero mean is not a zero covariance",
         answer=0.6 / 3**0.5,
@@ -40,6 +42,7 @@ QUESTIONS = [
     ),
     Choice(
         "what_zero_mean_says",
+        title="What follows?",
         points=1,
         section="Independent inputs, dependent entries",
         answer="D",
@@ -51,6 +54,7 @@ QUESTIONS = [
     ),
     Function(
         "share_above",
+        title="Simulate a tail",
         points=3,
         section="The induced prior",
         answer=lambda s0, s1, limit, n, rng: _tail(limit / (s0 * s1)),
@@ -80,6 +84,7 @@ QUESTIONS = [
     ),
     Design(
         "clinic_scale",
+        title="Design a scale prior",
         points=2,
         section="Marginal and joint",
         kind="scale",

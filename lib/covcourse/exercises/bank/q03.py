@@ -9,6 +9,7 @@ from ..questions import Choice, Design, Function, Number
 QUESTIONS = [
     Number(
         "two_point_sizes",
+        title="Two coins or one",
         points=2,
         section="Two-point scales",
         answer=[4.5, 6.5],
@@ -27,6 +28,7 @@ QUESTIONS = [
     ),
     Number(
         "tied_mean",
+        title="A tie to the sign",
         points=2,
         section="Scales tied to the correlation",
         answer=-3,
@@ -40,6 +42,7 @@ QUESTIONS = [
     ),
     Function(
         "mean_abs_covariance",
+        title="Any joint table",
         points=3,
         section="Two-point scales",
         answer=lambda values0, values1, table: values0 @ table @ values1 / 2,
@@ -63,6 +66,7 @@ QUESTIONS = [
     ),
     Choice(
         "which_factorisation",
+        title="State the assumption",
         points=1,
         section="Say what is independent",
         answer="B",
@@ -74,6 +78,7 @@ QUESTIONS = [
     ),
     Design(
         "linked_prior",
+        title="Design the dependence",
         points=2,
         section="A shared latent",
         kind="JointPrior",

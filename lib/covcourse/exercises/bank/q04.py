@@ -21,6 +21,7 @@ def _candidate(rng: np.random.Generator) -> list[Array]:
 QUESTIONS = [
     Number(
         "three_determinant",
+        title="A determinant",
         points=1,
         section="The bounds on the third correlation",
         answer=-0.16,
@@ -32,6 +33,7 @@ QUESTIONS = [
     ),
     Choice(
         "on_the_bound",
+        title="On the edge",
         points=1,
         section="The bounds on the third correlation",
         answer="B",
@@ -43,6 +45,7 @@ QUESTIONS = [
     ),
     Function(
         "third_range",
+        title="Write the bounds",
         points=3,
         section="The bounds on the third correlation",
         answer=lambda a, b: np.cos(np.arccos(a) + np.array([1, -1]) * np.arccos(b)),
@@ -62,6 +65,7 @@ QUESTIONS = [
     ),
     Number(
         "lowest_common",
+        title="All against all",
         points=2,
         section="Three beliefs that cannot all hold",
         answer=-0.2,
@@ -74,6 +78,7 @@ QUESTIONS = [
     ),
     Function(
         "is_valid",
+        title="Test any matrix",
         points=3,
         section="A positive determinant is not enough",
         answer=lambda R: all(np.linalg.det(R[:k, :k]) > 0 for k in range(1, len(R) + 1)),

@@ -12,6 +12,7 @@ def _density(rho: float, eta: float) -> float:
 QUESTIONS = [
     Number(
         "density_ratio",
+        title="Compare two matrices",
         points=1,
         section="A power of the determinant",
         answer=0.4**3 / 0.8**3,
@@ -23,6 +24,7 @@ QUESTIONS = [
     ),
     Number(
         "beyond_point_six",
+        title="A probability by hand",
         points=2,
         section="From density to probability",
         answer=0.208,
@@ -35,6 +37,7 @@ QUESTIONS = [
     ),
     Function(
         "lkj_density",
+        title="Write the density",
         points=3,
         section="The density of one correlation",
         answer=_density,
@@ -57,6 +60,7 @@ QUESTIONS = [
     ),
     Choice(
         "small_eta_means",
+        title="A small eta",
         points=1,
         section="An infinite density with nothing at the edge",
         answer="C",
@@ -68,6 +72,7 @@ QUESTIONS = [
     ),
     Choice(
         "same_density",
+        title="A symmetry",
         points=1,
         section="What eta is not",
         answer="A",
@@ -79,6 +84,7 @@ QUESTIONS = [
     ),
     Design(
         "cautious_lkj",
+        title="Design a correlation prior",
         points=2,
         section="From density to probability",
         kind="LKJ",

@@ -13,6 +13,7 @@ def _within(alpha: float, limit: float) -> float:
 QUESTIONS = [
     Number(
         "correlation_sd",
+        title="The width of one correlation",
         points=1,
         section="The marginal in any dimension",
         answer=1 / 3,
@@ -25,6 +26,7 @@ QUESTIONS = [
     ),
     Function(
         "chance_within",
+        title="Write the marginal",
         points=3,
         section="The marginal in any dimension",
         answer=lambda q, eta, limit: _within(eta - 1 + q / 2, limit),
@@ -51,6 +53,7 @@ QUESTIONS = [
     ),
     Choice(
         "flat_in_eight",
+        title="What is flat?",
         points=1,
         section="Flat over matrices is not flat in the entries",
         answer="D",
@@ -62,6 +65,7 @@ QUESTIONS = [
     ),
     Design(
         "patient_lkj",
+        title="Eta from a statement",
         points=2,
         section="Choosing eta from a statement",
         kind="LKJ",
@@ -79,6 +83,7 @@ QUESTIONS = [
     ),
     Number(
         "least_possible",
+        title="The most open-minded LKJ",
         points=1,
         section="Choosing eta from a statement",
         answer=0.75 * (0.8 - 2 * 0.4**3 / 3),
@@ -90,6 +95,7 @@ QUESTIONS = [
     ),
     Function(
         "rows_to_correlation",
+        title="From arrows to a matrix",
         points=2,
         section="How a draw is built",
         answer=lambda A: A @ A.T / np.sqrt(np.outer(np.diag(A @ A.T), np.diag(A @ A.T))),

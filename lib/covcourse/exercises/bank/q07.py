@@ -16,6 +16,7 @@ def _above(sd: float, gap: float) -> float:
 QUESTIONS = [
     Number(
         "score_sd",
+        title="The spread of an outcome",
         points=2,
         section="From the prior to outcomes",
         answer=13,
@@ -34,6 +35,7 @@ QUESTIONS = [
     ),
     Design(
         "per_day_scale",
+        title="Keep the belief, change the units",
         points=1,
         section="Range, units and coding",
         kind="scale",
@@ -54,6 +56,7 @@ QUESTIONS = [
     ),
     Function(
         "share_of_huge_rates",
+        title="Through the log link",
         points=3,
         section="Other outcomes, other links",
         answer=lambda s1, x, factor, n, rng: _above(s1 * x, np.log(factor)),
@@ -83,6 +86,7 @@ QUESTIONS = [
     ),
     Number(
         "centred_rho",
+        title="Move the zero",
         points=2,
         section="Centring changes the correlation",
         answer=10 / (52**0.5 * 2),
@@ -96,6 +100,7 @@ QUESTIONS = [
     ),
     Choice(
         "first_repair",
+        title="Read the symptom",
         points=1,
         section="The four checks",
         answer="B",

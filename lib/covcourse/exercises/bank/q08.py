@@ -8,6 +8,7 @@ from ..questions import Choice, Design, Function, Number, misses
 QUESTIONS = [
     Number(
         "wishart_wall",
+        title="Find the wall",
         points=2,
         section="The inverse Wishart",
         answer=np.exp(-3),
@@ -25,6 +26,7 @@ QUESTIONS = [
     ),
     Choice(
         "equal_marginals",
+        title="Tell them apart",
         points=1,
         section="Huang-Wand and decov",
         answer="C",
@@ -36,6 +38,7 @@ QUESTIONS = [
     ),
     Function(
         "decov_scales",
+        title="Write decov",
         points=2,
         section="Huang-Wand and decov",
         answer=lambda size, shares: size * np.sqrt(len(shares) * shares),
@@ -61,6 +64,7 @@ QUESTIONS = [
     ),
     Number(
         "obtained_mean",
+        title="The prior you really get",
         points=2,
         section="Beliefs about one pair",
         answer=4 / 7,
@@ -72,6 +76,7 @@ QUESTIONS = [
     ),
     Design(
         "wishart_stand_in",
+        title="Replace an inverse Wishart",
         points=3,
         section="The inverse Wishart",
         kind="JointPrior",

@@ -14,6 +14,7 @@ def _total_one(weights: Array) -> Array:
 QUESTIONS = [
     Function(
         "grid_posterior",
+        title="Prior times likelihood",
         points=3,
         section="From prior to posterior",
         answer=lambda rho, likelihood, eta: _total_one(likelihood * (1 - rho**2) ** (eta - 1)),
@@ -37,6 +38,7 @@ QUESTIONS = [
     ),
     Number(
         "groups_needed",
+        title="How many groups?",
         points=1,
         section="From prior to posterior",
         answer=65,
@@ -48,6 +50,7 @@ QUESTIONS = [
     ),
     Number(
         "subtracted_rho",
+        title="Subtract the noise",
         points=2,
         section="Few groups, and a correlation of one",
         answer=1.25,
@@ -62,6 +65,7 @@ QUESTIONS = [
     ),
     Choice(
         "after_singular_fit",
+        title="A singular fit",
         points=1,
         section="Few groups, and a correlation of one",
         answer="C",
@@ -73,6 +77,7 @@ QUESTIONS = [
     ),
     Choice(
         "posterior_tie",
+        title="A tie that you did not write",
         points=1,
         section="From prior to posterior",
         answer="A",
@@ -84,6 +89,7 @@ QUESTIONS = [
     ),
     Choice(
         "useful_refit",
+        title="Choose a sensitivity check",
         points=1,
         section="A sensitivity check",
         answer="D",

@@ -7,6 +7,7 @@ from ..questions import Choice, Design, Function, Number, misses
 QUESTIONS = [
     Design(
         "school_prior",
+        title="From beliefs to a prior",
         points=4,
         section="From beliefs to a prior",
         kind="JointPrior",
@@ -34,6 +35,7 @@ QUESTIONS = [
     ),
     Function(
         "non_centred",
+        title="Write the non-centred form",
         points=3,
         section="The code",
         answer=lambda tau, L, u: np.einsum("k,kl,jl->jk", tau, L, u),
@@ -60,6 +62,7 @@ QUESTIONS = [
     ),
     Number(
         "stan_mean_scale",
+        title="Read someone else's code",
         points=1,
         section="The code",
         answer=[0.2, 3 * (2 / np.pi) ** 0.5],
@@ -76,6 +79,7 @@ QUESTIONS = [
     ),
     Choice(
         "best_sentence",
+        title="Report it",
         points=1,
         section="The methods paragraph",
         answer="C",
@@ -87,6 +91,7 @@ QUESTIONS = [
     ),
     Choice(
         "beyond_lkj",
+        title="Know the limits",
         points=1,
         section="What this cannot do",
         answer="B",

@@ -1,0 +1,144 @@
+"""Which numbers a sheet has. A variant is a stored format: notebooks and records hold it."""
+
+import ast
+import json
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+VERSION = 1
+_LONGEST = 200
+_CALL = re.compile(r"^[^#\n]*?\b(Variant\([^()]{0,2000}\))", re.M)
+_ID = re.compile(r"^[ \t]*student_id[ \t]*=(?!=)(.*)", re.M)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Variant:
+    """The released numbers (no arguments), a practice sheet's, or one student's.
+
+    Parameters
+    ----------
+    seed : int, optional
+        The seed of a practice sheet.
+    picks : sequence of str
+        The names of the questions on a review sheet, which also has a seed.
+    assignment : str
+        The name of an assignment.
+    student : str or int
+        The student's id in that assignment. It is kept without spaces and in lower case.
+    version : int
+        The way in which these become numbers. A version never changes once it is released.
+    """
+
+    seed: int | None = None
+    picks: tuple[str, ...] = ()
+    assignment: str = ""
+    student: str = ""
+    version: int = VERSION
+
+    def __post_init__(self) -> None:
+        if self.version != VERSION:
+            raise ValueError(
+                f"This sheet's numbers have version {self.version!r}, and this copy of the course "
+                f"knows version {VERSION}. Update the course."
+            )
+        if self.seed is not None and (type(self.seed) is not int or self.seed < 0):
+            raise ValueError(f"A seed is a whole number from 0 up, not {self.seed!r}.")
+        if not isinstance(self.assignment, str) or len(self.assignment) > _LONGEST:
+            raise ValueError(f"An assignment's name is text of at most {_LONGEST} characters.")
+        if self.assignment and self.seed is not None:
+            raise ValueError("A sheet has a seed or belongs to an assignment, but not both.")
+        if self.picks and self.seed is None:
+            raise ValueError("A review sheet needs a seed.")
+        object.__setattr__(self, "picks", tuple(map(str, self.picks)))
+        object.__setattr__(self, "student", student_id(self.student))
+        if self.student and not self.assignment:
+            raise ValueError("A student's id needs an assignment.")
+
+    @property
+    def released(self) -> bool:
+        """Whether these are the numbers of the public sheet."""
+        return self.seed is None and not self.assignment
+
+    @property
+    def needs_id(self) -> bool:
+        """Whether this is an assignment in which no id has been typed."""
+        return bool(self.assignment) and not self.student
+
+    @property
+    def key(self) -> str:
+        """The text from which the numbers are drawn."""
+        return json.dumps([self.version, self.seed, self.assignment, self.student])
+
+    def __str__(self) -> str:
+        if self.assignment:
+            owner = f"id {self.student}" if self.student else "no id"
+            return f"assignment {self.assignment}, {owner}"
+        return "the public sheet" if self.released else f"practice seed {self.seed}"
+
+    def to_data(self) -> dict[str, Any]:
+        """Return the variant as data that JSON can carry."""
+        fields = asdict(self) | {"picks": list(self.picks)}
+        return {name: value for name, value in fields.items() if value not in (None, "", [])}
+
+    @classmethod
+    def from_data(cls, data: Any) -> Self:
+        """Undo `to_data`. Raise ValueError for anything else."""
+        try:
+            return cls(**data)
+        except TypeError:
+            raise ValueError("That does not describe a variant of a sheet.") from None
+
+    @classmethod
+    def from_code(cls, cells: Iterable[str]) -> Self:
+        """Read the variant that a notebook's code names, without running any of it.
+
+        Raises
+        ------
+        ValueError
+            If the code names two variants, or one that cannot be read.
+        """
+        code = "\n".join(cells)
+        found = {
+            cls.from_data(_arguments(call[1], code[: call.start(1)]))
+            for call in _CALL.finditer(code)
+        }
+        found = {variant for variant in found if not variant.needs_id} or found
+        if len(found) > 1:
+            raise ValueError(
+                f"The notebook is set up for {' and for '.join(sorted(map(str, found)))}."
+            )
+        return found.pop() if found else cls()
+
+
+def student_id(typed: object) -> str:
+    """Return an id as it is compared: without spaces, invisible marks or capitals."""
+    if typed is None or typed is ...:
+        return ""
+    if type(typed) not in (str, int) or len(str(typed)) > _LONGEST:
+        raise ValueError(f'Write your id in quotes, as in "ab1234", in at most {_LONGEST} letters.')
+    text = unicodedata.normalize("NFKC", str(typed)).casefold()
+    return "".join(letter for letter in text if letter.isprintable() and not letter.isspace())
+
+
+def _arguments(call: str, above: str) -> dict[Any, Any]:
+    """Read the arguments of `Variant(...)`. The name `student_id` is looked up above it."""
+    typed = _ID.findall(above) or ['""']
+    try:
+        parsed = ast.parse(call, mode="eval").body
+        assert isinstance(parsed, ast.Call)
+        return {
+            word.arg: ast.literal_eval(
+                typed[-1].strip() if ast.unparse(word.value) == "student_id" else word.value
+            )
+            for word in parsed.keywords
+        }
+    except (SyntaxError, ValueError, TypeError, RecursionError):
+        raise ValueError(
+            'The set-up cell cannot be read. The id must be in quotes: student_id = "ab1234".'
+        ) from None
+
+
+RELEASED = Variant()
