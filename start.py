@@ -7,6 +7,8 @@ python3 start.py ...      any other `covcourse` command; try --help
 
 import hashlib
 import os
+import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -37,6 +39,15 @@ def set_up():
     STAMP.write_text(wanted)
 
 
+def as_typed():
+    """Return how this script was started, so that messages can name the same command."""
+    if os.name == "nt":
+        # The launcher `py` passes on the whole path of the Python that it chose.
+        python = "py" if shutil.which("py") else sys.orig_argv[0]
+        return subprocess.list2cmdline([python, sys.argv[0]])
+    return shlex.join([sys.orig_argv[0], sys.argv[0]])
+
+
 def main(args):
     """Run the tests or a covcourse command, and return its exit status."""
     if sys.version_info < (3, 11):  # noqa: UP036
@@ -49,6 +60,7 @@ def main(args):
         return subprocess.call([PYTHON, "-m", "pytest", "-n", "2", *args[1:]], cwd=ROOT)
     if not args or (args[0].startswith("-") and args[0] not in ("-h", "--help")):
         args = ["lab", *args]
+    os.environ["COVCOURSE_COMMAND"] = as_typed()
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the child to handle.
     return subprocess.call([PYTHON, "-m", "covcourse", *args])
 

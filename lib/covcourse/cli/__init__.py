@@ -5,12 +5,15 @@ import io
 import sys
 from collections.abc import Sequence
 
+from .. import invocation
 from . import folder, scores, sheets
 from .commands import Arguments, Run
 
+TITLE = "Priors for Scales and Correlations"
+
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("covcourse", description="Priors for Scales and Correlations")
+    parser = argparse.ArgumentParser(invocation.command().replace("%", "%%"), description=TITLE)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(run: Run) -> argparse.ArgumentParser:
@@ -26,17 +29,26 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _split(argv: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Return our words and Jupyter's, which start at the first option that `lab` lacks."""
+    ours: list[str] = []
+    jupyter: list[str] = []
+    for word in argv:
+        if argv[0] != "lab" or word in ("--solutions", "-h", "--help"):
+            ours.append(word)
+        elif jupyter or word.startswith("-"):
+            jupyter.append(word)
+        else:
+            ours.append(word)
+    return ours, jupyter
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and return the exit status."""
-    words, jupyter = list(sys.argv[1:] if argv is None else argv), []
-    if words[:1] == ["lab"]:  # From the first option that is not ours, the rest is Jupyter's.
-        foreign = (w.startswith("-") and w not in ("--solutions", "-h", "--help") for w in words)
-        split = next((k for k, found in enumerate(foreign) if found), len(words))
-        jupyter = [word for word in words[split:] if word != "--solutions"]
-        words = words[:split] + ["--solutions"] * ("--solutions" in words[split:])
-    args = _parser().parse_args(words, Arguments(jupyter=jupyter))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    words, jupyter = _split(sys.argv[1:] if argv is None else argv)
+    args = _parser().parse_args(words, Arguments(jupyter=jupyter))
     try:
         return args.run(args) or 0
     except (ValueError, OSError) as error:
