@@ -3,13 +3,14 @@ import runpy
 import shutil
 import subprocess
 import venv
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from classroom import answered, save
 
-from covcourse import cli
+from covcourse import cli, invocation
 from covcourse.authoring import notebooks
-from covcourse.learner import workspace
+from covcourse.learner import location, workspace
 
 ROOT = notebooks.course_root()
 SHEET, LESSON = "exercises/01_covariance.ipynb", "lessons/01_covariance.ipynb"
@@ -49,6 +50,8 @@ def test_an_upgrade(folder, tmp_path, monkeypatch, capsys):
         == "version 2"
     )
     assert workspace.init(folder) == workspace.Changes(kept=[SHEET])
+    workspace.fresh(folder, SHEET).write_text("more work")
+    assert workspace.init(folder) == workspace.Changes()
     assert (folder / SHEET).read_text() == "my work"
 
 
@@ -60,15 +63,71 @@ def test_a_damaged_manifest_loses_nothing(folder, manifest):
     assert (folder / SHEET).read_text() == "my work"
 
 
-def test_fresh_keeps_every_old_copy(folder):
-    for attempt in ("first", "second"):
-        (folder / SHEET).write_text(attempt)
-        assert cli.main(["fresh", "1", str(folder)]) == 0
-    assert (folder / SHEET).read_bytes() == (ROOT / SHEET).read_bytes()
-    assert [path.read_text() for path in sorted(folder.glob("exercises/*-old-*"))] == [
-        "first",
-        "second",
-    ]
+def contents(folder):
+    files = (path for path in folder.rglob("[!.]*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def test_fresh_only_adds_files_even_when_it_races_with_itself(folder):
+    (folder / SHEET).write_text("my work")
+    before, identity = contents(folder), (folder / SHEET).stat().st_ino
+    with ThreadPoolExecutor(12) as pool:
+        made = set(pool.map(lambda _: workspace.fresh(folder, "1"), range(12)))
+    blank = {f"exercises/{path.name}": (ROOT / SHEET).read_bytes() for path in made}
+    assert len(made) == 12 and contents(folder) == before | blank
+    assert (folder / SHEET).stat().st_ino == identity
+
+
+@pytest.mark.parametrize(
+    ("words", "made"),
+    [
+        (["3"], "exercises/03_dependence-fresh-1.ipynb"),
+        (["03", "--lesson"], "lessons/03_dependence-fresh-1.ipynb"),
+        (["0"], "lessons/00_start_here-fresh-1.ipynb"),
+        (["03_dependence.ipynb"], "exercises/03_dependence-fresh-1.ipynb"),
+        (["lessons\\03_dependence.ipynb"], "lessons/03_dependence-fresh-1.ipynb"),
+        (["docs/glossary.md"], "docs/glossary-fresh-1.md"),
+    ],
+)
+def test_fresh_takes_a_number_or_a_name(folder, monkeypatch, words, made):
+    before = contents(folder)
+    monkeypatch.chdir(folder / "docs")
+    assert cli.main(["fresh", *words]) == 0
+    assert contents(folder).keys() - before.keys() == {made}
+
+
+def test_copies_come_in_the_order_of_their_making(tmp_path):
+    names = ["a-old-1", "a-old-2", "a", "a-fresh-2", "a-fresh-10"]
+    for name in [*names, "ab", "a-Copy1"]:
+        (tmp_path / f"{name}.ipynb").touch()
+    assert [path.stem for path in location.copies(tmp_path / "a.ipynb")] == names
+
+
+@pytest.mark.parametrize("has_manifest", [True, False])
+def test_commands_work_from_anywhere_in_the_folder(folder, monkeypatch, capsys, has_manifest):
+    before = contents(folder)
+    for place in (".", "exercises"):
+        monkeypatch.chdir(folder / place)
+        for words in ([], ["."], [folder.name]):
+            if not has_manifest:
+                (folder / workspace.MANIFEST).unlink()
+            assert cli.main(["init", *words]) == 0
+        assert cli.main(["init", "second"]) == 1
+        assert "inside the course folder" in capsys.readouterr().err
+    assert contents(folder) == before
+
+
+@pytest.mark.parametrize("on_path", [True, False])
+def test_a_message_names_a_command_that_works(tmp_path, monkeypatch, capsys, on_path):
+    monkeypatch.delenv(invocation.VARIABLE, raising=False)
+    monkeypatch.delenv("UV", raising=False)
+    monkeypatch.setenv("PATH", str(invocation.script().parent if on_path else tmp_path))
+    monkeypatch.chdir(tmp_path)
+    assert cli.main(["fresh", "01", "l'été $HOME"]) == 1
+    advice = capsys.readouterr().err.split("`")[1]
+    assert advice.startswith("covcourse init") == on_path
+    subprocess.run(advice, shell=True, check=True)
+    assert (tmp_path / "l'été $HOME" / SHEET).exists()
 
 
 def test_progress(folder, capsys):

@@ -2,7 +2,14 @@
 
 import argparse
 from collections.abc import Callable
+from pathlib import Path
 
 Arguments = argparse.Namespace
 Run = Callable[[Arguments], int | None]
 AddCommand = Callable[[Run], argparse.ArgumentParser]
+
+
+def add_folder(parser: argparse.ArgumentParser) -> None:
+    """Give a command its optional course folder, for `learner.location` to resolve."""
+    about = "default: the course folder that you are in, or else my-course"
+    parser.add_argument("folder", nargs="?", type=Path, metavar="DIR", help=about)

@@ -3,34 +3,39 @@
 import sys
 from pathlib import Path
 
-from ..learner import workspace
-from .commands import AddCommand, Arguments
+from ..learner import location, workspace
+from .commands import AddCommand, Arguments, add_folder
 
 
 def _init(args: Arguments) -> None:
     """Copy the course into a folder. Your work is never overwritten."""
-    changes = workspace.init(args.folder, solutions=args.solutions)
-    print(f"{args.folder}: {len(changes.added)} files added, {len(changes.refreshed)} refreshed.")
-    for name in changes.kept:
-        print(f"Kept your {name}, which differs from the course's new version.")
-    if changes.kept:
-        print("`covcourse fresh NUMBER` gets a new version, and keeps yours beside it.")
+    _deliver(location.find(args.folder), args.solutions)
 
 
 def _lab(args: Arguments) -> None:
     """Do `init`, then open JupyterLab. Jupyter's own options pass through."""
     from ..learner.lab import launch
 
-    _init(args)
+    folder = location.find(args.folder)
+    _deliver(folder, args.solutions)
     sys.stdout.flush()
-    launch(args.folder, args.jupyter)
+    launch(folder, args.jupyter)
+
+
+def _deliver(folder: Path, solutions: bool) -> None:
+    changes = workspace.init(folder, solutions=solutions)
+    print(f"{folder}: {len(changes.added)} files added, {len(changes.refreshed)} refreshed.")
+    for name in changes.kept:
+        print(f"Kept your {name}, which differs from the course's new version.")
+    if changes.kept:
+        fresh = location.command_for(folder, "fresh", "NAME")
+        print(f"To get a new version beside yours, put its name into `{fresh}`.")
 
 
 def _fresh(args: Arguments) -> None:
-    """Get a clean copy of one sheet, and keep the old one beside it."""
-    new, old = workspace.fresh(args.folder, args.number, lesson=args.lesson)
-    print(f"{new} is clean." + (f" Your old copy is {old}." if old else ""))
-    print("If it is open in JupyterLab, choose File > Reload Notebook from Disk.")
+    """Get a clean copy of one sheet, as a new file. Yours stays as it is."""
+    new = workspace.fresh(location.existing(args.folder), args.name, lesson=args.lesson)
+    print(f"Wrote {new}. Open it from JupyterLab's file list. No other file has changed.")
 
 
 def _kernel(args: Arguments) -> None:
@@ -44,12 +49,12 @@ def _kernel(args: Arguments) -> None:
 def register(command: AddCommand) -> None:
     """Add these commands to the parser."""
     init, lab, fresh = map(command, (_init, _lab, _fresh))
-    fresh.add_argument("number", help="the sheet, such as 03")
+    fresh.add_argument(
+        "name", help="a sheet's number, such as 03, or a file's name, such as primer"
+    )
     fresh.add_argument("--lesson", action="store_true", help="the lesson, in place of its sheet")
     for sub in (init, lab, fresh):
-        sub.add_argument(
-            "folder", nargs="?", type=Path, default="my-course", help="default: my-course"
-        )
+        add_folder(sub)
     for sub in (init, lab):
         sub.add_argument("--solutions", action="store_true", help="add the worked solutions")
     command(_kernel)

@@ -1,20 +1,21 @@
-"""The learner's own copy of the course. Their work is never overwritten."""
+"""The learner's own copy of the course. Their work is never moved or overwritten."""
 
 import hashlib
-import itertools
 import json
+import uuid
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from ..authoring.notebooks import course_root
+from . import location
+from .location import MANIFEST
 
-MANIFEST = ".covcourse.json"
 FORMAT = 1
 
 
 @dataclass
 class Changes:
-    """What `init` did. `kept` lists changed files for which a newer version exists."""
+    """What `init` did. `kept` lists changed files of which the learner lacks the new version."""
 
     added: list[str] = field(default_factory=list)
     refreshed: list[str] = field(default_factory=list)
@@ -23,70 +24,89 @@ class Changes:
 
 def init(folder: Path, *, solutions: bool = False) -> Changes:
     """Copy what is missing into the folder, and refresh files that are still as delivered."""
-    _require_own_folder(folder)
     delivered, changes = _read_manifest(folder), Changes()
     solutions = solutions or any(name.startswith("solutions/") for name in delivered)
-    for name, content in _course_files(solutions).items():
-        target, newest = folder / name, _digest(content)
-        current = _digest(target.read_bytes()) if target.exists() else None
-        if current is None:
+    for name in _course_files(solutions):
+        target, content = folder / name, _content(name)
+        newest = _digest(content)
+        if not target.exists():
+            _write(target, content)
             changes.added.append(name)
-        elif current != newest and current == delivered.get(name):
+        elif (current := _digest(target.read_bytes())) != newest:
+            if current != delivered.get(name):
+                if newest not in _versions_received(name, delivered):
+                    changes.kept.append(name)
+                continue
+            _write(target, content)
             changes.refreshed.append(name)
-        else:
-            if current == newest:
-                delivered[name] = newest
-            elif delivered.get(name) != newest:
-                changes.kept.append(name)
-            continue
-        _write(target, content)
         delivered[name] = newest
     _write_manifest(folder, delivered)
     return changes
 
 
-def fresh(folder: Path, number: str, *, lesson: bool = False) -> tuple[Path, Path | None]:
-    """Put a clean sheet or lesson in place. Return it, and where the old one now is."""
-    require_course(folder)
-    prefix = f"{'lessons' if lesson else 'exercises'}/{number.zfill(2)}_"
-    for name, content in _course_files(solutions=False).items():
-        if name.startswith(prefix):
-            target, old = folder / name, None
-            if target.exists() and target.read_bytes() != content:
-                names = (target.with_stem(f"{target.stem}-old-{k}") for k in itertools.count(1))
-                old = target.rename(next(path for path in names if not path.exists()))
-            _write(target, content)
-            _write_manifest(folder, _read_manifest(folder) | {name: _digest(content)})
-            return target, old
-    raise ValueError(f"The course has no notebook {prefix}*. Give a number such as 03.")
+def fresh(folder: Path, wanted: str, *, lesson: bool = False) -> Path:
+    """Write a clean copy of one of the course's files under a name not yet taken, and return it.
+
+    A notebook that is open may hold unsaved answers, and its kernel holds old ones. A new
+    file leaves the first alone, and gets a kernel of its own.
+    """
+    name = _file_meant(wanted, lesson)
+    delivered, content = _read_manifest(folder), _content(name)
+    target = _write_beside(folder / name, content)
+    _write_manifest(folder, delivered | {target.relative_to(folder).as_posix(): _digest(content)})
+    return target
 
 
 def require_course(folder: Path) -> None:
     """Raise unless the folder is a learner's copy."""
-    _require_own_folder(folder)
-    if not (folder / "exercises").is_dir():
-        raise ValueError(f"{folder} is not a course folder. Make one with `covcourse init`.")
+    location.existing(folder)
 
 
-def _require_own_folder(folder: Path) -> None:
-    if folder.resolve() == course_root():
-        raise ValueError("That is the course's own source. Name another folder, such as my-course.")
+def _versions_received(name: str, delivered: dict[str, str]) -> set[str]:
+    """Return the digests with which a file came, under its own name or from `fresh`."""
+    copy = f"{PurePosixPath(name).with_suffix('')}-fresh-"
+    return {delivered[other] for other in delivered if other == name or other.startswith(copy)}
 
 
-def _course_files(solutions: bool) -> dict[str, bytes]:
-    root = course_root()
-    patterns = ["lessons/*.ipynb", "exercises/*.ipynb", "docs/glossary.md", "docs/cheatsheet.md"]
-    patterns += ["solutions/*.ipynb"] * solutions
-    paths = sorted(path for pattern in patterns for path in root.glob(pattern))
-    return {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}
+def _file_meant(wanted: str, lesson: bool) -> str:
+    """Return the course's file for a number, a name or a path. A sheet goes before its lesson."""
+    path = PurePosixPath(wanted.replace("\\", "/"))
+    names = _course_files(solutions=True)
+    if str(path) in names:
+        return str(path)
+    for folder in ["lessons"] if lesson else ["exercises", "lessons"]:
+        for name in map(PurePosixPath, names):
+            number = name.stem.partition("_")[0]
+            if str(name.parent) == folder and str(path).zfill(2) in (number, name.stem, name.name):
+                return str(name)
+    raise ValueError(f"The course has no notebook {wanted}. Give a number such as 03.")
+
+
+def _course_files(solutions: bool) -> list[str]:
+    """Return the names of all that a learner gets: notebooks, their data, and two pages."""
+    root, names = course_root(), ["docs/cheatsheet.md", "docs/glossary.md"]
+    for folder in ["lessons", "exercises", "solutions"] if solutions else ["lessons", "exercises"]:
+        for path in (root / folder).rglob("*"):
+            name = path.relative_to(root)
+            if path.is_file() and not any(part.startswith((".", "__")) for part in name.parts):
+                names.append(name.as_posix())
+    return sorted(names)
+
+
+def _content(name: str) -> bytes:
+    return (course_root() / name).read_bytes()
 
 
 def _read_manifest(folder: Path) -> dict[str, str]:
     """Return each file's digest as delivered. Without one, a file counts as the learner's."""
     try:
-        return dict(json.loads((folder / MANIFEST).read_bytes())["files"])
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        is_newer, files = manifest["format"] > FORMAT, dict(manifest["files"])
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         return {}
+    if is_newer:
+        raise ValueError(f"A later version of the course made {folder}. Upgrade this one first.")
+    return files
 
 
 def _write_manifest(folder: Path, files: dict[str, str]) -> None:
@@ -97,9 +117,23 @@ def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
+def _write_beside(original: Path, content: bytes) -> Path:
+    original.parent.mkdir(parents=True, exist_ok=True)
+    number = 1
+    while True:
+        target = original.with_stem(f"{original.stem}-fresh-{number}")
+        try:
+            with target.open("xb") as file:  # Of two commands at once, only one gets the name.
+                file.write(content)
+        except FileExistsError:
+            number += 1
+        else:
+            return target
+
+
 def _write(target: Path, content: bytes) -> None:
     """Write beside the target and then rename, so that an interruption leaves no half file."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(f".{target.name}.partial")
+    partial = target.with_name(f".{uuid.uuid4().hex}.partial")
     partial.write_bytes(content)
     partial.replace(target)
