@@ -13,6 +13,7 @@ from .matrices.validity import CorrelationCheck, check_correlation, correlation_
 from .models.datasets import sleepstudy
 from .models.simulation import Predictive, prior_predictive
 from .priors.alternatives import Decov, HuangWand, InverseWishart
+from .priors.beliefs import correlation_between, scale_between
 from .priors.draws import Draws
 from .priors.joint import JointPrior
 from .priors.lkj import LKJ
@@ -22,7 +23,6 @@ from .support.arguments import Array
 from .support.table import Table
 
 __all__ = [
-    "LKJ",
     "Array",
     "Audit",
     "CorrelationCheck",
@@ -31,6 +31,7 @@ __all__ = [
     "HuangWand",
     "InverseWishart",
     "JointPrior",
+    "LKJ",
     "MixedModel",
     "PairwisePrior",
     "Posterior",
@@ -39,6 +40,7 @@ __all__ = [
     "Table",
     "audit",
     "check_correlation",
+    "correlation_between",
     "correlation_bounds",
     "covariance",
     "decompose",
@@ -51,5 +53,6 @@ __all__ = [
     "posterior",
     "prior_predictive",
     "recentre",
+    "scale_between",
     "sleepstudy",
 ]
