@@ -18,6 +18,8 @@ from covprior.priors import is_frozen, parameters
 
 BLANK = {"type": "blank"}
 MAX_SIZE = 10_000
+# Watching for calls to covprior slows a long loop severalfold, and its first turns show them.
+_WATCHED_CALLS = 20_000
 
 
 def collect(
@@ -28,15 +30,17 @@ def collect(
     if calls is None or not callable(answer):
         return {"value": plain(answer)}
     results: list[Any] = []
-    used_library = False
+    used_library, watched = False, 0
+    previous = sys.gettrace()
 
     def watch(frame: FrameType, event: str, arg: object) -> None:
-        nonlocal used_library
+        nonlocal used_library, watched
         used_library |= str(frame.f_globals.get("__name__")).startswith("covprior.")
+        if (watched := watched + 1) > _WATCHED_CALLS:
+            sys.settrace(previous)
 
-    previous = sys.gettrace()
     for call in calls:
-        given = arguments(call)
+        given, watched = arguments(call), 0
         try:
             with (
                 open(os.devnull, "w", encoding="utf-8", errors="replace") as nowhere,
@@ -73,7 +77,7 @@ def plain(value: Any, depth: int = 0) -> Any:
     if value is None or isinstance(value, bool | np.bool_):
         return None if value is None else bool(value)
     if isinstance(value, str):
-        return str(value[:200])
+        return str(value[:MAX_SIZE])
     if isinstance(value, Real | Decimal):
         return float(value) if not isinstance(value, int) or abs(value) < 1e308 else float("inf")
     if isinstance(value, cp.LKJ):
