@@ -53,7 +53,7 @@ def main(connection_file: str, user: str = "") -> None:
     from ..exercises import Sheet
 
     # Answers are judged outside, so the checks in the notebook have nothing to do.
-    for method in ("__init__", "check", "require", "score"):
+    for method in ("__init__", *(name for name in vars(Sheet) if not name.startswith("_"))):
         setattr(Sheet, method, _do_nothing)
     # Grading twice must give the same grades, so unseeded generators get fixed seeds.
     random.seed(0)

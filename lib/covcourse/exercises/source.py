@@ -1,0 +1,132 @@
+"""Read a cell's code without running it: its statements, and the names that they set."""
+
+import ast
+import hashlib
+import json
+import re
+import warnings
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+MAX_CHARACTERS = 200_000
+_FILE = "learners-cell"
+_SCOPES = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_WRAPPERS = ("time", "capture", "prun")  # These magics run their code in the notebook's names.
+warnings.filterwarnings("ignore", module=_FILE)  # Such as those about a "\d" in a string.
+
+
+class Statement(NamedTuple):
+    """A statement at the top of a cell, with the names that it sets, alters and reads."""
+
+    node: ast.stmt
+    sets: frozenset[str]
+    alters: frozenset[str]
+    reads: frozenset[str]
+
+    @property
+    def imports(self) -> bool:
+        """Whether this is an import."""
+        return isinstance(self.node, ast.Import | ast.ImportFrom)
+
+
+@lru_cache(maxsize=256)
+def statements(source: str) -> tuple[Statement, ...] | None:
+    """Return a cell's statements, with magics as calls; None if it is not valid code."""
+    if len(source) > MAX_CHARACTERS:
+        return None
+    try:
+        return tuple(map(_statement, _parse(source)))
+    except (SyntaxError, ValueError, RecursionError, MemoryError, RuntimeError):
+        return None
+
+
+def sets(source: str, name: str) -> bool:
+    """Return whether a cell sets the name or, if its code is not valid, was meant to."""
+    if name not in source:
+        return False
+    if (found := statements(source)) is not None:
+        return any(name in statement.sets for statement in found)
+    pattern = rf"[ \t]*(def +{name}\b|[\w, \t]*\b{name}\b[\w, \t:]*=(?!=))"
+    lines = (line[:200] for line in source.splitlines())
+    return any(re.match(pattern, line) for line in lines if name in line)
+
+
+@lru_cache(maxsize=1024)
+def fingerprint(source: str, name: str) -> str:
+    """Return a digest of the statements in this cell that lead to `name`.
+
+    Comments, layout, imports and lines that only look at the answer make no difference, and
+    nor does Python's version. Records hold this digest, so it must never change.
+    """
+    found = statements(source) or ()
+    needed, leading = {name}, []
+    for statement in reversed(found):
+        if name in statement.sets or (
+            needed & (statement.sets | statement.alters) and not statement.imports
+        ):
+            leading.append(statement)
+            needed |= statement.reads
+    try:  # Nothing is seen to lead to a name that comes from `import *` or `%run`.
+        shape = json.dumps([_shape(statement.node) for statement in leading or found] or source)
+    except (RecursionError, ValueError):
+        shape = json.dumps(source)
+    return hashlib.sha256(shape.encode()).hexdigest()[:16]
+
+
+def _parse(source: str) -> Iterator[ast.stmt]:
+    try:
+        tree = ast.parse(source, _FILE)
+    except SyntaxError:
+        from IPython.core.inputtransformer2 import TransformerManager
+
+        tree = ast.parse(TransformerManager().transform_cell(source), _FILE)
+    for node in tree.body:
+        match node:
+            case ast.Expr(
+                ast.Call(
+                    ast.Attribute(attr="run_cell_magic" | "run_line_magic"),
+                    [ast.Constant(magic), *_, ast.Constant(str(code))],
+                )
+            ) if magic in _WRAPPERS:
+                yield from _parse(code)
+            case _:
+                yield node
+
+
+def _statement(node: ast.stmt) -> Statement:
+    everything = list(ast.walk(node))
+    reads = {n.id for n in everything if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+    alters = {
+        n.value.id
+        for n in everything
+        if isinstance(n, ast.Subscript | ast.Attribute)
+        and isinstance(n.ctx, ast.Store)
+        and isinstance(n.value, ast.Name)
+    }
+    if isinstance(node, ast.FunctionDef):
+        alters = set()
+    return Statement(node, frozenset(_bound(node)), frozenset(alters), frozenset(reads))
+
+
+def _bound(node: ast.AST) -> Iterator[str]:
+    """The names that a statement sets in the notebook itself, not inside a function."""
+    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+        yield node.name
+    elif isinstance(node, ast.alias):
+        yield (node.asname or node.name).partition(".")[0]
+    elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        yield node.id
+    elif not isinstance(node, _SCOPES):
+        for child in ast.iter_child_nodes(node):
+            yield from _bound(child)
+
+
+def _shape(node: Any) -> Any:
+    """A syntax tree as lists. Empty fields are left out, since new Pythons add some."""
+    if isinstance(node, list):
+        return [_shape(item) for item in node]
+    if not isinstance(node, ast.AST):
+        return ascii(node)
+    fields = {key: _shape(value) for key, value in ast.iter_fields(node) if value not in (None, [])}
+    return [type(node).__name__, sorted(fields.items())]
