@@ -4,6 +4,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from .. import invocation
+
 
 def launch(folder: Path, options: Sequence[str]) -> None:
     """Run JupyterLab until it is shut down. `options` override the course's settings."""
@@ -13,8 +15,17 @@ def launch(folder: Path, options: Sequence[str]) -> None:
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     # Remember open tabs for this folder alone, not across all of the user's projects.
     os.environ.setdefault("JUPYTERLAB_WORKSPACES_DIR", str(folder.resolve() / ".workspaces"))
+    _offer_the_command()
     os.chdir(folder)
 
     from jupyterlab.labapp import LabApp
 
     LabApp.launch_instance(argv=list(options))  # type: ignore[no-untyped-call]
+
+
+def _offer_the_command() -> None:
+    """Make `covcourse` work in JupyterLab's terminals, and in `!covcourse` in a notebook."""
+    os.environ.pop(invocation.VARIABLE, None)  # A relative path to start.py fails in the folder.
+    if script := invocation.script():
+        os.environ["PATH"] = os.pathsep.join([str(script.parent), *os.get_exec_path()])
+        os.environ[invocation.VARIABLE] = "covcourse"
