@@ -36,7 +36,18 @@ def set_up():
     install = [PYTHON, "-m", "pip", "install", "-q", "-c", "constraints.txt", "-e", ".[test]"]
     if subprocess.call(install, cwd=ROOT):
         sys.exit("The install failed; see above. Check the network, then run this command again.")
+    link_by_relative_path()
     STAMP.write_text(wanted)
+
+
+def link_by_relative_path():
+    """Keep the name of this folder out of the file that tells Python where lib/ is.
+
+    pip writes that file in UTF-8, and Python before 3.12.4 reads it in the system's code
+    page. Under a folder such as José it would then miss the course, or not start at all.
+    """
+    for link in VENV.glob("**/site-packages/*covcourse*.pth"):
+        link.write_text(os.path.relpath(ROOT / "lib", link.parent) + "\n", "ascii")
 
 
 def as_typed():

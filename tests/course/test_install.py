@@ -1,0 +1,74 @@
+"""start.py, and what the package and the conda environment declare."""
+
+import os
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+import tomllib
+import venv
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+
+
+@pytest.fixture
+def clone(tmp_path, monkeypatch):
+    """A clone under an accented name, where making an environment is quick."""
+    clone = tmp_path / "José Álvarez"
+    (clone / "lib").mkdir(parents=True)
+    for name in ("start.py", "pyproject.toml", "constraints.txt"):
+        shutil.copy(ROOT / name, clone)
+    create = venv.create
+    monkeypatch.setattr(venv, "create", lambda *a, **k: create(*a, **k | {"with_pip": False}))
+    return clone
+
+
+def test_start_sets_up_once_and_recovers(clone, monkeypatch):
+    start, statuses = runpy.run_path(clone / "start.py"), [1, 0, 0]
+    monkeypatch.setattr(subprocess, "call", lambda *a, **k: statuses.pop(0))
+    with pytest.raises(SystemExit, match="install failed"):
+        start["set_up"]()
+    (half_written := clone / ".venv/half-written").touch()
+    start["set_up"]()
+    start["set_up"]()
+    assert statuses == [0] and not half_written.exists()
+    (clone / "constraints.txt").write_text("numpy==9")
+    start["set_up"]()
+    assert statuses == []
+
+
+def test_the_course_is_found_when_the_locale_is_not_utf8(clone, monkeypatch):
+    def install(*args, **options):
+        packages = next(clone.glob(".venv/**/site-packages"))
+        (packages / "_editable_impl_covcourse.pth").write_text(str(clone / "lib"), "utf-8")
+
+    start = runpy.run_path(clone / "start.py")
+    monkeypatch.setattr(subprocess, "call", install)
+    start["set_up"]()
+    (clone / "lib/only_here.py").touch()
+    legacy = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    subprocess.run([start["PYTHON"], "-c", "import only_here"], env=os.environ | legacy, check=True)
+
+
+@pytest.mark.parametrize(
+    ("script", "typed"),
+    [("start.py", "python3.12 start.py"), ("../a b/start.py", "python3.12 '../a b/start.py'")],
+)
+def test_start_tells_the_course_how_it_was_started(clone, monkeypatch, script, typed):
+    start = runpy.run_path(clone / "start.py")
+    monkeypatch.setattr(sys, "orig_argv", ["python3.12", script, "progress"])
+    monkeypatch.setattr(sys, "argv", [script, "progress"])
+    assert start["as_typed"]() == typed
+
+
+def test_the_conda_environment():
+    packages = re.findall(r"^  - (.+)", (ROOT / "environment.yml").read_text(), re.M)
+    # Binder's repo2docker finds the version after "python=", and has no environment past 3.14.
+    assert any(re.fullmatch(r"python=3\.1[1-4]", package) for package in packages)
+    names = {package.removesuffix("-base").replace("_", "-") for package in packages}
+    assert {need.partition(">")[0] for need in PROJECT["dependencies"]} <= names
