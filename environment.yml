@@ -3,13 +3,17 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  # Binder reads only this form, and ignores ">=".
+  - python=3.13
   - numpy
   - scipy
+  - pandas
+  - formulaic
   - matplotlib-base
   - pillow
   - ipython
   - ipywidgets
+  - anywidget
   - ipykernel
   - jupyterlab
   - jupyter_client
@@ -24,7 +28,6 @@ dependencies:
   - nbval
   - hypothesis
   - mpmath
-  - pandas
   - pip
   - pip:
       - -e .[test]
