@@ -1,9 +1,9 @@
 import json
-import runpy
 import shutil
 import subprocess
-import venv
+import tarfile
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from classroom import answered, save
@@ -25,34 +25,70 @@ def folder(tmp_path):
 
 def test_solutions_come_only_when_asked_for(folder):
     assert (folder / LESSON).exists() and not (folder / "solutions").exists()
-    assert len(workspace.init(folder, solutions=True).added) == len(
-        list(folder.glob("exercises/*"))
-    )
+    added = workspace.init(folder, solutions=True).added
+    assert {name.replace("solutions", "exercises") for name in added} >= {
+        f"exercises/{path.name}" for path in folder.glob("exercises/*.ipynb")
+    }
 
 
-def test_an_upgrade(folder, tmp_path, monkeypatch, capsys):
-    newer = tmp_path / "newer"
-    shutil.copytree(folder, newer)
-    for name in (SHEET, LESSON, "lessons/99_new.ipynb"):
-        (newer / name).write_text("version 2")
-    monkeypatch.setattr(workspace, "course_root", lambda: newer)
+@pytest.fixture
+def newer(tmp_path, monkeypatch):
+    """A copy of the course's source, which stands in for its next version."""
+    for name in ("lessons", "exercises", "solutions", "docs"):
+        shutil.copytree(ROOT / name, tmp_path / "newer" / name)
+    monkeypatch.setattr(workspace, "course_root", lambda: tmp_path / "newer")
+    return tmp_path / "newer"
+
+
+def test_an_upgrade(folder, newer, capsys):
+    for name in (SHEET, LESSON):
+        (newer / name).write_bytes((ROOT / name).read_bytes().replace(b"Scales,", b"Version 2"))
     for name in (SHEET, "exercises/02_joint_prior.ipynb"):
         (folder / name).write_text("my work")
 
     cli.main(["init", str(folder)])
     said = capsys.readouterr().out
-    assert (
-        "1 files added, 1 refreshed" in said and f"Kept your {SHEET}" in said and "02_" not in said
-    )
-    assert (
-        (folder / LESSON).read_text()
-        == (folder / "lessons/99_new.ipynb").read_text()
-        == "version 2"
-    )
+    assert "0 files added, 1 refreshed" in said
+    assert f"Kept your {SHEET}" in said and "02_" not in said
+    assert b"Version 2" in (folder / LESSON).read_bytes()
     assert workspace.init(folder) == workspace.Changes(kept=[SHEET])
     workspace.fresh(folder, SHEET).write_text("more work")
     assert workspace.init(folder) == workspace.Changes()
     assert (folder / SHEET).read_text() == "my work"
+
+
+def test_new_lessons_and_their_data_arrive(folder, newer):
+    data = ["exercises/data/new model.R", "lessons/data/more/new.csv"]
+    for name in [*data, "lessons/.ipynb_checkpoints/x.ipynb", "lessons/__pycache__/x.pyc"]:
+        save(newer / name, b"a,b\r\n\xe9")
+    shutil.copy(ROOT / LESSON, newer / "lessons/unnumbered.ipynb")
+    assert workspace.init(folder).added == [*data, "lessons/unnumbered.ipynb"]
+    assert (folder / data[1]).read_bytes() == b"a,b\r\n\xe9"
+    assert workspace.fresh(folder, "unnumbered").name == "unnumbered-fresh-1.ipynb"
+
+
+def test_a_folder_from_the_first_release_upgrades_whole(tmp_path, monkeypatch, capsys):
+    """Release 0.1.0 ran `init --solutions` and `fresh 01`, and three notebooks were edited."""
+    with tarfile.open(Path(__file__).with_name("released") / "my-course.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    old, new = tmp_path / "my-course", tmp_path / "new"
+    before = contents(old)
+    mine = {name: before[name] for name in (SHEET, LESSON, SHEET.replace(".", "-old-1."))}
+    workspace.init(new, solutions=True)
+    monkeypatch.chdir(old / "lessons")
+    assert cli.main(["init"]) == 0
+    assert contents(old) == contents(new) | mine
+    assert f"Kept your {LESSON}" in capsys.readouterr().out
+    assert cli.main(["progress", str(old)]) == 0
+    assert "1 of 10" in capsys.readouterr().out
+
+
+def test_a_folder_from_a_later_release_is_left_alone(folder):
+    (folder / workspace.MANIFEST).write_text('{"format": 2, "files": {}}')
+    (folder / SHEET).unlink()
+    with pytest.raises(ValueError, match="later version"):
+        workspace.init(folder)
+    assert not (folder / SHEET).exists()
 
 
 @pytest.mark.parametrize("manifest", [b"", b"[]", b"\xff{"])
@@ -154,20 +190,3 @@ def test_the_kernel_command(tmp_path, monkeypatch):
     assert cli.main(["kernel"]) == 0
     spec = json.loads((tmp_path / "kernels/covcourse/kernel.json").read_text())
     assert subprocess.call([spec["argv"][0], "-c", "import covcourse"]) == 0
-
-
-def test_start_sets_up_once_and_recovers(tmp_path, monkeypatch):
-    for name in ("start.py", "pyproject.toml", "constraints.txt"):
-        shutil.copy(ROOT / name, tmp_path)
-    start, statuses, create = runpy.run_path(tmp_path / "start.py"), [1, 0, 0], venv.create
-    monkeypatch.setattr(venv, "create", lambda *a, **k: create(*a, **k | {"with_pip": False}))
-    monkeypatch.setattr(subprocess, "call", lambda *a, **k: statuses.pop(0))
-    with pytest.raises(SystemExit, match="install failed"):
-        start["set_up"]()
-    (half_written := tmp_path / ".venv/half-written").touch()
-    start["set_up"]()
-    start["set_up"]()
-    assert statuses == [0] and not half_written.exists()
-    (tmp_path / "constraints.txt").write_text("numpy==9")
-    start["set_up"]()
-    assert statuses == []

@@ -6,6 +6,8 @@ import uuid
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+from ..authoring import notebooks
+from ..authoring.editions import learner_lesson
 from ..authoring.notebooks import course_root
 from . import location
 from .location import MANIFEST
@@ -94,7 +96,11 @@ def _course_files(solutions: bool) -> list[str]:
 
 
 def _content(name: str) -> bytes:
-    return (course_root() / name).read_bytes()
+    """Return a file as a learner gets it."""
+    path = course_root() / name
+    if path.match("lessons/*.ipynb"):
+        return notebooks.text(learner_lesson(notebooks.read(path))).encode()
+    return path.read_bytes()
 
 
 def _read_manifest(folder: Path) -> dict[str, str]:

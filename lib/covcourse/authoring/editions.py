@@ -1,0 +1,118 @@
+"""A lesson as a learner gets it, and as the web shows it. Both come from one source.
+
+Words between ``<!-- notebook -->`` and ``<!-- /notebook -->`` are for the notebook alone.
+A comment ``<!-- web: words -->`` is for the web alone.
+"""
+
+import copy
+import itertools
+import re
+
+from nbformat import NotebookNode, v4
+
+from .predictions import Passage, passages
+
+_FOR_NOTEBOOK = re.compile(r"<!-- notebook -->(.*?)<!-- /notebook -->", re.S)
+_FOR_WEB = re.compile(r"<!-- web:\s(.*?)\s?-->", re.S)
+_KERNEL_ADVICE = re.compile(r"^# ModuleNotFoundError\?.*\n", re.M)
+
+
+def learner_lesson(lesson: NotebookNode) -> NotebookNode:
+    """Return a lesson with no results in it, and with the words of each answer folded."""
+    lesson = copy.deepcopy(lesson)
+    for cell in lesson.cells:
+        if cell.cell_type == "code":
+            cell.outputs, cell.execution_count = list(filter(_is_explorer, cell.outputs)), None
+        else:
+            cell.source = _FOR_NOTEBOOK.sub(r"\1", _FOR_WEB.sub("", cell.source))
+    cells: list[NotebookNode] = []
+    begun: set[int] = set()
+    for _, group in itertools.groupby(passages(lesson.cells), key=lambda p: id(p.cell)):
+        first, *others = group
+        if first.cell.cell_type == "markdown":
+            text = "\n\n".join(_folded(passage, begun) for passage in (first, *others))
+            cells.append(_with_source(first.cell, text))
+        elif first.answers:
+            cells += _with_description_collapsed(first.cell)
+        else:
+            cells.append(first.cell)
+    return _with_cells(lesson, cells)
+
+
+def _is_explorer(output: NotebookNode) -> bool:
+    """Recognise an explorer's still picture, which holds its things to try."""
+    return 'class="cov-explorer' in output.get("data", {}).get("text/html", "")
+
+
+def _with_description_collapsed(cell: NotebookNode) -> list[NotebookNode]:
+    code, showing = _split_off_showing(cell.source)
+    if not showing:
+        return [cell]
+    # A collapsed cell shows its first line, and runs like any other.
+    note = "# Run this to show the figure. Its description is folded, since it tells the answer."
+    collapsed = v4.new_code_cell(
+        f"{note}\n{showing}", metadata={"jupyter": {"source_hidden": True}}
+    )
+    return [_with_source(cell, code), collapsed]
+
+
+def _split_off_showing(code: str) -> tuple[str, str]:
+    """Split code before its `show(fig, description)`. A description says what the figure shows."""
+    if match := re.search(r"^show\(", code, re.M):
+        return code[: match.start()].rstrip(), code[match.start() :]
+    return code, ""
+
+
+def _folded(passage: Passage, begun: set[int]) -> str:
+    if not passage.answers:
+        return passage.text
+    label = "The explanation goes on" if passage.answers in begun else "Explanation: guess first"
+    begun.add(passage.answers)
+    # JupyterLab's style sheet cannot be changed from a notebook, so the fold brings its own.
+    style = "margin-bottom: 1.8em; padding-left: 0.8em; border-left: 3px solid #0072B2"
+    summary = f"<summary><b>{label}</b></summary>"
+    return f'<details style="{style}">\n{summary}\n\n{passage.text}\n\n</details>'
+
+
+def web_words(notebook: NotebookNode) -> NotebookNode:
+    """Return a lesson or sheet with the web's words in place of the notebook's."""
+    notebook = copy.deepcopy(notebook)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.source = _KERNEL_ADVICE.sub("", cell.source)
+        else:
+            cell.source = _FOR_WEB.sub(r"\1", _FOR_NOTEBOOK.sub("", cell.source))
+    return notebook
+
+
+def web_lesson(lesson: NotebookNode) -> NotebookNode:
+    """Return a lesson with its results, and with each whole answer in one fold."""
+    lesson = web_words(lesson)
+    cells = []
+    for answers, group in itertools.groupby(passages(lesson.cells), key=lambda p: p.answers):
+        run = [_with_source(passage.cell, passage.text) for passage in group]
+        cells += _in_one_fold(run) if answers else run
+    return _with_cells(lesson, cells)
+
+
+def _in_one_fold(cells: list[NotebookNode]) -> list[NotebookNode]:
+    """Fold the cells. A prompt may ask about the code below it, so only its result is folded."""
+    in_view = []
+    if cells[0].cell_type == "code":
+        in_view = [v4.new_code_cell(_split_off_showing(cells[0].source)[0])]
+        cells[0].metadata.tags = ["remove-input"]
+    start = '<details class="answer">\n<summary>Make your guess, then open the answer</summary>'
+    return [*in_view, v4.new_markdown_cell(start), *cells, v4.new_markdown_cell("</details>")]
+
+
+def _with_source(cell: NotebookNode, source: str) -> NotebookNode:
+    cell = copy.deepcopy(cell)
+    cell.source = source
+    return cell
+
+
+def _with_cells(lesson: NotebookNode, cells: list[NotebookNode]) -> NotebookNode:
+    lesson.cells = cells
+    for k, cell in enumerate(cells):  # Random ids would make each copy look like a new version.
+        cell.id = f"cell-{k}"
+    return lesson

@@ -1,0 +1,103 @@
+"""What a learner's copy of a lesson, and the web's, keep out of sight."""
+
+import re
+
+import pytest
+from nbformat import v4
+
+from covcourse.authoring import editions, notebooks, predictions
+
+LESSONS = sorted(notebooks.course_root().glob("lessons/*.ipynb"))
+
+
+def lesson(*sources):
+    """Make a notebook, in which a source that starts with "print" is code that was run."""
+    cells = []
+    for source in sources:
+        if source.startswith("print"):
+            output = v4.new_output("stream", text="RESULT")
+            cells.append(v4.new_code_cell(source, outputs=[output], execution_count=1))
+        else:
+            cells.append(v4.new_markdown_cell(source))
+    return v4.new_notebook(cells=cells)
+
+
+def in_view(notebook):
+    """Return the words that a reader sees while every fold is shut."""
+    parts = []
+    for cell in notebook.cells:
+        if cell.metadata.get("jupyter", {}).get("source_hidden"):
+            parts.append(cell.source[0])
+        elif "remove-input" not in cell.metadata.get("tags", []):
+            parts.append(cell.source)
+        parts += [output.get("text", "") for output in cell.get("outputs", [])]
+    text, count = " ".join(parts), 1
+    while count:
+        text, count = re.subn(r"<details(?:(?!<details).)*?</details>", "", text, flags=re.S)
+    return " ".join(text.split())
+
+
+@pytest.mark.parametrize(
+    ("sources", "for_learner", "on_web"),
+    [
+        (
+            ["a\n\n**Predict.** b", "print(1)", "NO\n\nNO\n\n## c\n\nd", "print(2)"],
+            "a **Predict.** b print(1) ## c d print(2)",
+            "a **Predict.** b print(1) ## c d print(2) RESULT",
+        ),
+        (
+            ["**Predict** a\n\nNO", "print(1)", "NO", "print(2)", "NO\n\n**Predict.** b", "NO"],
+            "**Predict** a print(1) print(2) **Predict.** b",
+            "**Predict** a **Predict.** b",
+        ),
+        (
+            ["**Predict** these:\n\n- a\n- b", f"NO\n\n{predictions.END}\n\nc"],
+            "**Predict** these: - a - b c",
+            "**Predict** these: - a - b c",
+        ),
+        (
+            ["**Predict.**", "```r\nNO\n\n# NO\n```\n\n<details>\n\n## NO\n\n</details>\n\nNO"],
+            "**Predict.**",
+            "**Predict.**",
+        ),
+        (
+            ["When it says **Predict**, <!-- notebook -->run<!-- /notebook --><!-- web: look -->."],
+            "When it says **Predict**, run.",
+            "When it says **Predict**, look.",
+        ),
+        (
+            ["**Predict.**", "print(1)\nshow(fig, 'NO')", "NO"],
+            "**Predict.** print(1) #",
+            "**Predict.** print(1)",
+        ),
+    ],
+    ids=[
+        "usual",
+        "over many cells",
+        "list and end",
+        "code and folds within",
+        "one medium",
+        "alt text",
+    ],
+)
+def test_what_is_in_view(sources, for_learner, on_web):
+    assert in_view(editions.learner_lesson(lesson(*sources))) == for_learner
+    assert in_view(editions.web_lesson(lesson(*sources))) == on_web
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_folding_hides_each_explanation_and_loses_nothing(path):
+    source = notebooks.read(path)
+    copy = editions.learner_lesson(source)
+    shown = in_view(copy)
+    whole = "\n".join(cell.source for cell in copy.cells)
+    for cell in source.cells:
+        for line in re.sub(r"<!--.*?-->", "\n", cell.source, flags=re.S).splitlines():
+            assert line in whole
+    for output in (output for cell in copy.cells for output in cell.get("outputs", [])):
+        assert "cov-explorer" in output.data["text/html"]
+    prose = [cell.source for cell in source.cells if cell.cell_type == "markdown"]
+    for cell, following in zip(prose, prose[1:], strict=False):
+        if cell.split("\n\n")[-1].startswith("**Predict"):
+            assert not following.startswith("#"), "This prompt has no explanation."
+            assert " ".join(following.split("\n\n")[0].split()) not in shown

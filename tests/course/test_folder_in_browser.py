@@ -1,0 +1,89 @@
+"""The learner's folder, from inside JupyterLab."""
+
+import time
+
+import pytest
+from browser import CHROMIUM, lab, menu, open_notebook, shown, window
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium on PATH")
+
+
+@pytest.fixture(scope="module")
+def scratch(tmp_path_factory):
+    return tmp_path_factory.mktemp("lab")
+
+
+@pytest.fixture(scope="module")
+def link(scratch):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", "/usr/bin:/bin")  # As from start.py: no `covcourse` on it.
+        patch.setenv("SHELL", "/bin/sh")
+        with lab(scratch, "--solutions") as link:
+            patch.undo()
+            yield link
+
+
+@pytest.fixture(scope="module")
+def page():
+    with window(height=2500) as page:  # JupyterLab draws only the cells that are in view.
+        yield page
+
+
+def open_file(page, path):
+    """Open a notebook beside the others, with no reload of the page."""
+    menu(page, "File", "Open from Path…")
+    page.locator(".jp-Dialog input[type=text]").fill(path)
+    page.keyboard.press("Enter")
+    expect(page.locator(".lm-TabBar-tab.jp-mod-current")).to_contain_text(path.split("/")[1])
+    return page.get_by_role("tabpanel", name=path.split("/")[1])
+
+
+def type_in_a_terminal(page, line, log):
+    """Type a line into a new terminal, and return what it printed."""
+    menu(page, "File", "New", "Terminal")
+    page.locator(".xterm-screen").click()
+    page.keyboard.type(f"({line}) > ../said 2>&1; mv ../said {log}\n")
+    deadline = time.monotonic() + 90
+    while not log.exists():
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(200)
+    return log.read_text()
+
+
+def test_fresh_from_the_terminal_leaves_unsaved_answers_alone(page, link, scratch):
+    open_notebook(page, link, "exercises/01_covariance.ipynb")
+    answer, check = (shown(page, ".jp-CodeCell").nth(k) for k in (1, 2))
+    answer.locator(".cm-content").fill("yield_covariance = -0.084")
+    menu(page, "Run", "Run All Cells")
+    expect(check).to_contain_text("✓ right")
+
+    line = "cd exercises; covcourse fresh 01; covcourse init; covcourse fresh 01 /nowhere"
+    said = type_in_a_terminal(page, line, scratch / "said.txt")
+    assert "01_covariance-fresh-1.ipynb" in said and "0 files added" in said
+    assert "`covcourse init /nowhere`" in said
+    assert not list(scratch.rglob("my-course"))
+
+    blank = open_file(page, "exercises/01_covariance-fresh-1.ipynb")
+    expect(page.get_by_role("contentinfo")).to_contain_text("| Idle")
+    menu(page, "Run", "Run All Cells")
+    expect(blank).to_contain_text("not answered yet")
+    expect(blank).not_to_contain_text("✓ right")
+    expect(open_file(page, "exercises/01_covariance.ipynb")).to_contain_text("= -0.084")
+
+
+def test_a_lesson_keeps_its_answers_until_asked(page, link):
+    open_notebook(page, link, "lessons/01_covariance.ipynb")
+    expect(shown(page, "p").get_by_text("Will the weights be equally spread out")).to_be_visible()
+    explanation = shown(page, "p").get_by_text("At birth the two are alike")
+    expect(explanation).to_be_attached()
+    expect(explanation).to_be_hidden()
+    expect(page.get_by_text("Run this to show the figure").first).to_be_visible()
+    for giveaway in ("Growth lines bunch", "D @ R @ D = ["):
+        assert giveaway not in page.locator(".jp-NotebookPanel").inner_text()
+    shown(page, "h1").click()
+    for _ in range(5):  # As far as the figure, through the collapsed cell that shows it.
+        page.keyboard.press("Shift+Enter")
+    expect(shown(page, "img[alt^='Growth lines']")).to_be_visible()
+    shown(page, "summary").get_by_text("Explanation").first.click()
+    expect(explanation.locator("mjx-container").first).to_be_visible()
