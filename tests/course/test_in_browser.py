@@ -38,7 +38,7 @@ def test_a_lesson_and_its_sheet(link):
         open_notebook(page, link, "lessons/01_covariance.ipynb")  # By itself, in one tab.
         menu(page, "Run", "Run All Cells")
 
-        picture, handle = shown(page, "img.widget-image"), shown(page, ".noUi-handle").nth(2)
+        picture, handle = shown(page, ".cov-picture"), shown(page, "[type=range]").nth(2)
         expect(picture).to_be_visible()
         before = picture.get_attribute("src")
         handle.hover()

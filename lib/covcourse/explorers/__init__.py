@@ -1,9 +1,18 @@
-"""Live pictures, one for each lesson. Display one by ending a cell with it."""
+"""Live pictures, one for each lesson. Display one by ending a cell with it.
 
-from .comparison import PriorAndData, TwoPriors
-from .correlation import Dimension, Shape, ValidRegion
-from .covariance import InducedCovariance, OneMatrix, SameMarginals
-from .outcomes import SimulatedGroups, Workbench
+The tests, the benchmark and the web edition cover every name in `__all__`.
+"""
+
+from .dimension import Dimension
+from .induced_covariance import InducedCovariance
+from .one_matrix import OneMatrix
+from .prior_and_data import PriorAndData
+from .same_marginals import SameMarginals
+from .shape import Shape
+from .simulated_groups import SimulatedGroups
+from .two_priors import TwoPriors
+from .valid_region import ValidRegion
+from .workbench import Workbench
 
 __all__ = [
     "Dimension",

@@ -1,0 +1,49 @@
+// An explorer's link to Python. It follows view.js, in one module.
+const PATIENCE = 4000; // Milliseconds without an answer, before the learner is told.
+const SILENT = "Python has not answered. If it is not busy, choose Run → Run All Cells.";
+
+function render({ model, el }) {
+  el.innerHTML = model.get("html");
+  const view = new ExplorerView(el.firstElementChild, ask);
+  let wanted = null; // Moves made while Python is at work go to it together, afterwards.
+  let request = null;
+  let timer;
+  let source = "";
+
+  function ask(changes) {
+    wanted = { ...wanted, ...changes };
+    if (!request) send();
+  }
+
+  function send() {
+    request = { id: String(Math.random()), changes: wanted };
+    wanted = null;
+    timer = setTimeout(() => view.refuse(SILENT), PATIENCE);
+    model.send(request);
+  }
+
+  function draw() {
+    const frame = model.get("frame");
+    URL.revokeObjectURL(source);
+    source = URL.createObjectURL(new Blob([frame.png], { type: "image/png" }));
+    view.show({ ...frame, source });
+    view.refuse(frame.refusal);
+    if (frame.answers === request?.id) {
+      clearTimeout(timer);
+      request = null;
+      if (wanted) send();
+    }
+    if (!request) view.setControls(frame.values);
+  }
+
+  // Keys belong to the control in focus: to the notebook, "x" means cut the cell.
+  el.addEventListener("keydown", (event) => {
+    const runs = event.shiftKey && event.key === "Enter";
+    if (!(event.ctrlKey || event.metaKey || event.key === "Escape" || runs)) event.stopPropagation();
+  });
+  model.on("change:frame", draw);
+  draw();
+  return () => URL.revokeObjectURL(source);
+}
+
+export default { render };

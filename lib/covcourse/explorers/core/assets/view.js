@@ -1,0 +1,92 @@
+// The controls, picture and sentence of one explorer, in a notebook and on the web alike.
+// It knows no mathematics. Values are texts, as Python wrote them.
+class ExplorerView {
+  // `ask(changes)` is called with the values that the learner wants, by the controls' names.
+  constructor(root, ask) {
+    this.root = root;
+    this.rows = new Map();
+    for (const element of root.querySelectorAll(".cov-control")) {
+      const name = element.dataset.name;
+      const row = {
+        element,
+        stops: JSON.parse(element.dataset.stops),
+        when: Object.entries(JSON.parse(element.dataset.when)),
+        input: element.querySelector("[type=range], select"),
+        field: element.querySelector(".cov-value"),
+      };
+      this.rows.set(name, row);
+      row.input.addEventListener("input", () => {
+        const value = row.field ? row.stops[row.input.value] : row.input.value;
+        this.setControl(row, value);
+        ask({ [name]: value });
+      });
+      row.field?.addEventListener("input", () => { row.typing = true; });
+      row.field?.addEventListener("blur", () => { row.typing = false; });
+      row.field?.addEventListener("change", () => {
+        row.typing = false;
+        ask({ [name]: row.field.value });
+      });
+    }
+    for (const button of root.querySelectorAll("[data-start]")) {
+      button.addEventListener("click", () => {
+        const start = JSON.parse(button.dataset.start);
+        this.mark(button);
+        this.setControls(start);
+        ask(start);
+        this.reveal(this.rows.get(button.dataset.move));
+      });
+    }
+  }
+
+  part(name) {
+    return this.root.querySelector(`.cov-${name}`);
+  }
+
+  // Show which thing to try is under way, and which control it moves.
+  mark(button) {
+    for (const other of this.root.querySelectorAll("[data-start]")) {
+      other.setAttribute("aria-current", other === button);
+    }
+    for (const [name, row] of this.rows) {
+      row.element.classList.toggle("cov-marked", name === button.dataset.move);
+    }
+  }
+
+  reveal(row) {
+    row.input.disabled = false;
+    row.input.focus({ preventScroll: true });
+    row.element.scrollIntoView({ block: "nearest", behavior: "instant" });
+    this.part("stage").scrollIntoView({ block: "nearest", behavior: "instant" });
+  }
+
+  setControl(row, value) {
+    if (!row.field) {
+      row.input.value = value;
+      return;
+    }
+    // A typed number may lie between the stops: the handle then goes to the nearest one.
+    const gaps = row.stops.map((stop) => Math.abs(stop - value));
+    row.input.value = gaps.indexOf(Math.min(...gaps));
+    row.input.setAttribute("aria-valuetext", value);
+    if (row.typing || row.field.value === value) return;
+    row.field.value = value;
+  }
+
+  setControls(values) {
+    for (const [name, row] of this.rows) {
+      this.setControl(row, values[name]);
+      row.element.hidden = !row.when.every(([other, wanted]) => wanted.includes(values[other]));
+    }
+  }
+
+  show({ source, sentence, code }) {
+    this.part("picture").src = source;
+    this.part("sentence").textContent = sentence;
+    this.part("code").textContent = code;
+    this.part("code").hidden = !code;
+  }
+
+  refuse(message) {
+    this.part("refusal").textContent = message;
+  }
+}

@@ -1,0 +1,98 @@
+"""An explorer: controls, a computation from their values, and a drawing of its result."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from . import markup
+from .canvas import Canvas
+from .controls import Control, Refused
+from .tries import Result, Sweep, Try
+
+
+class Explorer(ABC):
+    """Controls, a picture that follows them, and a sentence that reads the picture.
+
+    A subclass declares `alt`, `controls` and `tries`, and writes `compute`, `setup` and
+    `draw`. If it takes arguments it stores them, and then calls ``super().__init__()``.
+
+    Attributes
+    ----------
+    values : dict
+        The setting on show, by the names of the controls. Change it with `set`.
+    result : Result
+        What `compute` made of it.
+    """
+
+    alt: str
+    controls: Mapping[str, Control]
+    tries: Sequence[Try]
+    panels = 2
+
+    def __init__(self) -> None:
+        self.canvas = Canvas(self.panels)
+        self.setup(self.canvas)
+        self.values = self.opening
+        self.set()
+
+    @abstractmethod
+    def compute(self, *args: Any, **values: Any) -> Result:
+        """Turn the controls' values into arrays and a sentence, and change nothing.
+
+        Raise `Refused` for a combination of values that has no picture.
+        """
+
+    @abstractmethod
+    def setup(self, canvas: Canvas) -> None:
+        """Fix and label the axes, and create the live artists."""
+
+    @abstractmethod
+    def draw(self, result: Result) -> None:
+        """Give the live artists the data of a result."""
+
+    @property
+    def opening(self) -> dict[str, Any]:
+        """The setting that the explorer opens on."""
+        return {name: control.value for name, control in self.controls.items()}
+
+    def set(self, **changes: Any) -> None:
+        """Move some controls, also where they are on show. A refused value changes nothing."""
+        self.move(changes)
+        if "widget" in vars(self):
+            self.widget.refresh()
+
+    def move(self, changes: Mapping[str, Any]) -> None:
+        """Read new values for some controls, and compute and draw the result."""
+        if unknown := ", ".join(sorted(changes.keys() - self.controls.keys())):
+            raise TypeError(f"There is no control {unknown}. Use {', '.join(self.controls)}.")
+        values = self.values | {name: self.controls[name].read(v) for name, v in changes.items()}
+        self.values, self.result = values, self.compute(**values)
+        self.draw(self.result)
+
+    def start(self, attempt: Try) -> dict[str, Any]:
+        """Return the whole setting from which a thing to try starts."""
+        return self.opening | dict(attempt.start)
+
+    def sweep(self, attempt: Try) -> Sweep:
+        """Compute a thing to try at every stop of its control that is not refused."""
+        results = {}
+        for stop in self.controls[attempt.move].stops:
+            with suppress(Refused):
+                results[stop] = self.compute(**self.start(attempt) | {attempt.move: stop})
+        return Sweep(np.array(list(results)), list(results.values()))
+
+    @cached_property
+    def widget(self) -> Any:
+        """The live view, made when the explorer is first displayed."""
+        from .widget import Widget  # Only a notebook needs Jupyter's widgets.
+
+        return Widget(self)
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        """Offer the widget, and a still picture for readers who have no kernel."""
+        live, _ = self.widget._repr_mimebundle_()
+        return live | {"text/html": markup.still(self), "text/plain": self.result.sentence}

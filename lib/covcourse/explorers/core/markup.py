@@ -1,0 +1,51 @@
+"""An explorer as HTML: moving, in a notebook and on the web alike, or still."""
+
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from covprior.plots.images import image_tag
+
+ASSETS = Path(__file__).with_name("assets")
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(ASSETS),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def asset(*names: str) -> str:
+    """Return the text of these scripts or style sheets, one after another."""
+    return "\n".join((ASSETS / name).read_text("utf-8") for name in names)
+
+
+def still(explorer: Any) -> str:
+    """Return the picture, its setting, its sentence and the things to try, with no script."""
+    picture = image_tag(explorer.canvas.png(), explorer.alt)
+    return _render("still.html", explorer, picture=picture)
+
+
+def moving(explorer: Any, *, typing: bool, source: str = "", note: str = "") -> str:
+    """Return the markup that view.js brings to life. With `typing`, numbers can be typed."""
+    size = explorer.canvas.figure.bbox.size.round().astype(int)
+    return _render("moving.html", explorer, typing=typing, source=source, note=note, size=size)
+
+
+def _render(template: str, explorer: Any, **more: Any) -> str:
+    def written(values: dict[str, Any]) -> dict[str, str]:
+        return {name: explorer.controls[name].write(value) for name, value in values.items()}
+
+    def described(values: dict[str, Any]) -> str:
+        shown = {name: c for name, c in explorer.controls.items() if c.in_use(values)}
+        return "; ".join(f"{c.label} = {c.write(values[name])}" for name, c in shown.items())
+
+    return _TEMPLATES.get_template(template).render(
+        explorer=explorer,
+        name=type(explorer).__name__,
+        written=written,
+        described=described,
+        **more,
+    )

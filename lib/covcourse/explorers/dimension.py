@@ -1,0 +1,126 @@
+"""Lesson 06: the LKJ prior as the number of effects grows."""
+
+import numpy as np
+from matplotlib.colors import LinearSegmentedColormap
+
+import covprior as cp
+from covprior.plots import BLUE, GREY, RED
+from covprior.plots.panels import RHO
+from covprior.priors import correlation_law, lkj_factors
+
+from ..display import estimate
+from .core import Canvas, Explorer, Result, Slider, Try
+from .example import ETAS, RHOS, probability
+
+SIGNS = LinearSegmentedColormap.from_list("signs", [RED, RED, "#CCCCCC", BLUE, BLUE])
+
+
+class Dimension(Explorer):
+    """Dimension and eta drive the marginal, three correlations and the determinant."""
+
+    alt = (
+        "The density of one correlation, a scatter of two that is coloured by the third, "
+        "and the law of the determinant."
+    )
+    panels = 3
+    controls = {
+        "q": Slider("dimension q", 5, range(2, 16), only_stops=True),
+        "eta": Slider("shape η", 1, ETAS),
+    }
+    tries = [
+        Try(
+            prompt="Keep η = 1, and raise q from 2 to 15. Watch the left and right panels.",
+            start={"q": 2},
+            move="q",
+            notice="The correlation narrows toward 0, while the determinant runs toward 0 as well.",
+            check=lambda s: [np.diff(s["within"]) > 0, np.diff(np.median(s["det"], axis=1)) < 0],
+        ),
+        Try(
+            prompt="With three effects, look at the colours in the middle panel, and lower η. "
+            "Do two correlations say anything about the third?",
+            start={"q": 3},
+            move="eta",
+            notice="Yes. Where ρ₀₁ and ρ₀₂ have the same sign, ρ₁₂ leans positive, and where "
+            "they differ it leans negative. The smaller η is, the tighter the tie. The "
+            "correlations are uncorrelated, but they are not independent.",
+            check=lambda s: [
+                np.mean(s["three"].prod(axis=1) > 0, axis=1) > 0.5,
+                np.mean(s.at(0.1).three.prod(axis=0) > 0) > 0.7,
+                np.mean(s.at(15).three.prod(axis=0) > 0) < 0.6,
+            ],
+        ),
+        Try(
+            prompt="At q = 4 and η = 2, P(|ρ| < 0.5) is 0.793, and P(det R < 0.1) is about 0.07. "
+            "Which η gives the first number at q = 6? Does it give the second too?",
+            start={"q": 6, "eta": 2},
+            move="eta",
+            notice="η = 1. Both have α = 3, so the left curves are the same. The determinants are "
+            "not. One marginal does not describe the whole prior.",
+            check=lambda s: [
+                np.isclose(s.at(1).density, _four_effects().density),
+                round(s.at(1).within, 3) == 0.793,
+                round(np.mean(_four_effects().det < 0.1), 2) == 0.07,
+                np.mean(s.at(1).det < 0.1) > 0.8,
+            ],
+        ),
+        Try(
+            prompt="At q = 10, try to make the left curve flat.",
+            start={"q": 10},
+            move="eta",
+            notice="You cannot. Flat needs α = 1, and at q = 10 every η gives α > 4.",
+            check=lambda s: [s["density"].max(axis=1) > 35 / 32],  # The height at α = 4.
+        ),
+    ]
+
+    def __init__(self) -> None:
+        self.noise = np.random.default_rng(0).standard_normal((1000, 15, 15))
+        super().__init__()
+
+    def compute(self, q: int, eta: float) -> Result:
+        prior = cp.LKJ(dim=q, eta=eta)
+        L = lkj_factors(prior, self.noise)
+        R = L[:, :3, :3] @ L[:, :3, :3].mT
+        det = np.sort(np.einsum("nkk->nk", L).prod(axis=1) ** 2)
+        within = prior.prob_within(0.5)
+        sentence = (
+            f"From the formula, P(|ρ| < 0.5) {probability(within, 4)}. "
+            f"Simulated P(det R < 0.1), left of the dotted line: {estimate(det < 0.1)}."
+        )
+        if q == 2:
+            sentence += "\nTwo effects have only one correlation, so the dots lie flat."
+            R = np.pad(R, [(0, 0), (0, 1), (0, 1)])
+        return Result(
+            sentence,
+            within=within,
+            density=prior.marginal().pdf(RHOS),
+            bivariate=correlation_law.pdf(RHOS, eta),
+            three=np.array([R[:, 0, 1], R[:, 0, 2], R[:, 1, 2]]),
+            det=det,
+        )
+
+    def setup(self, canvas: Canvas) -> None:
+        left, middle, right = canvas.axes
+        left.set(xlabel=RHO, ylabel="density", xlim=(-1, 1), ylim=(0, 2.7), title="One correlation")
+        self.density = canvas.curve(left, label="this q")
+        self.bivariate = canvas.curve(left, RED, "--", label="q = 2")
+        left.legend(loc="upper left", handlelength=1.4)
+        middle.set(xlabel="ρ₀₁", ylabel="ρ₀₂", xlim=(-1.05, 1.05), ylim=(-1.05, 1.05))
+        middle.set(title="Coloured by ρ₁₂", yticks=[-1, 0, 1])
+        self.cloud = canvas.live(middle.scatter([], [], s=9, linewidths=0))
+        self.cloud.set(cmap=SIGNS, clim=(-1, 1))
+        canvas.figure.colorbar(self.cloud, ticks=[-1, 0, 1], pad=0.02)
+        right.set(xlabel="det R", ylabel="share below this value", xscale="log", xlim=(1e-10, 1.5))
+        right.set(ylim=(0, 1.02), title="Determinant", xticks=[1e-9, 1e-6, 1e-3, 1])
+        right.axvline(0.1, color=GREY, linestyle=":", linewidth=1.5)
+        self.cdf = canvas.curve(right)
+
+    def draw(self, result: Result) -> None:
+        self.density.set_data(RHOS, result.density)
+        self.bivariate.set_data(RHOS, result.bivariate)
+        self.cloud.set_offsets(result.three[:2, :600].T)
+        self.cloud.set_array(result.three[2, :600])
+        self.cdf.set_data(result.det.clip(1e-11), np.linspace(0, 1, len(result.det)))
+
+
+def _four_effects() -> Result:
+    return Dimension().compute(q=4, eta=2)

@@ -1,0 +1,109 @@
+"""Lesson 09: a prior against data."""
+
+from functools import cache
+
+import numpy as np
+
+import covprior as cp
+from covprior.inference.grid import rho_likelihood, rho_posterior
+from covprior.plots import BLUE, GREY, PALE
+from covprior.plots.panels import RHO
+
+from .core import Canvas, Explorer, Result, Slider, Try, strands
+from .example import ETAS, probability
+
+EDGES = np.linspace(-1, 1, 41)
+CENTRES = (EDGES[1:] + EDGES[:-1]) / 2
+SUBJECTS = [3, 4, 6, 9, 12, 15, 18]
+
+
+@cache
+def sleep_likelihood(subjects: int) -> np.ndarray:
+    """Return the likelihood of rho at `CENTRES`, from the study's first subjects."""
+    subject, days, reaction = (column[: 10 * subjects] for column in cp.sleepstudy())
+    Z = np.column_stack([np.ones(len(days)), days])
+    model = cp.MixedModel(y=reaction, X=Z, Z=Z, groups=subject)
+    grids = [np.geomspace(0.2, 400, 30), np.geomspace(1, 300, 26), np.geomspace(18, 48, 10)]
+    return rho_likelihood(model, CENTRES, [cp.half_t(3, 59.3)] * 3, grids)
+
+
+def _sd(mass: np.ndarray) -> float:
+    return float(np.cov(CENTRES, aweights=mass, ddof=0)) ** 0.5
+
+
+class PriorAndData(Explorer):
+    """The shape eta and the number of subjects drive the posterior of the correlation."""
+
+    alt = "Left: reaction times of the subjects in use. Right: prior and posterior of rho."
+    controls = {
+        "eta": Slider("shape η", 1, ETAS),
+        "subjects": Slider("subjects", 18, SUBJECTS, only_stops=True),
+    }
+    tries = [
+        Try(
+            prompt="With three subjects, move η through its range. Watch the posterior mean.",
+            start={"subjects": 3, "eta": 0.1},
+            move="eta",
+            notice="It runs from 0.73 down to 0.02. The data tilt the curve toward positive "
+            "values, but they rule nothing out, so your choice of η decides the answer.",
+            check=lambda s: [s["mean"][[0, -1]].round(2) == [0.73, 0.02], np.diff(s["mean"]) < 0],
+        ),
+        Try(
+            prompt="With all 18, compare η = 1, 2 and 15.",
+            start={},
+            move="eta",
+            notice="Going from 1 to 2 changes little. At 15 the prior is narrower than the "
+            "likelihood, and it sets most of the width.",
+            check=lambda s: [
+                _sd(s.at(2).after) > 0.85 * _sd(s.at(1).after),
+                _sd(s.at(15).before) < _sd(s.at(1).after),  # Under η = 1 that is the likelihood.
+                _sd(s.at(15).after) > 0.8 * _sd(s.at(15).before),
+            ],
+        ),
+        Try(
+            prompt="With all 18, lower η to 0.1. What happens near ρ = 1, and near ρ = −1?",
+            start={},
+            move="eta",
+            notice="A spike appears near 1, and none near −1. The data rule out −1 firmly, but "
+            "they only make +1 unlikely, so a prior with much weight there can keep it alive.",
+            check=lambda s: [
+                s.at(0.1).after[-1] > 3 * s.at(0.1).after[-2],
+                s.at(0.1).after[0] < 0.001,
+            ],
+        ),
+    ]
+
+    def __init__(self) -> None:
+        self.reaction = cp.sleepstudy().reaction.reshape(18, 10)
+        self.likelihoods = {count: sleep_likelihood(count) for count in SUBJECTS}
+        super().__init__()
+
+    def compute(self, eta: float, subjects: int) -> Result:
+        before = rho_posterior(EDGES, np.ones(len(CENTRES)), eta)
+        after = rho_posterior(EDGES, self.likelihoods[subjects], eta)
+        large, mean = abs(CENTRES) > 0.5, after @ CENTRES
+        return Result(
+            f"Prior: P(|ρ| > 0.5) {probability(before[large].sum(), 2)}. "
+            f"Posterior: P(|ρ| > 0.5) {probability(after[large].sum(), 2)}. "
+            f"Posterior mean of ρ: {mean:z.2f}.",
+            reaction=self.reaction[:subjects],
+            before=before,
+            after=after,
+            mean=mean,
+        )
+
+    def setup(self, canvas: Canvas) -> None:
+        left, right = canvas.axes
+        left.plot(*strands(range(10), self.reaction), color=PALE, linewidth=1)
+        left.set(xlabel="day of the study", ylabel="reaction time (ms)", title="Subjects in use")
+        self.data = canvas.curve(left, linewidth=1.2)
+        right.set(xlabel=RHO, ylabel="density", xlim=(-1, 1), ylim=(0, 2.7))
+        right.set_title("Before and after the data")
+        self.prior = canvas.curve(right, GREY, "--", label="prior")
+        self.posterior = canvas.curve(right, BLUE, label="posterior")
+        right.legend(loc="upper left")
+
+    def draw(self, result: Result) -> None:
+        self.data.set_data(strands(range(10), result.reaction))
+        self.prior.set_data(CENTRES, result.before / np.diff(EDGES))
+        self.posterior.set_data(CENTRES, result.after / np.diff(EDGES))
