@@ -8,6 +8,7 @@ c.ServerApp.ip = "127.0.0.1"
 c.ServerApp.allow_root = True
 c.LabApp.default_url = "/lab/tree/lessons/00_start_here.ipynb"
 c.LabApp.extension_manager = "readonly"
+c.ContentsManager.pre_save_hook = "covcourse.learner.stills.keep_stills"
 
 # Left to itself, Jupyter may start a login shell, which resets the PATH and loses `covcourse`.
 if os.name != "nt":
