@@ -52,11 +52,12 @@ def link_by_relative_path():
 
 def as_typed():
     """Return how this script was started, so that messages can name the same command."""
+    python = Path(sys.executable).name
+    if shutil.which(python) != sys.executable:
+        python = sys.executable
     if os.name == "nt":
-        # The launcher `py` passes on the whole path of the Python that it chose.
-        python = "py" if shutil.which("py") else sys.orig_argv[0]
-        return subprocess.list2cmdline([python, sys.argv[0]])
-    return shlex.join([sys.orig_argv[0], sys.argv[0]])
+        return subprocess.list2cmdline(["py" if shutil.which("py") else python, sys.argv[0]])
+    return shlex.join([python, sys.argv[0]])
 
 
 def main(args):

@@ -3,6 +3,7 @@
 import os
 import re
 import runpy
+import shlex
 import shutil
 import subprocess
 import sys
@@ -55,15 +56,13 @@ def test_the_course_is_found_when_the_locale_is_not_utf8(clone, monkeypatch):
     subprocess.run([start["PYTHON"], "-c", "import only_here"], env=os.environ | legacy, check=True)
 
 
-@pytest.mark.parametrize(
-    ("script", "typed"),
-    [("start.py", "python3.12 start.py"), ("../a b/start.py", "python3.12 '../a b/start.py'")],
-)
-def test_start_tells_the_course_how_it_was_started(clone, monkeypatch, script, typed):
-    start = runpy.run_path(clone / "start.py")
-    monkeypatch.setattr(sys, "orig_argv", ["python3.12", script, "progress"])
-    monkeypatch.setattr(sys, "argv", [script, "progress"])
-    assert start["as_typed"]() == typed
+@pytest.mark.parametrize("on_path", [True, False])
+def test_start_tells_the_course_how_it_was_started(clone, monkeypatch, on_path):
+    start, python = runpy.run_path(clone / "start.py"), Path(sys.executable)
+    monkeypatch.setenv("PATH", str(python.parent if on_path else clone))
+    monkeypatch.setattr(sys, "argv", ["../a b/start.py", "progress"])
+    words = shlex.split(start["as_typed"]())
+    assert words == [python.name if on_path else str(python), "../a b/start.py"]
 
 
 def test_the_conda_environment():
