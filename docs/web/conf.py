@@ -2,8 +2,16 @@
 
 project = html_title = "Priors for Scales and Correlations"
 author = "The covcourse authors"
-copyright = "2026, under the MIT licence"
-extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+copyright = "2026, under the MIT licence. The sleep study's data are under the GPL"
+extensions = [
+    "myst_nb",
+    "sphinx.ext.autodoc",
+    "sphinx.ext.napoleon",
+    "sphinx_copybutton",
+    "excerpts",
+    "formulas",
+]
+exclude_patterns = ["*/data/**"]  # Files to download, not pages.
 default_role = "code"
 
 nb_execution_mode = "off"  # The saved outputs are what nbval tests.
@@ -15,6 +23,9 @@ napoleon_use_ivar = True
 
 html_theme = "sphinx_book_theme"
 html_theme_options = {"use_download_button": False, "navbar_persistent": []}
+html_context = {"default_mode": "auto"}
 html_css_files = ["course.css"]
+html_js_files = ["arithmetic.js", "questions.js", "search.js", "phone.js"]
+html_show_search_summary = False  # search.js writes the excerpts.
 html_copy_source = False
 mathjax_path = "mathjax/tex-chtml-full.js"
