@@ -104,6 +104,15 @@ class Workbench(Explorer):
                 s.at(0.02).spread[1, -1] < 1.2 * s.at(0.02).spread[1, 0],
             ],
         ),
+        Try(
+            prompt="Choose your system. Can you find 0.3 and 0.7, the ends of birth's interval, "
+            "in its code?",
+            start={},
+            move="system",
+            notice="No. Each system states a lognormal by the mean and SD of log τ, here −0.78 "
+            "and 0.26. Say in a comment which interval they came from.",
+            check=lambda s: ["-0.78" in code and "0.25756" in code for code in s["code"]],
+        ),
     ]
 
     def __init__(self) -> None:
