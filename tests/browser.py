@@ -7,6 +7,7 @@ import sys
 import time
 from contextlib import contextmanager
 
+import nbformat
 import psutil
 from playwright.sync_api import expect, sync_playwright
 
@@ -60,6 +61,13 @@ def shown(page, selector):
 def open_notebook(page, link, path):
     page.goto(re.sub(r"/lab\S*\?", f"/lab/tree/{path}?reset&", link))
     expect(page.get_by_role("contentinfo")).to_contain_text("| Idle")
+
+
+def write_notebook(path, sources):
+    """Write a notebook of code cells that opens without asking for a kernel."""
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=metadata), path)
 
 
 def menu(page, *labels):

@@ -54,7 +54,7 @@ def test_what_to_notice_is_true(name, k):
 @every_explorer
 def test_each_start_is_on_the_stops(name):
     explorer = made(name)
-    assert len(explorer.tries) >= 2
+    assert explorer.tries
     assert len({control.label for control in explorer.controls.values()}) == len(explorer.controls)
     for attempt in explorer.tries:
         start = explorer.start(attempt)

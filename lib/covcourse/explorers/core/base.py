@@ -77,12 +77,21 @@ class Explorer(ABC):
         """Return the whole setting from which a thing to try starts."""
         return self.opening | dict(attempt.start)
 
+    def settings(self, attempt: Try) -> list[dict[str, Any]]:
+        """Return the settings that a thing to try passes through, one for each stop."""
+        stops = self.controls[attempt.move].stops
+        return [self.start(attempt) | {attempt.move: stop} for stop in stops]
+
+    def written(self, values: Mapping[str, Any]) -> dict[str, str]:
+        """Return a setting as the learner sees it."""
+        return {name: control.write(values[name]) for name, control in self.controls.items()}
+
     def sweep(self, attempt: Try) -> Sweep:
         """Compute a thing to try at every stop of its control that is not refused."""
         results = {}
-        for stop in self.controls[attempt.move].stops:
+        for setting in self.settings(attempt):
             with suppress(Refused):
-                results[stop] = self.compute(**self.start(attempt) | {attempt.move: stop})
+                results[setting[attempt.move]] = self.compute(**setting)
         return Sweep(np.array(list(results)), list(results.values()))
 
     @cached_property

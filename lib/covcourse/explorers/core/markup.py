@@ -35,9 +35,6 @@ def moving(explorer: Any, *, typing: bool, source: str = "", note: str = "") -> 
 
 
 def _render(template: str, explorer: Any, **more: Any) -> str:
-    def written(values: dict[str, Any]) -> dict[str, str]:
-        return {name: explorer.controls[name].write(value) for name, value in values.items()}
-
     def described(values: dict[str, Any]) -> str:
         shown = {name: c for name, c in explorer.controls.items() if c.in_use(values)}
         return "; ".join(f"{c.label} = {c.write(values[name])}" for name, c in shown.items())
@@ -45,7 +42,6 @@ def _render(template: str, explorer: Any, **more: Any) -> str:
     return _TEMPLATES.get_template(template).render(
         explorer=explorer,
         name=type(explorer).__name__,
-        written=written,
         described=described,
         **more,
     )

@@ -29,7 +29,7 @@ class Widget(anywidget.AnyWidget):
         self.frame = {
             "answers": answers,
             "refusal": refusal,
-            "values": {k: c.write(explorer.values[k]) for k, c in explorer.controls.items()},
+            "values": explorer.written(explorer.values),
             "sentence": explorer.result.sentence,
             "code": explorer.result.code,
             "png": explorer.canvas.png(),

@@ -5,6 +5,7 @@ class ExplorerView {
   constructor(root, ask) {
     this.root = root;
     this.rows = new Map();
+    this.onlyMarked = false; // Whether the other controls are locked during a thing to try.
     for (const element of root.querySelectorAll(".cov-control")) {
       const name = element.dataset.name;
       const row = {
@@ -27,13 +28,17 @@ class ExplorerView {
         ask({ [name]: row.field.value });
       });
     }
+    // The browser shows only the control that Tab reaches. Bring its picture and sentence too.
+    this.part("controls").addEventListener("keyup", (event) => {
+      if (event.key === "Tab") this.reveal(event.target);
+    });
     for (const button of root.querySelectorAll("[data-start]")) {
       button.addEventListener("click", () => {
         const start = JSON.parse(button.dataset.start);
         this.mark(button);
         this.setControls(start);
         ask(start);
-        this.reveal(this.rows.get(button.dataset.move));
+        this.reveal(this.rows.get(button.dataset.move).input);
       });
     }
   }
@@ -49,14 +54,15 @@ class ExplorerView {
     }
     for (const [name, row] of this.rows) {
       row.element.classList.toggle("cov-marked", name === button.dataset.move);
+      row.input.disabled = this.onlyMarked && name !== button.dataset.move;
     }
   }
 
-  reveal(row) {
-    row.input.disabled = false;
-    row.input.focus({ preventScroll: true });
-    row.element.scrollIntoView({ block: "nearest", behavior: "instant" });
-    this.part("stage").scrollIntoView({ block: "nearest", behavior: "instant" });
+  reveal(input) {
+    input.focus({ preventScroll: true });
+    for (const part of [input.parentElement, this.part("stage")]) {
+      part.scrollIntoView({ block: "nearest", behavior: "instant" });
+    }
   }
 
   setControl(row, value) {
@@ -68,8 +74,7 @@ class ExplorerView {
     const gaps = row.stops.map((stop) => Math.abs(stop - value));
     row.input.value = gaps.indexOf(Math.min(...gaps));
     row.input.setAttribute("aria-valuetext", value);
-    if (row.typing || row.field.value === value) return;
-    row.field.value = value;
+    if (!row.typing && row.field.value !== value) row.field.value = value;
   }
 
   setControls(values) {

@@ -1,0 +1,60 @@
+"""An explorer as a visitor meets it, in JupyterLab or on the web."""
+
+from playwright.sync_api import expect
+
+PROJECTOR = {"width": 853, "height": 480}  # 1280 by 720 at 150% zoom.
+
+# What the eye sees at the corners of each part must be that part: not a bar, and not nothing.
+_COVERED = """(root) => [
+    document.activeElement, ...root.querySelectorAll(".cov-picture, .cov-sentence"),
+].filter((part) => {
+    const { left, right, top, bottom } = part.getBoundingClientRect();
+    const corners = [left + 5, right - 5].flatMap((x) => [[x, top + 3], [x, bottom - 3]]);
+    return corners.some(([x, y]) => document.elementFromPoint(x, y) !== part);
+}).map((part) => part.ariaLabel ?? part.className)"""
+
+
+def find(page, name):
+    return page.locator(f".cov-explorer[data-explorer={name}]")
+
+
+def control(view, explorer, key):
+    """Find a control as a screen reader does: by its role and its name."""
+    declared = explorer.controls[key]
+    role = "slider" if declared.kind == "slider" else "combobox"
+    return view.get_by_role(role, name=declared.label, exact=True)
+
+
+def expect_setting(view, explorer, setting):
+    expect(view.get_by_role("status")).to_have_text(explorer.compute(**setting).sentence)
+
+
+def out_of_sight(view):
+    """List which of the control in focus, the picture and the sentence cannot be seen whole."""
+    return view.evaluate(_COVERED)
+
+
+def one_step(explorer, attempt):
+    """Return a key that moves a thing to try by one stop, and the setting that it reaches."""
+    declared, start = explorer.controls[attempt.move], explorer.start(attempt)
+    back, on = (
+        ("ArrowLeft", "ArrowRight") if declared.kind == "slider" else ("ArrowUp", "ArrowDown")
+    )
+    position = list(declared.stops).index(start[attempt.move])
+    if position + 1 < len(declared.stops):
+        return on, start | {attempt.move: declared.stops[position + 1]}
+    return back, start | {attempt.move: declared.stops[position - 1]}
+
+
+def try_everything(view, explorer):
+    """Press each button, move its control by a key, and see all that matters on the screen."""
+    for number, attempt in enumerate(explorer.tries, 1):
+        view.get_by_role("button", name=f"Try {number}").click()
+        expect(control(view, explorer, attempt.move)).to_be_focused()
+        expect_setting(view, explorer, explorer.start(attempt))
+        key, setting = one_step(explorer, attempt)
+        view.page.keyboard.press(key)
+        expect_setting(view, explorer, setting)
+        assert out_of_sight(view) == [], attempt.prompt
+        assert control(view, explorer, attempt.move).bounding_box()["width"] > 80
+        assert view.get_by_role("img", name=explorer.alt).bounding_box()["height"] > 110
