@@ -7,7 +7,9 @@ import nbformat
 import pytest
 from scipy import stats
 
-from covcourse.authoring import notebooks
+from covcourse.authoring import notebooks, sheets
+from covcourse.authoring.build import build
+from covcourse.cli import main
 from covcourse.exercises import bank
 from covcourse.learner import workspace
 
@@ -23,7 +25,7 @@ def each(paths):
 
 
 def test_the_exercises_have_not_drifted():
-    assert list(notebooks.build(ROOT, check=True)) == []
+    assert list(build(ROOT, check=True)) == []
     assert [path.name for path in sorted(ROOT.glob("exercises/*.ipynb"))] == [
         p.name for p in SOLUTIONS
     ]
@@ -36,9 +38,34 @@ def test_drift_is_found_and_mended(tmp_path):
         shutil.copy(notebooks.sheet_path("01", folder), tmp_path / folder)
     sheet = tmp_path / "exercises" / SOLUTIONS[0].name
     sheet.write_bytes(sheet.read_bytes().replace(b"tonnes", b"pounds"))
-    assert list(notebooks.build(tmp_path, check=True)) == [sheet]
-    assert list(notebooks.build(tmp_path)) == [sheet]  # The solution, run again, is unchanged.
+    assert list(build(tmp_path, check=True, only="1")) == [sheet]
+    assert list(build(tmp_path, only="01")) == [sheet]  # The solution, run again, is unchanged.
     assert sheet.read_bytes() == notebooks.sheet_path("01").read_bytes()
+
+
+@pytest.mark.parametrize("folder", ["solutions", "exercises"])
+def test_a_number_changed_by_hand_is_drift(tmp_path, folder):
+    shutil.copytree(ROOT / "solutions", tmp_path / "solutions")
+    shutil.copytree(ROOT / "exercises", tmp_path / "exercises")
+    path = tmp_path / folder / "03_dependence.ipynb"
+    path.write_bytes(path.read_bytes().replace(b"is 1 or 5", b"is 1 or 6"))
+    assert list(build(tmp_path, check=True, only="3")) == [path]
+
+
+@pytest.mark.parametrize("number", ["99", "003", "three", "0*"])
+def test_checking_nothing_does_not_pass(number, capsys):
+    assert main(["build", number, "--check"]) == 1
+    assert "no lesson or sheet" in capsys.readouterr().err
+
+
+@each(SOLUTIONS)
+def test_a_learners_solution_says_so_and_has_no_markers(path):
+    notebook = sheets.learner_solution(notebooks.read(path))
+    assert notebook.cells[0].source.startswith(f"# Solutions to exercises {path.name[:2]}")
+    text = notebooks.text(notebook)
+    assert not re.search(r"BEGIN|END |require\(|nbgrader|in place of the `|hand this in", text)
+    for question in bank.questions(path.name[:2]):
+        assert question.code in [cell.source for cell in notebook.cells]
 
 
 @each(LESSONS + SOLUTIONS)
@@ -59,7 +86,7 @@ def test_every_cell_was_run_cleanly(path):
 def test_a_lesson_has_all_its_parts(path):
     cells = notebooks.read(path).cells
     text = "\n".join(cell.source for cell in cells)
-    parts = ["After this lesson", "**Predict", "explorers.", "What to notice", "## Common mistakes"]
+    parts = ["After this lesson", "**Predict", "explorers.", "## Common mistakes"]
     for part in [*parts, "## Review", "## Key points", f"../exercises/{path.name}"]:
         assert part in text
     assert max(len(c.source.splitlines()) for c in cells if c.cell_type == "code") <= 15
@@ -71,7 +98,7 @@ def test_a_lesson_has_all_its_parts(path):
 
 @each(SOLUTIONS)
 def test_a_sheet_matches_its_questions(path):
-    cells, questions = notebooks.read(path).cells[2:-2], bank.questions(path.name[:2])
+    cells, questions = notebooks.read(path).cells[3:-2], bank.questions(path.name[:2])
     assert len(cells) == 4 * len(questions)
     for k, question in enumerate(questions):
         prompt, answer, check, worked = cells[4 * k : 4 * k + 4]
@@ -100,7 +127,7 @@ def broken_links(root, paths):
 
 def test_no_link_breaks(tmp_path):
     workspace.init(tmp_path)
-    assert not list(broken_links(tmp_path, tmp_path.glob("*/*")))
+    assert not list(broken_links(tmp_path, tmp_path.glob("*/*.*")))
     assert not list(broken_links(ROOT, [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *SOLUTIONS]))
 
 

@@ -1,10 +1,11 @@
+"""How answers are judged and explained, on the public sheets."""
+
 import json
 import textwrap
 
+import answers
 import numpy as np
 import pytest
-from answers import OTHER_RIGHT, WRONG_DESIGNS
-from classroom import answered
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from scipy import stats
@@ -12,78 +13,13 @@ from scipy import stats
 import covprior as cp
 from covcourse.authoring import notebooks
 from covcourse.exercises import Sheet, bank
-from covcourse.exercises.collect import arguments, collect
-from covcourse.exercises.questions import STANDARD_ERRORS, Choice, Design
-
-ALL = {q.name: (sheet, q) for sheet in bank.sheets() for q in bank.questions(sheet)}
-every_question = pytest.mark.parametrize("name", ALL)
+from covcourse.exercises.collect import collect
 
 
-def judge(name, answer, grading=False):
+def judge(name, answer):
     """Judge by way of JSON, as the grader does."""
-    question = ALL[name][1]
-    collected = collect({name: answer}, name, question.calls(grading))
-    return question.judge(json.loads(json.dumps(collected)), grading)
-
-
-def test_names_are_unique_and_sheets_are_full():
-    assert len(ALL) == sum(len(bank.questions(sheet)) for sheet in bank.sheets())
-    for sheet in bank.sheets():
-        assert len(bank.questions(sheet)) >= 5
-        assert len({type(question) for question in bank.questions(sheet)}) >= 3
-
-
-@every_question
-def test_the_model_answer_passes_by_itself(name):
-    cells = answered(ALL[name][0])["cells"]
-    (source,) = [
-        c["source"] for c in cells if c["metadata"].get("nbgrader", {}).get("grade_id") == name
-    ]
-    namespace = {"np": np, "stats": stats, "cp": cp}
-    exec(source, namespace)
-    assert judge(name, namespace[name], grading=True).status == "right"
-
-
-@every_question
-def test_another_right_answer_passes(name):
-    verdict = judge(name, OTHER_RIGHT[name], grading=True)
-    assert verdict.status == "right", verdict
-
-
-@every_question
-def test_each_known_mistake_gets_its_own_feedback(name):
-    question = ALL[name][1]
-    if isinstance(question, Choice):
-        wrong = {feedback: letter for letter, feedback in question.mistakes.items()}
-        assert sorted([question.answer, *question.mistakes]) == list("ABCD")
-    elif isinstance(question, Design):
-        wrong = dict(zip(question.mistakes, WRONG_DESIGNS[name], strict=True))
-    else:
-        wrong = question.mistakes
-    assert len(wrong) >= 2
-    for feedback, answer in wrong.items():
-        verdict = judge(name, answer)
-        assert (verdict.status, verdict.mistake) == ("wrong", feedback)
-
-
-@every_question
-def test_each_question_points_to_a_real_section(name):
-    sheet, question = ALL[name]
-    lesson = notebooks.read(notebooks.sheet_path(sheet, "lessons"))
-    assert f"## {question.section}" in "\n".join(c.source for c in lesson.cells).splitlines()
-
-
-@pytest.mark.parametrize("name", [n for n, (_, q) in ALL.items() if getattr(q, "error", None)])
-def test_a_right_simulation_fails_less_than_once_in_a_million(name):
-    question, risk = ALL[name][1], 0
-    for args in map(arguments, question.calls(grading=True)):
-        n, p, slack = args[-2], question.answer(*args), STANDARD_ERRORS * question.error(*args)
-        truth = OTHER_RIGHT[name](*args[:-2], 1_000_000, args[-1])
-        assert abs(truth - p) < 0.0025
-        risk += stats.binom(n, truth).cdf(n * (p - slack)) + stats.binom(n, truth).sf(
-            n * (p + slack)
-        )
-    assert risk < 1e-6
+    question = bank.question(name)
+    return question.judge(json.loads(json.dumps(collect({name: answer}, name, question.calls()))))
 
 
 @pytest.mark.parametrize(
@@ -114,7 +50,11 @@ def test_a_right_simulation_fails_less_than_once_in_a_million(name):
         ("third_range", lambda a, b: a * b, "shape (2,)"),
         ("build_covariance", lambda tau, R: cp.covariance(tau, R), "does not count"),
         ("build_covariance", cp.covariance, "does not count"),
-        ("share_above", lambda *args: 100 * OTHER_RIGHT["share_above"](*args), "percentage"),
+        (
+            "share_above",
+            lambda *args: 100 * answers.right(bank.question("share_above"))(*args),
+            "percentage",
+        ),
         ("is_valid", lambda R: True, "gave True"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

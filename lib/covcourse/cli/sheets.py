@@ -5,9 +5,11 @@ from .commands import AddCommand, Arguments
 
 
 def _build(args: Arguments) -> int:
-    """For authors: run the lessons and solutions, and generate the exercises."""
+    """For authors: run the lessons, and generate the solutions and exercises."""
+    from ..authoring.build import build
+
     root = notebooks.course_root()
-    stale = list(notebooks.build(root, check=args.check, only=args.number))
+    stale = list(build(root, check=args.check, only=args.number))
     for path in stale:
         print("Out of date:" if args.check else "Wrote", path.relative_to(root))
     return int(args.check and bool(stale))

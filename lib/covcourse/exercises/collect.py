@@ -52,9 +52,13 @@ def collect(
                     result = answer(*given)
                 finally:
                     sys.settrace(previous)
+        except (ValueError, IndexError) as error:
+            # Shapes may fit on other inputs, and the results there tell which mistake it is.
+            results.append({"type": "error", "text": _explain(error, answer)})
         except (Exception, SystemExit) as error:
             return {"results": results, "error": _explain(error, answer)}
-        results.append(plain(result))
+        else:
+            results.append(plain(result))
     return {"results": results, "library": used_library}
 
 

@@ -1,7 +1,10 @@
 """Read collected plain data as the kind of answer that a question asks for."""
 
+import json
 import re
-from typing import Any
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import stats
@@ -53,7 +56,9 @@ def numbers(value: Any, shape: tuple[int, ...]) -> Array:
             "That is two numbers. Python reads a decimal comma, as in 0,5, as a pair: write 0.5."
         )
     if array.shape != shape and not (shape == () and array.size == 1):
-        raise Unreadable(f"I need {_shaped(shape)}, but this is {_shaped(array.shape)}.")
+        raise Unreadable(
+            f"I need {_shaped(shape)}, but this is {_shaped(array.shape)}.{_cause(array, shape)}"
+        )
     if np.isnan(array).any():
         raise Unreadable(
             "That has a NaN (not a number). Look for 0/0, or the root or log of a negative number."
@@ -72,25 +77,55 @@ def letter(value: Any, options: str) -> str:
     return chosen
 
 
-def prior(value: Any, kind: str) -> Any:
-    """Rebuild a prior: an "LKJ", a "JointPrior" or a "scale"."""
+def design(value: Any, kind: str) -> Any:
+    """Rebuild an answer of one of the kinds in `READERS`."""
     _require_something(value)
-    if not isinstance(value, dict) or value.get("type") != kind:
-        raise Unreadable(f"I need {_kind({'type': kind})}. I found {_kind(value)}.")
+    reader = READERS[kind]
+    found = value.get("type") if isinstance(value, dict) else type(value).__name__
+    if found != kind:
+        raise Unreadable(f"I need {reader.words}. I found {_kind(value)}.")
     try:
-        if kind == "LKJ":
-            return cp.LKJ(dim=value["dim"], eta=value["eta"])
-        if kind == "scale":
-            return require_scale(_distribution(value), "The prior")
-        return cp.JointPrior(
-            [prior(scale, "scale") for scale in value["scales"][:_MOST_EFFECTS]],
-            prior(value["corr"], "LKJ"),
-            scale_dependence=value["scale_dependence"],
-            corr_dependence=value["corr_dependence"],
-            tied_pair=(int(value["tied_pair"][0]), int(value["tied_pair"][1])),
-        )
+        return reader.rebuild(value)
     except (TypeError, ValueError) as error:
-        raise Unreadable(f"I cannot use that prior. {error}") from None
+        raise Unreadable(f"I cannot use that. {error}") from None
+
+
+def _lkj(value: dict[str, Any]) -> cp.LKJ:
+    return cp.LKJ(dim=value["dim"], eta=value["eta"])
+
+
+def _scale(value: dict[str, Any]) -> Any:
+    return _remembered_scale(json.dumps(value))
+
+
+@lru_cache(maxsize=64)  # SciPy takes a millisecond to make one, and a class repeats them.
+def _remembered_scale(text: str) -> Any:
+    return require_scale(_distribution(json.loads(text)), "The prior")
+
+
+def _joint_prior(value: dict[str, Any]) -> cp.JointPrior:
+    return cp.JointPrior(
+        [design(scale, "scale") for scale in value["scales"][:_MOST_EFFECTS]],
+        design(value["corr"], "LKJ"),
+        scale_dependence=value["scale_dependence"],
+        corr_dependence=value["corr_dependence"],
+        tied_pair=(int(value["tied_pair"][0]), int(value["tied_pair"][1])),
+    )
+
+
+class Reader(NamedTuple):
+    """How to speak of one kind of answer, and how to rebuild it from plain data."""
+
+    words: str
+    rebuild: Callable[[Any], Any]
+
+
+READERS = {
+    "LKJ": Reader("an LKJ prior, as made by cp.LKJ(dim=..., eta=...)", _lkj),
+    "JointPrior": Reader("a joint prior, as made by cp.JointPrior(...)", _joint_prior),
+    "scale": Reader("a scale prior, as made by cp.half_normal(...) and the like", _scale),
+    "str": Reader("text, in quotes", str),
+}
 
 
 def _distribution(value: dict[str, Any]) -> Any:
@@ -114,6 +149,17 @@ def _is_digits(value: Any) -> bool:
     return isinstance(value, float) and value >= 0 and value.is_integer()
 
 
+def _cause(array: Array, shape: tuple[int, ...]) -> str:
+    """Say what commonly gives this wrong shape."""
+    if len(shape) == 2 and array.shape == shape[::-1]:
+        return " Its rows and columns are swapped."
+    if array.ndim > len(shape) and array.size == np.prod(shape):
+        return " It has one pair of brackets too many."
+    if len(shape) == array.ndim == 1 and array.size > shape[0] and (array % 1 == 0).all():
+        return " Python reads a decimal comma, as in 0,5, as two numbers: write 0.5."
+    return ""
+
+
 def _shaped(shape: tuple[int, ...]) -> str:
     return f"an array of shape {shape}" if shape else "a single value"
 
@@ -122,9 +168,8 @@ def _kind(value: Any) -> str:
     if not isinstance(value, dict):
         kinds = {str: "text", list: "a list", float: "a number", bool: "True or False"}
         return kinds.get(type(value), "None")
-    return {
-        "LKJ": "an LKJ prior, as made by cp.LKJ(dim=..., eta=...)",
-        "JointPrior": "a joint prior, as made by cp.JointPrior(...)",
-        "scale": "a scale prior, as made by cp.half_normal(...) and the like",
-        "blank": "a `...` that is still to be filled in",
-    }.get(value["type"], f"this kind of object: {value.get('name')}")
+    if value["type"] in READERS:
+        return READERS[value["type"]].words
+    if value == BLANK:
+        return "a `...` that is still to be filled in"
+    return f"this kind of object: {value.get('name')}"

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Mapping
 from html import escape
 from typing import Any, NamedTuple
 
-from IPython.display import display
+from IPython.display import display, update_display
 
 from covprior import Table
 
-from . import bank, source
+from . import bank, source, typos
 from .collect import collect
 from .journal import journal_of
-from .questions import Question
+from .questions import Question, wording
 from .records import Record, inputs_digest
 from .variants import RELEASED, Variant
 
@@ -26,6 +26,11 @@ WORDS = {
     "not run": "○ not run yet",
 }
 _COLOURS = {"right": "#0072B2", "wrong": "#D55E00", "error": "#D55E00"}
+_GREY = "#888888"
+_ASK_FOR_ID = (
+    "Type your student id between the quotes in the first code cell. Then run all cells, and "
+    "your questions appear."
+)
 
 
 class _Check(NamedTuple):
@@ -59,28 +64,37 @@ class Sheet:
         self._journal = journal_of(namespace)
         if self._journal:
             self._journal.watch(self._questions)
+        if variant.needs_id:
+            _show_box("No student id yet", _ASK_FOR_ID)
+        elif variant.assignment:
+            _show_box(f"Student id: {variant.student}", "Is that yours? It decides your numbers.")
+        if variant.assignment:  # A corrected id must leave no old numbers on the screen.
+            for name in self._questions:
+                update_display(self._prompt(name), raw=True, display_id=f"prompt-{name}")
+
+    def show(self, name: str) -> None:
+        """Show a question with this sheet's numbers, and its hints."""
+        display(self._prompt(name), raw=True, display_id=f"prompt-{name}")
 
     def check(self, name: str) -> None:
         """Show the verdict on one answer. A wrong answer raises nothing."""
         status, message, record = self._check(name)
-        title = f"{name}: {WORDS[status]}"
-        style = (
-            f"border-left: 5px solid {_COLOURS.get(status, '#888888')}; "
-            "padding: 0.3em 0.8em; white-space: pre-wrap"
-        )
-        detail = f"\n{message}" if message else ""
-        html = f'<div class="mathjax_ignore" style="{style}"><b>{title}</b>{escape(detail)}</div>'
-        display({"text/html": html + record, "text/plain": title + detail}, raw=True)
+        _show_box(f"{name}: {WORDS[status]}", message, _COLOURS.get(status, _GREY), record)
 
     def require(self, name: str) -> None:
         """Raise unless the answer is right. nbgrader scores by this."""
         question = self._question(name)
+        if self._variant.needs_id:
+            raise AssertionError(_ASK_FOR_ID)
         verdict = question.judge(collect(self._namespace, name, question.calls()))
         if verdict.status != "right":
             raise AssertionError(f"{WORDS[verdict.status]}. {verdict.message}")
 
     def score(self) -> None:
         """Show every verdict, and the total."""
+        if self._variant.needs_id:
+            _show_box("No student id yet", _ASK_FOR_ID)
+            return
         checks = {name: self._check(name, strict=True) for name in self._questions}
         rows, earned, possible, waiting = {}, 0, 0, 0
         for name, check in checks.items():
@@ -106,8 +120,15 @@ class Sheet:
             raise ValueError(f"This sheet has no {name!r}; it has {', '.join(self._questions)}.")
         return self._questions[name]
 
+    def _prompt(self, name: str) -> dict[str, str]:
+        question = self._question(name)
+        text = f"*{_ASK_FOR_ID}*" if self._variant.needs_id else wording.body(question)
+        return {"text/markdown": text, "text/plain": text}
+
     def _check(self, name: str, strict: bool = False) -> _Check:
         question = self._question(name)
+        if self._variant.needs_id:
+            return _Check("not run", _ASK_FOR_ID)
         if reason := self._not_run(name, strict):
             return _Check("not run", reason + self._misspelt(name))
         collected = collect(self._namespace, name, question.calls())
@@ -120,8 +141,9 @@ class Sheet:
         """Say why the kernel does not hold the answer that is on the screen, if it does not."""
         if not self._journal:
             return ""
-        if self._journal.origin(name).failed:
-            return f"The last cell that sets {name} stopped with an error. Mend it, and run it."
+        if (origin := self._journal.origin(name)).failed:
+            advice = typos.explain(origin.cell, name) or "Mend it, and run it."
+            return f"The last cell that sets {name} stopped with an error. {advice}"
         if name not in self._namespace:
             return f"Run the cell that sets {name}, and then this check."
         if self._journal.left_behind(name, strict=strict):
@@ -139,6 +161,14 @@ class Sheet:
         inputs, now = inputs_digest(question.calls()), round(time.time(), 3)
         record = Record(self._number, question.name, self._variant, collected, code, inputs, now)
         return record.html()
+
+
+def _show_box(title: str, message: str, colour: str = _GREY, record: str = "") -> None:
+    style = f"border-left: 5px solid {colour}; padding: 0.3em 0.8em; white-space: pre-wrap"
+    detail = f"\n{message}" if message else ""
+    words = f"<b>{escape(title)}</b>{escape(detail)}"
+    html = f'<div class="mathjax_ignore" style="{style}">{words}</div>'
+    display({"text/html": html + record, "text/plain": title + detail}, raw=True)
 
 
 def misspelling(name: str, others: Iterable[str]) -> str:
