@@ -19,6 +19,7 @@ from .priors.joint import JointPrior
 from .priors.lkj import LKJ
 from .priors.pairwise import PairwisePrior
 from .priors.scales import discrete, exponential, half_cauchy, half_normal, half_t
+from .priors.uncorrelated import Uncorrelated
 from .support.arguments import Array
 from .support.table import Table
 
@@ -38,6 +39,7 @@ __all__ = [
     "Predictive",
     "SamplingError",
     "Table",
+    "Uncorrelated",
     "audit",
     "check_correlation",
     "correlation_between",

@@ -42,6 +42,15 @@ def test_decov():
     assert follows(draws.corr[:, 0, 2], stats.beta(1.5, 1.5, -1, 2))
 
 
+def test_each_parameter_of_decov_has_its_own_job():
+    prior = cp.Decov(dim=3, regularization=3, concentration=4, shape=5, scale=0.2)
+    draws = prior.sample(30_000, rng=0)
+    trace = np.trace(draws.cov, axis1=1, axis2=2)
+    assert follows(np.sqrt(trace / 3), stats.gamma(5, scale=0.2))
+    assert follows(draws.cov[:, 2, 2] / trace, stats.beta(4, 8))
+    assert follows(draws.corr[:, 0, 2], stats.beta(3.5, 3.5, -1, 2))
+
+
 @pytest.mark.parametrize("n", [0, 1, 3])
 @pytest.mark.parametrize("q", [1, 3])
 def test_shapes_are_never_squeezed(q, n):

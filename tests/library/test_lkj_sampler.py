@@ -12,6 +12,7 @@ import pytest
 from scipy import stats
 
 from covprior import LKJ, check_correlation
+from covprior.priors.lkj import draw_one
 
 ALARM = 1e-6
 
@@ -136,3 +137,15 @@ def test_peak_memory(q, n):
 def test_a_huge_request_is_refused():
     with pytest.raises(ValueError, match="4 GiB.*at most 13,421"):
         LKJ(dim=200, eta=1).sample(10**9)
+
+
+@pytest.mark.parametrize("q, eta", [(3, 2), (13, 0.7)])
+def test_the_tuned_sampler_against_the_plain_one(q, eta):
+    rng = np.random.default_rng(1)
+    plain = np.array([draw_one(q, eta, rng) for _ in range(3000)])
+    tuned = LKJ(dim=q, eta=eta).sample(30_000, rng)
+
+    def features(R):
+        return np.column_stack([R[:, 0, 1], R[:, -1, -2], np.linalg.det(R)])
+
+    assert stats.ks_2samp(features(plain), features(tuned)).pvalue.min() > 1e-6

@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from ..numerics.rounding import is_correlation, tidy
 from ..support.arguments import Array, floats, number, squares
+from ..support.labels import entry_names, require_same_names
 from .validity import check_correlation
 
 
@@ -31,6 +32,7 @@ def covariance(tau: ArrayLike, corr: ArrayLike) -> Array:
     [[0.16, -0.072], [-0.072, 0.09]]
     """
     scales, R = floats(tau, "tau"), squares(corr, "corr")
+    require_same_names(tau=entry_names(tau), corr=entry_names(corr))
     if scales.shape[-1:] != R.shape[-1:]:
         raise ValueError(
             f"tau has shape {scales.shape} and corr has shape {R.shape}: "

@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ..numerics.rounding import (
     ROUNDING,
@@ -155,21 +155,27 @@ def _bounds(R: Array, i: int, j: int) -> tuple[Array, Array]:
     return centre - reach, centre + reach
 
 
+def _first(faults: NDArray[np.bool_]) -> tuple[int, ...]:
+    """The row and column of the first fault, or nothing if there is none."""
+    return tuple(np.argwhere(faults)[:1].ravel().tolist())
+
+
 def _reason(R: Array, floor: float) -> str:
-    for i, j in np.argwhere(~np.isfinite(R)):
-        return f"R[{i}, {j}] is {R[i, j]}, not a finite number.{_repairs(R, floor)}"
-    for k in np.flatnonzero(np.abs(np.diag(R) - 1) > ROUNDING):
+    if place := _first(~np.isfinite(R)):
+        return f"R{list(place)} is {R[place]}, not a finite number.{_repairs(R, floor)}"
+    if place := _first(np.diag(np.abs(np.diag(R) - 1) > ROUNDING)):
         return (
-            f"R[{k}, {k}] is {R[k, k]:.7g}, but the diagonal must be all ones. "
+            f"R{list(place)} is {R[place]:.7g}, but the diagonal must be all ones. "
             "If this is a covariance matrix, decompose gives its correlations."
         )
-    for i, j in np.argwhere(np.abs(R - R.T) > ROUNDING):
+    if place := _first(np.abs(R - R.T) > ROUNDING):
+        i, j = place
         return (
             f"Not symmetric: R[{i}, {j}] is {R[i, j]:.7g} but R[{j}, {i}] is "
             f"{R[j, i]:.7g}.{_repairs(R, floor)}"
         )
-    for i, j in np.argwhere(np.triu(np.abs(R), 1) > 1 + ROUNDING):
-        return f"R[{i}, {j}] is {R[i, j]:.7g}, outside -1 to 1.{_repairs(R, floor)}"
+    if place := _first(np.triu(np.abs(R), 1) > 1 + ROUNDING):
+        return f"R{list(place)} is {R[place]:.7g}, outside -1 to 1.{_repairs(R, floor)}"
     lowest = float(min_eigenvalue(R))
     if lowest > floor:
         return f"Valid: positive definite, with determinant {np.linalg.det(R):.4g}."

@@ -46,12 +46,12 @@ class InverseWishart:
         if scale.ndim != 2:
             raise ValueError(f"scale must be a matrix such as np.eye(2), not {self.scale!r}.")
         try:
-            decompose(scale)
+            decompose(self.scale)
         except ValueError as error:
             raise ValueError(f"scale must be a covariance matrix. {error}") from None
         if df <= len(scale) - 1:
             raise ValueError(f"df must be above q - 1 = {len(scale) - 1}, but it is {df:g}.")
-        names = check.effect_names(self.names, len(scale))
+        names = check.effect_names(self.names, len(scale), scale=self.scale)
         check.assign(self, df=df, scale=check.read_only((scale + scale.T) / 2), names=names)
 
     @property
@@ -112,7 +112,7 @@ class HuangWand:
         if np.ndim(self.scales) != 1 or not len(self.scales):
             raise ValueError(f"scales must hold one number for each effect, not {self.scales!r}.")
         scales = tuple(check.positive(A, "Each of scales") for A in self.scales)
-        names = check.effect_names(self.names, len(scales))
+        names = check.effect_names(self.names, len(scales), scales=self.scales)
         check.assign(self, scales=scales, nu=check.positive(self.nu, "nu"), names=names)
 
     @property
@@ -132,13 +132,14 @@ class HuangWand:
 
 @dataclass(frozen=True, kw_only=True)
 class Decov:
-    r"""The prior of rstanarm: one total variance, shared out among the effects.
+    r"""rstanarm's prior as documented: one total variance, shared out among the effects.
 
     .. math:: \tau_k^2 = q\,s^2 \pi_k, \qquad s \sim \text{Gamma}, \quad
         \pi \sim \text{Dirichlet}, \quad R \sim \text{LKJ}.
 
     In Gaussian models rstanarm also multiplies s by the residual standard deviation.
-    This class does not.
+    This class does not. From three effects on, rstanarm's code appears to differ from
+    its documentation; this class follows the documentation.
 
     Parameters
     ----------

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -68,6 +68,12 @@ class Draws:
         Quantiles exist under every prior; means and standard deviations do not.
         """
         return quantile_table(self._quantities())
+
+    def to_frame(self) -> Any:
+        """Give a pandas data frame with a row for each draw, named as in `summary`."""
+        import pandas as pd
+
+        return pd.DataFrame(self._quantities())
 
     def _quantities(self) -> dict[str, Array]:
         pairs = self.pairs.items()

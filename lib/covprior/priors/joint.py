@@ -1,8 +1,9 @@
 """A joint prior on the scales and the correlation matrix."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import KW_ONLY, dataclass
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -16,6 +17,9 @@ from ..support.distributions import describe, from_normal, moment, require_scale
 from .draws import Draws
 from .lkj import LKJ
 from .pairwise import PairwisePrior
+from .uncorrelated import Uncorrelated
+
+_ONE_EFFECT = Uncorrelated(dim=1)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,8 +34,8 @@ class JointPrior:
     ----------
     scales : sequence of frozen SciPy distributions
         One prior on the positive numbers for each effect.
-    corr : LKJ or PairwisePrior
-        The prior on the correlation matrix.
+    corr : LKJ, PairwisePrior or Uncorrelated
+        The prior on the correlation matrix. One effect needs none.
     names : sequence of str, optional
         Names of the effects; b0, b1, ... by default.
     scale_dependence : float in [0, 1]
@@ -53,7 +57,7 @@ class JointPrior:
     """
 
     scales: Sequence[Distribution]
-    corr: LKJ | PairwisePrior
+    corr: LKJ | PairwisePrior | Uncorrelated = _ONE_EFFECT
     _: KW_ONLY
     names: Sequence[str] | None = None
     scale_dependence: float = 0.0
@@ -61,17 +65,23 @@ class JointPrior:
     tied_pair: tuple[int, int] = (0, 1)
 
     def __post_init__(self) -> None:
-        if not isinstance(self.corr, LKJ | PairwisePrior):
+        if not isinstance(self.corr, LKJ | PairwisePrior | Uncorrelated):
             raise TypeError(f"corr must be a prior such as LKJ(dim=2, eta=1), not {self.corr!r}.")
-        if not np.iterable(self.scales):
+        if not np.iterable(self.scales) or isinstance(self.scales, Mapping | Set):
             raise TypeError("scales must be a list with one prior for each effect.")
         scales = tuple(require_scale(s, f"scales[{k}]") for k, s in enumerate(self.scales))
+        if len(scales) > 1 and self.corr is _ONE_EFFECT:
+            raise ValueError(
+                f"{len(scales)} effects need a prior on their correlations: give corr, such as "
+                f"LKJ(dim={len(scales)}, eta=2) or Uncorrelated(dim={len(scales)})."
+            )
         if len(scales) != self.dim:
             raise ValueError(
                 f"There are {len(scales)} scale priors but corr has dim={self.dim}. "
                 "Give one scale prior for each effect."
             )
-        check.assign(self, scales=scales, names=check.effect_names(self.names, self.dim))
+        names = check.effect_names(self.names, self.dim, scales=self.scales)
+        check.assign(self, scales=scales, names=names)
         for name, low in (("scale_dependence", 0), ("corr_dependence", -1)):
             value = check.number(getattr(self, name), name)
             if not low <= value <= 1:
@@ -108,7 +118,7 @@ class JointPrior:
 
         A mean that diverges is ``inf``, and one that is undefined is ``nan``.
         """
-        return self._moments(lambda rho: rho, power=1)
+        return self._moments(np.positive, power=1)
 
     def cov_abs_mean(self) -> Array:
         r"""Give the exact means :math:`E|\Sigma_{kl}|`, shape (q, q); ``inf`` if divergent."""
@@ -154,39 +164,49 @@ class JointPrior:
         return self._latent_mean_sd() * level + departures
 
     def _moments(self, h: Callable[[Array], Array], power: int) -> Array:
-        """The means of (tau_k tau_l) ** power * h(rho_kl)."""
+        """The means of (tau_k tau_l) ** power * h(rho_kl), where h is rho, |rho| or rho^2."""
         result = np.diag([moment(scale, 2 * power) for scale in self.scales])
-        if self.dim == 1:
+        if isinstance(self.corr, Uncorrelated):
             return result
-        law, signed = self._marginal(), h(np.array(-1.0)) < 0
-        rho_part = 0.0 if signed else float(absolute_moment(law.args[0], power))
-        known: dict[tuple[Distribution, Distribution], float] = {}
+
+        @cache  # Effects often share a scale prior, and a quadrature is slow.
+        def scale_part(first: Distribution, second: Distribution) -> float:
+            return product_moment(first, second, power, self.scale_dependence)
+
         for i, j in combinations(range(self.dim), 2):
-            two = self.scales[i], self.scales[j]
-            if two not in known:
-                known[two] = product_moment(*two, power, self.scale_dependence)
+            scales = scale_part(self.scales[i], self.scales[j])
             # Any two LKJ correlations are independent, so a tie reaches one pair only.
-            tied = self.corr_dependence and (i, j) == self.tied_pair
-            if math.isinf(known[two]):
-                if signed and tied:
-                    raise ValueError(
-                        "With tails this heavy, the tied covariance has no finite mean. "
-                        "Use quantiles of prior.sample(n) instead."
-                    )
-                value = math.nan if signed else math.inf
-            elif tied:
-                link = self.latent_corr()[0, -1] * math.sqrt(2 / (1 + self.scale_dependence))
-                weight = smoothed(lambda u: h(from_normal(law, u)), link)
-                value = product_moment(*two, power, self.scale_dependence, weight)
+            if self.corr_dependence and (i, j) == self.tied_pair:
+                value = self._tied_moment(h, power, scales)
+            elif h is np.positive:  # rho is symmetric about 0.
+                value = self._marginal().mean() * scales if math.isfinite(scales) else math.nan
             else:
-                value = known[two] * rho_part
+                value = scales * float(absolute_moment(self._marginal().args[0], power))
             result[i, j] = result[j, i] = value
         return result
+
+    def _tied_moment(self, h: Callable[[Array], Array], power: int, scale_part: float) -> float:
+        """The same mean for the tied pair, whose correlation moves with its two scales."""
+        if math.isinf(scale_part):
+            if h is np.positive:
+                raise ValueError(
+                    "With tails this heavy, the tied covariance has no finite mean. "
+                    "Use quantiles of prior.sample(n) instead."
+                )
+            return math.inf
+        law = self._marginal()
+        # The correlation of rho's normal score with the standardised sum of the two latents.
+        link = self.latent_corr()[0, -1] * math.sqrt(2 / (1 + self.scale_dependence))
+        weight = smoothed(lambda score: h(from_normal(law, score)), link)
+        first, second = (self.scales[k] for k in self.tied_pair)
+        return product_moment(first, second, power, self.scale_dependence, weight)
 
     def __repr__(self) -> str:
         names = check.effect_names(self.names, self.dim)
         taus = [f"tau[{name}]" for name in names]
         lines = [f"{t} ~ {describe(s)}" for t, s in zip(taus, self.scales, strict=True)]
+        if self.dim == 1:
+            return lines[0]
         lines.append(f"R ~ {self.corr!r}")
         scales = "p(tau)" if self.scale_dependence else " ".join(f"p({t})" for t in taus)
         if self.corr_dependence:

@@ -17,6 +17,22 @@ from ..support import arguments as check
 from ..support.arguments import Array, Distribution, Seed
 
 
+def draw_one(dim: int, eta: float, rng: np.random.Generator) -> Array:
+    r"""Draw one LKJ correlation matrix, in the plainest way (Bartlett's construction).
+
+    Row k of L starts as k standard normals, and then the square root of a chi-squared
+    variable with :math:`2\eta + q - 1 - k` degrees of freedom. Scaling each row to unit
+    length makes :math:`L L^\mathsf{T}` a correlation matrix. `LKJ.sample` takes the same
+    steps for many matrices at once.
+    """
+    L = np.zeros((dim, dim))
+    for k in range(dim):
+        L[k, :k] = rng.standard_normal(k)
+        L[k, k] = math.sqrt(rng.chisquare(2 * eta + dim - 1 - k))
+        L[k] /= np.linalg.norm(L[k])
+    return L @ L.T
+
+
 @dataclass(frozen=True, kw_only=True)
 class LKJ:
     r"""The prior :math:`p(R) \propto \det(R)^{\eta - 1}` on valid correlation matrices.
@@ -185,9 +201,7 @@ class LKJ:
     def sample_cholesky(self, n: int, rng: Seed = None) -> Array:
         r"""Draw Cholesky factors L, so that :math:`L L^\mathsf{T}` follows this prior.
 
-        Row k starts as k standard normals and then the square root of a chi-squared
-        variable with :math:`2\eta + q - 1 - k` degrees of freedom (Bartlett's
-        construction). Scaling each row to unit length gives L.
+        The method is that of `draw_one`, at the top of this module.
 
         Parameters
         ----------

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import combinations
-from types import MappingProxyType
 
 import numpy as np
 from scipy import stats
@@ -11,6 +10,7 @@ from scipy import stats
 from ..support import arguments as check
 from ..support.arguments import Array, Distribution, Seed
 from ..support.distributions import describe, require_frozen
+from ..support.labels import FrozenMap
 from ..support.table import Table
 from .draws import quantiles
 
@@ -65,7 +65,7 @@ class PairwisePrior:
             if (position := check.pair(key, dim)) in pairs:
                 raise ValueError(f"The pair {position} is given twice; keep one belief.")
             pairs[position] = require_frozen(belief, f"pairs[{key}]", "stats.norm(0.5, 0.1)")
-        check.assign(self, dim=dim, pairs=MappingProxyType(pairs))
+        check.assign(self, dim=dim, pairs=FrozenMap(pairs))
 
         rng = np.random.default_rng(0)
         kept = sum(len(self._propose(_PILOT // 20, rng)) for _ in range(20))

@@ -6,6 +6,7 @@ from scipy import stats
 
 from ..numerics.half_t import half_t_law
 from ..support.arguments import Distribution, floats, positive
+from ..support.labels import require_same_rows
 
 
 def half_normal(scale: float) -> Distribution:
@@ -100,6 +101,7 @@ def discrete(values: ArrayLike, probs: ArrayLike) -> Distribution:
     2.0
     """
     v, p = floats(values, "values"), floats(probs, "probs")
+    require_same_rows(values=values, probs=probs)
     if v.ndim != 1 or v.shape != p.shape:
         raise ValueError(
             f"values and probs must be lists of one length, not {v.shape} and {p.shape}."

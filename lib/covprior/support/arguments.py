@@ -1,12 +1,14 @@
 """Types and argument checks that the whole library shares."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from numbers import Integral
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from .labels import entry_names, is_labelled, require_same_names
 
 Array: TypeAlias = NDArray[np.floating[Any]]
 Seed: TypeAlias = int | np.random.Generator | None
@@ -58,10 +60,11 @@ def pair(value: Any, dim: int) -> tuple[int, int]:
 
 
 def floats(value: ArrayLike, name: str) -> Array:
-    """Return a float64 array."""
+    """Return a float64 array, with NaN where an entry is masked."""
     try:
-        if np.iscomplexobj(value):
-            raise TypeError("it has complex entries")
+        _require_plain_numbers(value)
+        if _has_mask(value):
+            return np.ma.array(value, dtype=float).filled(np.nan)
         return np.asarray(value, dtype=float)
     except (TypeError, ValueError) as error:
         raise ValueError(
@@ -69,9 +72,34 @@ def floats(value: ArrayLike, name: str) -> Array:
         ) from None
 
 
+def _has_mask(value: Any) -> bool:
+    rows = value if isinstance(value, list | tuple) else [value]
+    return any(isinstance(row, np.ma.MaskedArray) for row in rows)
+
+
+def _require_plain_numbers(value: Any) -> None:
+    """NumPy would turn each of these into floats that do not mean what the user sees."""
+    if is_labelled(value) and value.ndim == 2:
+        types = list(value.dtypes)
+    elif hasattr(getattr(value, "dtype", None), "kind"):
+        types = [value.dtype]
+    else:
+        types = [np.asarray(value).dtype]
+    for dtype in types:
+        if dtype.name == "category":
+            raise TypeError("it has categories; code them as numbers, or let a Model do that")
+        if dtype.kind in "mM":
+            raise TypeError("it has dates or durations; express them in a unit such as days")
+        if dtype.kind == "c":
+            raise TypeError("it has complex entries")
+
+
 def squares(value: ArrayLike, name: str, dim: int | None = None) -> Array:
     """Return one square matrix, or a batch of them in the last two axes."""
     array = floats(value, name)
+    if is_labelled(value) and array.ndim == 2:
+        frame: Any = value
+        require_same_names(rows=entry_names(frame.T), columns=entry_names(frame))
     q = dim or (array.shape[-1] if array.ndim else 0)
     if q == 0 or array.shape[-2:] != (q, q):
         side = dim or "q"
@@ -82,11 +110,15 @@ def squares(value: ArrayLike, name: str, dim: int | None = None) -> Array:
     return array
 
 
-def effect_names(names: Sequence[str] | None, dim: int) -> tuple[str, ...]:
-    """Return one distinct name for each effect."""
+def effect_names(names: Sequence[str] | None, dim: int, **labelled: Any) -> tuple[str, ...]:
+    """Return one distinct name for each effect. A `labelled` argument must agree with them."""
+    for what, value in labelled.items():
+        require_same_names(names=names, **{what: entry_names(value)})
+        if names is None:
+            names = entry_names(value)
     if names is None:
         return tuple(f"b{k}" for k in range(dim))
-    if isinstance(names, str) or not all(isinstance(name, str) for name in names):
+    if isinstance(names, str | Set) or not all(isinstance(name, str) for name in names):
         raise TypeError(f"names must be a list of strings, but it is {names!r}.")
     if len(names) != dim or len(set(names)) != dim:
         raise ValueError(f"names must be {dim} different names, but it is {names!r}.")

@@ -29,7 +29,9 @@ def vector(value: ArrayLike, name: str, rows: int) -> Array:
 
 def group_index(groups: ArrayLike, rows: int) -> tuple[tuple[Any, ...], NDArray[np.intp]]:
     """Return the labels, in order of first appearance, and each row's place among them."""
-    labels = np.asarray(groups, dtype=object)
+    labels = np.array(groups, dtype=object)
+    if isinstance(groups, np.ma.MaskedArray):
+        labels[np.ma.getmaskarray(groups)] = None
     _require_rows(labels, "groups", rows, flat=True)
     places: dict[Any, int] = {}
     index = np.empty(rows, dtype=np.intp)
@@ -56,9 +58,10 @@ def _complete(value: ArrayLike, name: str) -> Array:
                     f"{name} has {entry!r}, not a number, in row {place[0]}."
                 ) from None
         raise
-    for row, *_ in np.argwhere(~np.isfinite(np.atleast_1d(array))):
+    gaps = np.argwhere(~np.isfinite(np.atleast_1d(array)))
+    if len(gaps):
         raise ValueError(
-            f"{name} has a missing or infinite value in row {row} (counting from 0). "
+            f"{name} has a missing or infinite value in row {gaps[0, 0]} (counting from 0). "
             "Drop or fill that row."
         )
     return array

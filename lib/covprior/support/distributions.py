@@ -6,8 +6,24 @@ import numpy as np
 from scipy import special, stats
 
 from .arguments import TINY, Array, Distribution
+from .truncated import uncut
 
-_OUR_NAMES = {"halfnorm": "half-normal", "half_t": "half-t", "halfcauchy": "half-Cauchy"}
+_ANYWHERE = {
+    "norm": "normal({loc}, {scale})",
+    "t": "Student t({df}, {loc}, {scale})",
+    "cauchy": "Cauchy({loc}, {scale})",
+    "uniform": "uniform({low}, {high})",
+    "beta": "beta({a}, {b}) on {low} to {high}",
+}
+_FROM_ZERO = {
+    "halfnorm": "half-normal({scale})",
+    "half_t": "half-t({df}, {scale})",
+    "halfcauchy": "half-Cauchy({scale})",
+    "expon": "exponential(mean={scale})",
+    "lognorm": "lognormal(median={scale}, log-SD={s})",
+    "gamma": "gamma(shape={a}, scale={scale})",
+    "invgamma": "inverse gamma(shape={a}, scale={scale})",
+}
 
 
 def is_frozen(value: object) -> bool:
@@ -58,19 +74,24 @@ def parameters(dist: Distribution) -> dict[str, float]:
     return {name: given[name] for name in names}
 
 
-def describe(dist: Distribution) -> str:
+def describe(dist: Distribution, digits: int = 4) -> str:
     """Name a distribution in words, for example ``half-t(3, 2.5)``."""
     family, given = dist.dist.name, parameters(dist)
+    text = {name: f"{value:.{digits}g}" for name, value in given.items()}
+    low, high = (f"{end:.{digits}g}" for end in dist.support())
     if hasattr(dist.dist, "xk"):
         points = zip(dist.dist.xk + given["loc"], dist.dist.pk, strict=True)
         return " or ".join(f"{value:g} (probability {p:.3g})" for value, p in points)
+    if uncut(dist) is not dist:
+        ends = [end for end in (low, high) if "inf" not in end]
+        return f"{describe(uncut(dist), digits)} cut off at {' and '.join(ends)}"
+    if family in _ANYWHERE:
+        return _ANYWHERE[family].format(low=low, high=high, **text)
+    if given["loc"] == 0 and family in _FROM_ZERO:
+        return _FROM_ZERO[family].format(**text)
     if given["loc"] == 0:
-        del given["loc"]
-        if family in _OUR_NAMES:
-            return f"{_OUR_NAMES[family]}({', '.join(f'{v:.4g}' for v in given.values())})"
-        if family == "expon":
-            return f"exponential(mean={given['scale']:.4g})"
-    return f"{family}({', '.join(f'{k}={v:.4g}' for k, v in given.items())})"
+        del text["loc"]
+    return f"{family}({', '.join(f'{name}={value}' for name, value in text.items())})"
 
 
 def tail_index(dist: Distribution) -> float:
@@ -78,20 +99,32 @@ def tail_index(dist: Distribution) -> float:
 
     A density that falls like x ** -(index + 1) has finite moments only below that
     index. We read the slope far out in the tail, because SciPy's own `moment`
-    returns finite numbers for some integrals that diverge.
+    returns finite numbers for some integrals that diverge. A slope that keeps getting
+    steeper, as a lognormal's does, beats every power in the end.
     """
     if np.isfinite(dist.support()[1]):
         return math.inf
     with np.errstate(all="ignore"):
-        x = dist.median() * np.array([1e15, 1e30])
-        near, far = dist.logpmf(np.round(x)) if is_discrete(dist) else dist.logpdf(x)
-        index = (near - far) / math.log(1e15) - 1
-    return round(float(index), 9) if np.isfinite(index) else math.inf
+        x = dist.median() * np.array([1e15, 10**22.5, 1e30])
+        logs = dist.logpmf(np.round(x)) if is_discrete(dist) else dist.logpdf(x)
+        near, far = -np.diff(logs) / math.log(10**7.5) - 1
+    if not np.isfinite(far) or far > 1.05 * near:
+        return math.inf
+    return round(float(far), 9)
 
 
 def moment(dist: Distribution, k: int) -> float:
     """Return the k-th moment of a scale prior; inf where it diverges."""
-    return float(dist.moment(k)) if k < tail_index(dist) else math.inf
+    if k >= tail_index(dist):
+        return math.inf
+    with np.errstate(over="ignore", invalid="ignore"):
+        value = float(dist.moment(k))
+    if not math.isfinite(value):
+        raise ValueError(
+            f"The moment of order {k} of {describe(dist)} is finite, but too large for a float. "
+            "Use its quantiles instead."
+        )
+    return value
 
 
 def from_normal(dist: Distribution, z: Array) -> Array:

@@ -1,8 +1,9 @@
 """A small table that reads well in a terminal and in a notebook."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
+from typing import Any
 
 
 def short(value: float | str) -> str:
@@ -40,6 +41,19 @@ class Table:
 
     def __getitem__(self, row: str) -> dict[str, float | str]:
         return dict(zip(self.columns, self.rows[row], strict=True))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def to_frame(self) -> Any:
+        """Give the table as a pandas data frame, with the row headings as its index."""
+        import pandas as pd
+
+        values = [list(row) for row in self.rows.values()]
+        return pd.DataFrame(values, index=list(self.rows), columns=list(self.columns))
 
     def _cells(self) -> list[list[str]]:
         body = [[name, *map(short, values)] for name, values in self.rows.items()]

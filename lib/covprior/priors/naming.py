@@ -1,0 +1,50 @@
+"""Matching a prior's effects with the columns of a design."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..support.arguments import effect_names
+from .alternatives import Decov, HuangWand, InverseWishart
+from .draws import Prior, draw_from
+from .joint import JointPrior
+from .pairwise import PairwisePrior
+
+WholePrior = JointPrior | InverseWishart | HuangWand | Decov
+
+
+def names_of(prior: Prior) -> tuple[str, ...]:
+    """Return the names of any prior's effects."""
+    return draw_from(prior, 1, rng=0).names
+
+
+def is_unnamed(names: Sequence[str]) -> bool:
+    """Return whether these are the stand-ins b0, b1, ... of a prior that was given no names."""
+    return tuple(names) == effect_names(None, len(names))
+
+
+def rearranged(prior: WholePrior, order: Sequence[int], names: Sequence[str]) -> WholePrior:
+    """Return the same prior, with effect order[k] in place k under names[k]."""
+    if isinstance(prior, Decov):
+        return replace(prior, names=names)
+    if isinstance(prior, InverseWishart):
+        return replace(prior, scale=prior.scale[np.ix_(order, order)], names=names)
+    scales = [prior.scales[k] for k in order]
+    if isinstance(prior, HuangWand):
+        return replace(prior, scales=scales, names=names)
+
+    corr, tied = prior.corr, prior.tied_pair
+    if isinstance(corr, PairwisePrior) and list(order) != sorted(order):
+        pairs = {(order.index(i), order.index(j)): f for (i, j), f in corr.pairs.items()}
+        corr = PairwisePrior(dim=corr.dim, pairs=pairs)
+    if prior.corr_dependence:
+        tied = order.index(tied[0]), order.index(tied[1])
+    return JointPrior(
+        scales,
+        corr,
+        names=names,
+        scale_dependence=prior.scale_dependence,
+        corr_dependence=prior.corr_dependence,
+        tied_pair=tied,
+    )
