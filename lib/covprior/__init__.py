@@ -4,6 +4,7 @@ Plots are in `covprior.plots`, which is imported separately because it needs Mat
 """
 
 from .auditing.report import Audit, audit
+from .auditing.sensitivity import Sensitivity, sensitivity
 from .exporting import export
 from .inference.likelihood import MixedModel
 from .inference.posterior import Posterior, posterior
@@ -11,7 +12,9 @@ from .inference.smc import SamplingError
 from .matrices.covariance import covariance, decompose, recentre
 from .matrices.validity import CorrelationCheck, check_correlation, correlation_bounds
 from .models.datasets import sleepstudy
-from .models.simulation import Predictive, prior_predictive
+from .models.model import Model
+from .models.predictive import Predictive, prior_predictive
+from .models.terms import Term
 from .priors.alternatives import Decov, HuangWand, InverseWishart
 from .priors.beliefs import correlation_between, scale_between
 from .priors.draws import Draws
@@ -34,11 +37,14 @@ __all__ = [
     "JointPrior",
     "LKJ",
     "MixedModel",
+    "Model",
     "PairwisePrior",
     "Posterior",
     "Predictive",
     "SamplingError",
+    "Sensitivity",
     "Table",
+    "Term",
     "Uncorrelated",
     "audit",
     "check_correlation",
@@ -56,5 +62,6 @@ __all__ = [
     "prior_predictive",
     "recentre",
     "scale_between",
+    "sensitivity",
     "sleepstudy",
 ]

@@ -51,11 +51,3 @@ def test_scale_against_rho(ax):
     draws = cp.Decov(dim=3).sample(5, rng=0)
     plots.scale_against_rho(ax, draws, pair=(1, 2))
     assert_allclose(ax.lines[0].get_data(), [draws.tau[:, 1], draws.corr[:, 1, 2]])
-
-
-@pytest.mark.parametrize("q", [1, 6])
-def test_the_audit_figure_shows_the_quantiles(q):
-    prior = cp.JointPrior([cp.half_cauchy(2)] * q, cp.LKJ(dim=q, eta=1))
-    figure = cp.audit(prior, n=20_000).figure()
-    assert_allclose(figure.axes[0].lines[1].get_xdata(), 2, rtol=0.06)
-    figure.draw_without_rendering()

@@ -47,7 +47,7 @@ def test_the_sleep_study():
     assert np.all(abs(draws.mean(axis=0) - [26.84, 6.58, 0.085, 25.91]) < 0.1 * sd)
     assert_allclose(draws.std(axis=0), sd, rtol=0.07)
     assert abs(stats.spearmanr(draws[:, 0], draws[:, 2]).statistic + 0.22) < 0.06
-    assert len(fit) == 4000 and 3000 < fit.ess <= 4000 and "sigma" in fit.summary().rows
+    assert len(fit) == 4000 and 3000 < fit.ess < 4000 and "sigma" in fit.summary().rows
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -55,19 +55,75 @@ def test_against_stored_nuts(name):
     assert_matches(name, NUTS[name])
 
 
-def test_a_dependent_prior_against_weighted_prior_draws():
-    _, data = CASES["three groups"]
-    scales = [cp.half_normal(2), cp.exponential(mean=1)]
-    prior = cp.JointPrior(
-        scales, cp.LKJ(dim=2, eta=0.5), scale_dependence=0.7, corr_dependence=-0.8
-    )
-    draws, sigma = (prior.sample(300_000, rng=0), data["sigma"].rvs(300_000, random_state=1))
+def weighted(prior, data, n=200_000):
+    """The posterior mean by another method: prior draws, weighted by their likelihood."""
+    draws, sigma = prior.sample(n, rng=0), data["sigma"].rvs(n, random_state=1)
     model = cp.MixedModel(**{key: data[key] for key in ("y", "X", "Z", "groups")})
     weights = np.exp(model.log_likelihood(draws.tau, draws.corr, sigma))
-    expected = np.average(parameters(draws.tau, draws.corr, sigma), axis=0, weights=weights)
+    return np.average(parameters(draws.tau, draws.corr, sigma), axis=0, weights=weights)
+
+
+SMALL = [cp.half_normal(2), cp.exponential(mean=1), cp.half_normal(1)]
+
+
+@pytest.mark.parametrize(
+    "prior",
+    [
+        cp.JointPrior(SMALL[:1]),
+        cp.InverseWishart(df=3, scale=[[4]]),
+        cp.JointPrior(SMALL[:2], cp.Uncorrelated(dim=2), scale_dependence=0.6),
+        cp.JointPrior(SMALL, cp.Uncorrelated(dim=3)),
+        cp.JointPrior(SMALL[:2], cp.PairwisePrior(dim=2, pairs={(0, 1): stats.uniform(-1, 0.8)})),
+        cp.JointPrior(SMALL, cp.PairwisePrior(dim=3, pairs={(1, 2): stats.norm(0.6, 0.2)})),
+        cp.JointPrior(
+            SMALL[:2], cp.LKJ(dim=2, eta=0.5), scale_dependence=0.7, corr_dependence=-0.8
+        ),
+    ],
+)
+def test_against_weighted_prior_draws(prior):
+    _, data = CASES["three groups"]
+    x = data["Z"][:, 1]
+    data = data | {"Z": np.column_stack([np.ones_like(x), x + 1, np.sin(3 * x)])[:, : prior.dim]}
     fit = cp.posterior(prior, **data, rng=0)
     got = parameters(fit.tau, fit.corr, fit.sigma)
-    assert np.all(abs(got.mean(axis=0) - expected) < 0.1 * got.std(axis=0))
+    assert np.all(abs(got.mean(axis=0) - weighted(prior, data)) <= 0.1 * got.std(axis=0))
+
+
+def test_fixed_effects_against_dense_matrices():
+    prior, data = CASES["unbalanced"]
+    y, Z, groups = data["y"], data["Z"], data["groups"]
+    X = np.column_stack([Z, 5 + np.sin(np.arange(len(y)))])
+    fit = cp.posterior(prior, **data | {"X": X}, n=1000, rng=0)
+    scores = []
+    for Sigma, sigma, beta in zip(fit.cov, fit.sigma, fit.beta, strict=True):
+        V = Z @ Sigma @ Z.T * np.equal.outer(groups, groups) + sigma**2 * np.eye(len(y))
+        weighted_X = np.linalg.solve(V, X)
+        root = np.linalg.cholesky(X.T @ weighted_X)
+        scores.append(np.linalg.solve(root, weighted_X.T @ (y - X @ beta)))
+    assert stats.kstest(scores, stats.norm.cdf).pvalue.min() > 1e-6
+    assert list(fit.to_frame())[:3] == ["beta[x0]", "beta[x1]", "beta[x2]"]
+
+
+def test_sensitivity_of_the_fixed_slope():
+    priors = {
+        "LKJ(1)": cp.JointPrior([WIDE, WIDE], PRIOR.corr, names=["intercept", "days"]),
+        "LKJ(10)": cp.JointPrior([WIDE, WIDE], cp.LKJ(dim=2, eta=10)),
+        "Wishart": cp.InverseWishart(df=3, scale=np.eye(2)),
+        "narrow": cp.JointPrior([cp.half_normal(1)] * 2, PRIOR.corr),
+    }
+    report = cp.sensitivity(priors, **SLEEP, sigma=WIDE, n=16_000)
+    slope = report.to_frame().iloc[4:8]
+    assert list(slope.index) == [f"beta[days]: {label}" for label in priors]
+    assert_allclose(slope["half-width"], [3.43, 3.40, 2.96, 2.55], rtol=0.04)
+    assert_allclose(slope["median"], 10.467, atol=0.08)
+    assert_allclose(np.median(report.posteriors["narrow"].tau, axis=0), [1.3, 4.4], atol=0.1)
+    drawn = [line.get_xdata()[0] for line in report.figure().axes[1].lines]
+    assert_allclose(drawn, slope["median"])
+
+
+def test_the_effective_size_counts_what_the_draws_remember(monkeypatch):
+    monkeypatch.setattr(smc.Particles, "settle", lambda self: 0.5)
+    assert_allclose(cp.posterior(PRIOR, **SLEEP, sigma=WIDE, n=900, rng=0).ess, 300)
 
 
 def test_a_sampler_that_cannot_move_raises(monkeypatch):
@@ -120,7 +176,7 @@ def test_a_bounded_prior_far_from_the_data():
     [
         ({"prior": cp.Decov(dim=2)}, "takes a JointPrior"),
         ({"prior": cp.InverseWishart(df=5, scale=np.eye(4))}, "2 or 3"),
-        ({"prior": cp.InverseWishart(df=5, scale=np.eye(3))}, "2 columns"),
+        ({"prior": cp.InverseWishart(df=5, scale=np.eye(3))}, "has 3 effects"),
         ({"prior": cp.JointPrior([WIDE] * 2, cp.LKJ(dim=2, eta=0.01))}, "eta >= 0.3"),
         ({"prior": cp.JointPrior([WIDE] * 2, PRIOR.corr, scale_dependence=1)}, "no density"),
         ({"sigma": cp.discrete([25], [1])}, "continuous"),

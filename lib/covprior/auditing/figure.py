@@ -1,78 +1,144 @@
 """The figure of an audit."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..plots.panels import RHO, cloud, literal
-from ..plots.style import COLOURS, PALE, STYLE
-from ..priors.draws import quantiles
+from ..plots.intervals import MOST_ROWS, Rows, intervals, legend_keys, look
+from ..plots.panels import RHO, cloud, literal, plain_log_ticks
+from ..plots.style import STYLE
+from ..priors.draws import Draws
+from ..priors.lkj import LKJ
+from .bands import outcome_panel
+from .estimates import Interval, interval
 from .findings import Evidence
+from .tables import free_pairs, spread_unit, term_labels
 
-_PROBS = tuple(np.linspace(0.005, 0.995, 199))
-_MOST_ROWS = 10
+Priors = Sequence[Evidence]
 
 
-def audit_figure(evidence: Mapping[str, Evidence]) -> Figure:
-    """Draw four panels, with one colour and one marker or line style for each prior."""
+def audit_figure(evidence: Mapping[str, Evidence], against: str | None) -> Figure:
+    """Draw each panel that has something to show, with a colour and a marker for each prior."""
+    priors = list(evidence.values())
+    panels: list[tuple[Callable[[Axes, Priors], None], int]] = []  # Each with its rows.
+    if any(found.outcomes for found in priors):
+        panels.append((partial(outcome_panel, against=against), 7))
+    for draw, rows in (
+        (_spreads, _spread_rows),
+        (_shares, _share_rows),
+        (_scales, _scale_rows),
+        (_correlations, _correlation_rows),
+    ):
+        if headings := {heading for found in priors for heading in rows(found)}:
+            panels.append((draw, min(len(headings), MOST_ROWS)))
+    if any(free_pairs(draws) for found in priors for draws in found.covariances):
+        panels.append((_joint, 4))
+
+    pairs = [panels[k : k + 2] for k in range(0, len(panels), 2)] or [[]]
+    heights = [1.1 + 0.3 * max([3, *(rows for _, rows in pair)]) for pair in pairs]
     with mpl.rc_context(STYLE):
-        figure = Figure(figsize=(8.6, 6))
-        (scales, rho), (joint, last) = figure.subplots(2, 2)
-        for k, (label, found) in enumerate(evidence.items()):
-            draws, shift = found.draws, 0.7 * ((k + 0.5) / len(evidence) - 0.5)
-            _intervals(scales, dict(zip(draws.names, draws.tau.T, strict=True)), k, shift)
-            scales.lines[-1].set_label(literal(label))
-            if draws.pairs:
-                values = {name: draws.corr[:, *pair] for name, pair in draws.pairs.items()}
-                _intervals(rho, values, k, shift)
-                # Priors share their random numbers, so each shows other draws than the rest.
-                some = np.arange(k, len(draws), len(evidence))[:500]
-                size = draws.tau[some, 0] * draws.tau[some, 1]
-                cloud(joint, size, draws.corr[some, 0, 1], **_look(k), markersize=4)
-            shown = np.linalg.det(draws.corr) if found.outcomes is None else found.outcomes
-            last.plot(quantiles(shown, _PROBS).clip(-1e100, 1e100), _PROBS)
-        scales.set(title="Scales: median, 5% to 95%", xscale="log", xlabel="scale τ (own units)")
-        rho.set(title="Correlations", xlabel=RHO, xlim=(-1.05, 1.05))
-        joint.set(title="Joint draws (first pair)", xscale="log", ylabel=RHO, ylim=(-1.05, 1.05))
-        joint.set_xlabel("product of the two scales")
-        _label_last(last, found)
-        if len(evidence) > 1:
-            figure.legend(handles=scales.lines[1::2], loc="outside upper center", ncols=3)
+        figure = Figure(figsize=(8.6, sum(heights) + 0.4))
+        grid = figure.add_gridspec(len(pairs), 2, height_ratios=heights)
+        for k, (panel, _) in enumerate(panels):
+            panel(figure.add_subplot(grid[k]), priors)
+        if len(priors) > 1:
+            figure.legend(handles=legend_keys(list(evidence)), loc="outside upper center", ncols=3)
     return figure
 
 
-def _look(k: int) -> dict[str, Any]:
-    return {"color": COLOURS[k % 5], "marker": "os^Dv"[k % 5]}
+def _named_draws(found: Evidence) -> list[tuple[str, Draws]]:
+    """Each term's draws, with what to put before its headings."""
+    if len(found.covariances) == 1:
+        return [("", found.draws)]
+    prefixes = [f"{term.term.group}: " for term in found.terms]
+    return list(zip(prefixes, found.covariances, strict=True))
 
 
-def _intervals(ax: Axes, quantities: Mapping[str, np.ndarray], k: int, shift: float) -> None:
-    names = list(quantities)[:_MOST_ROWS]
-    low, median, high = np.array([quantiles(quantities[name]) for name in names]).T
-    rows = np.arange(len(names))
-    gaps = np.full_like(low, np.nan)
-    x, y = np.column_stack([low, high, gaps]).ravel(), np.repeat(rows + shift, 3)
-    ax.plot(x, y, color=COLOURS[k % 5], linestyle="-")
-    ax.plot(median, rows + shift, linestyle="", **_look(k))
-    ax.set_yticks(rows, [literal(name).replace(", ", ",\n") for name in names])
-    ax.set_ylim(len(names) - 0.5, -0.5)
+def _spread_rows(found: Evidence) -> Rows:
+    rows: dict[str, Interval] = {}
+    for label, term in zip(term_labels(found), found.terms, strict=True):
+        rows[label] = term.spread
+        rows |= {f"{label}: effect of {name}": spread for name, spread in term.slopes.items()}
+    return rows
 
 
-def _label_last(ax: Axes, found: Evidence) -> None:
-    ax.set(ylabel="share below this value", ylim=(0, 1))
-    if found.simulated is None:
-        ax.set(title="Nearness to singular", xlabel="det R", xlim=(-0.02, 1.02))
+def _share_rows(found: Evidence) -> Rows:
+    if not found.terms or not found.differences or not found.differences.residual_share:
+        return {}
+    pairs = zip(term_labels(found), found.terms, strict=True)
+    rows = {label: term.share for label, term in pairs if term.share}
+    return rows | {"within groups": found.differences.residual_share}
+
+
+def _scale_rows(found: Evidence) -> Rows:
+    return {
+        prefix + name: interval(tau)
+        for prefix, draws in _named_draws(found)
+        for name, tau in zip(draws.names, draws.tau.T, strict=True)
+    }
+
+
+def _correlation_rows(found: Evidence) -> Rows:
+    """Under LKJ all pairs of a term are alike, so they share a row."""
+    rows: dict[str, Interval] = {}
+    for k, (prefix, draws) in enumerate(_named_draws(found)):
+        pairs = free_pairs(draws)
+        corr = getattr(found.terms[k].term.prior, "corr", None) if found.terms else None
+        if len(pairs) > 3 and isinstance(corr, LKJ):
+            pairs = {f"each of {len(pairs)} pairs": (0, 1)}
+        rows |= {prefix + name: interval(draws.corr[:, *pair]) for name, pair in pairs.items()}
+    return rows
+
+
+def _spreads(ax: Axes, priors: Priors) -> None:
+    units = {spread_unit(found) for found in priors if found.terms}
+    intervals(ax, [_spread_rows(found) for found in priors])
+    ax.set(
+        title="How much groups differ", xlabel=literal(f"spread in {' or '.join(sorted(units))}")
+    )
+    _log_axis(ax)
+
+
+def _shares(ax: Axes, priors: Priors) -> None:
+    intervals(ax, [_share_rows(found) for found in priors])
+    ax.set(title="Share of the variance", xlim=(-0.03, 1.03))
+    ax.set_xticks([0, 0.5, 1], ["0%", "50%", "100%"])
+
+
+def _scales(ax: Axes, priors: Priors) -> None:
+    intervals(ax, [_scale_rows(found) for found in priors])
+    ax.set(title="Scales: median, 5% to 95%", xlabel="scale τ (own units)")
+    _log_axis(ax)
+
+
+def _correlations(ax: Axes, priors: Priors) -> None:
+    intervals(ax, [_correlation_rows(found) for found in priors])
+    ax.set(title="Correlations", xlabel=RHO, xlim=(-1.05, 1.05))
+
+
+def _joint(ax: Axes, priors: Priors) -> None:
+    for k, found in enumerate(priors):
+        if draws := next((one for one in found.covariances if free_pairs(one)), None):
+            # Priors share their random numbers, so each shows other draws than the rest.
+            some = np.arange(k, len(draws), len(priors))[:500]
+            size = np.prod(draws.tau[some, :2].clip(1e-50, 1e50), axis=1)
+            cloud(ax, size, draws.corr[some, 0, 1], **look(k), markersize=4)
+    ax.set(title="Joint draws (first pair)", ylabel=RHO, ylim=(-1.05, 1.05))
+    ax.set_xlabel("product of the two scales")
+    _log_axis(ax)
+
+
+def _log_axis(ax: Axes) -> None:
+    """A tail that reaches over four decades beyond the points runs off the panel."""
+    points = np.concatenate([np.asarray(line.get_xdata(), dtype=float) for line in ax.lines])
+    points = points[points > 0]
+    if not len(points):
         return
-    family = found.simulated.family
-    ax.set(title="Outcomes", xlabel="success probability" if family == "bernoulli" else "outcome")
-    if family == "poisson":
-        ax.set_xscale("symlog", linthresh=1)
-        ax.set_xlim(0, min(max(ax.get_xlim()[1], 10), 1e9))
-    if found.plausible:
-        view = ax.get_xlim()
-        low, high = np.clip(found.plausible, *view)
-        ax.axvspan(low, high, color=PALE, zorder=0)
-        ax.set(title="Outcomes (grey: plausible)", xlim=view)
+    ax.set_xscale("log")
+    low, high = ax.get_xlim()
+    ax.set_xlim(max(low, points.min() / 1e4), min(high, points.max() * 1e4))
+    plain_log_ticks(ax.xaxis)

@@ -1,181 +1,151 @@
 """The numbers behind an audit: what a prior says about the things that matter."""
 
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+import copy
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy import stats
 
-from ..matrices.validity import check_correlation
-from ..models.simulation import Predictive, prior_predictive
-from ..priors.draws import Draws, Prior, draw_from, quantiles
+from ..models.predictive import Predictive, only_term, simulate
+from ..models.simulation import draw_parameters, flat_advice
+from ..models.specification import Specification
+from ..priors.draws import Draws
 from ..support import arguments as check
-from ..support import design
-from ..support.arguments import Array, Seed
-from ..support.table import short
+from .differences import Differences, TermEvidence, differences
+from .estimates import Share
+from .outcomes import Outcomes, tally
 
-LARGE_RHO = 0.8
-SMALL_DETERMINANT = 0.1
-SMALL_EIGENVALUE = 0.05
-
-
-class Share(NamedTuple):
-    """A simulated probability and its Monte Carlo standard error."""
-
-    value: float
-    error: float
-
-    def __str__(self) -> str:
-        digits = 1 if self.error >= 0.001 else 2 if self.error >= 0.0001 else 3
-        return f"{self.value:.{digits}%} ± {self.error:.{digits}%}" if self.value else "no draws"
+USUAL_DRAWS = 4000
+LEAST_DRAWS = 100
+USUAL_OUTCOMES = 4 * 10**8
+MAX_OUTCOMES = 10**10
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """What one prior implies. Each check is a mapping from a label to a finding."""
+    """What one prior or model implies.
 
-    draws: Draws
-    Z: Array | None
-    simulated: Predictive | None
-    plausible: tuple[float, float] | None
-    defaults: str = ""
+    Attributes
+    ----------
+    covariances : tuple of Draws
+        The draws of each term's covariance matrix; `draws` where there is one term.
+    differences : Differences or None
+        How much the groups differ. `terms` holds each term's `spread` and `share`.
+    outcomes : Outcomes or None
+        None if the given numbers do not determine them; `lacking` then says why.
+    """
+
+    covariances: tuple[Draws, ...]
+    n: int
+    model: Specification | None = None
+    differences: Differences | None = None
+    outcomes: Outcomes | None = None
+    plausible: tuple[float, float] | None = None
+    lacking: str = ""
+    has_groups: bool = True
+    _start: np.random.Generator | None = field(default=None, repr=False)
 
     @property
-    def outcomes(self) -> Array | None:
-        """The simulated outcomes; for a Bernoulli model, the success probabilities."""
-        if self.simulated is None:
-            return None
-        return self.simulated.mean if self.simulated.family == "bernoulli" else self.simulated.y
+    def draws(self) -> Draws:
+        """The draws of the one term's covariance matrix."""
+        return only_term(self.covariances)
+
+    @property
+    def terms(self) -> tuple[TermEvidence, ...]:
+        """The findings on each term of the design."""
+        return self.differences.terms if self.differences else ()
 
     @property
     def outside(self) -> Share | None:
         """The prior mass of outcomes outside the plausible range, if one was given."""
-        if self.outcomes is None or self.plausible is None:
+        return self.outcomes.outside if self.outcomes else None
+
+    @cached_property
+    def simulated(self) -> Predictive | None:
+        """The data sets behind the findings. They are not kept, so this draws them again."""
+        if self.model is None or self.outcomes is None or self._start is None:
             return None
-        low, high = self.plausible
-        return _share((self.outcomes < low) | (self.outcomes > high))
-
-    def named(self, names: tuple[str, ...]) -> "Evidence":
-        """Return the same evidence under the names of another prior's effects."""
-        own = self.draws.names
-        if own != names and set(own) == set(names):
-            raise ValueError(f"The priors order their effects differently: {names} and {own}.")
-        return replace(self, draws=replace(self.draws, names=names))
-
-    def scales(self) -> dict[str, str]:
-        """Each scale, and what it amounts to over the range of its predictor."""
-        found = {}
-        for k, name in enumerate(self.draws.names):
-            found[f"tau[{name}]"] = _interval(self.draws.tau[:, k])
-            if self.Z is not None and (span := float(np.ptp(self.Z[:, k]))) > 0:
-                label = f"tau[{name}] × its predictor's range ({short(span)})"
-                found[label] = _interval(self.draws.tau[:, k] * span)
-        return found
-
-    def correlations(self) -> dict[str, str]:
-        """Each correlation, and how often it is small or large."""
-        found = {}
-        for label, (i, j) in self.draws.pairs.items():
-            rho = self.draws.corr[:, i, j]
-            found[f"rho[{label}]"] = _interval(rho)
-            found[f"P(|rho[{label}]| < 0.2)"] = str(_share(abs(rho) < 0.2))
-            found[f"P(|rho[{label}]| > {LARGE_RHO})"] = str(_share(abs(rho) > LARGE_RHO))
-        if len(self.draws.names) > 2:
-            largest = np.abs(np.triu(self.draws.corr, 1)).max(axis=(1, 2))
-            found[f"P(any |rho| > {LARGE_RHO})"] = str(_share(largest > LARGE_RHO))
-        return found
-
-    def dependence(self) -> dict[str, str]:
-        """The covariances, and rank correlations among their three factors."""
-        found, tau, names = {}, self.draws.tau, self.draws.names
-        for label, (i, j) in self.draws.pairs.items():
-            rho = self.draws.corr[:, i, j]
-            found[f"cov[{label}]"] = _interval(self.draws.cov[:, i, j])
-            found[f"tau[{names[i]}] with tau[{names[j]}]"] = _rank_corr(tau[:, i], tau[:, j])
-            product = np.log(tau[:, i]) + np.log(tau[:, j])
-            found[f"their product with rho[{label}]"] = _rank_corr(product, rho)
-            found[f"their product with |rho[{label}]|"] = _rank_corr(product, abs(rho))
-        return found
-
-    def support(self) -> dict[str, str]:
-        """Whether the draws are valid, and how near to singular they come."""
-        report = check_correlation(self.draws.corr)
-        return {
-            "valid correlation matrices": f"{report.valid.sum():,} of {len(self.draws):,}",
-            "det R": _interval(report.determinant),
-            f"P(det R < {SMALL_DETERMINANT})": str(_share(report.determinant < SMALL_DETERMINANT)),
-            f"P(smallest eigenvalue < {SMALL_EIGENVALUE})": str(
-                _share(report.min_eigenvalue < SMALL_EIGENVALUE)
-            ),
-        }
-
-    def predictions(self) -> dict[str, str]:
-        """The simulated outcomes, against the plausible range."""
-        if self.simulated is None or (y := self.outcomes) is None:
-            return {}
-        what = "success probability" if self.simulated.family == "bernoulli" else "outcome"
-        found = {"not given, so assumed": self.defaults} if self.defaults else {}
-        found |= {what: _interval(y), "largest in one data set": _interval(y.max(axis=1))}
-        if self.plausible:
-            low, high = self.plausible
-            found[f"P(below {low:g})"] = str(_share(y < low))
-            found[f"P(above {high:g})"] = str(_share(y > high))
-            found["P(outside the plausible range)"] = str(self.outside)
-            strays = (y < low) | (y > high)
-            found["the same, in the worst row"] = str(
-                _share(strays[:, strays.sum(axis=0).argmax()])
-            )
-        return found
+        return simulate(self.model, self.n, copy.deepcopy(self._start))
 
 
 def gather(
-    prior: Prior,
-    Z: ArrayLike | None,
-    groups: ArrayLike | None,
-    plausible: tuple[float, float] | None,
-    n: int,
-    rng: Seed,
-    model: dict[str, Any],
+    model: Specification,
+    plausible: Any,
+    n: int | None,
+    rng: np.random.Generator,
+    *,
+    has_fixed: bool = True,
+    has_groups: bool = True,
 ) -> Evidence:
-    """Simulate from one prior; see `audit` for the arguments."""
-    n = check.whole(n, "n", least=100)
-    if Z is None:
-        if groups is not None or plausible is not None or model:
-            raise ValueError("Outcomes need a design: pass Z, the random effects' predictors.")
-        return Evidence(draw_from(prior, n, rng), None, None, None)
-    Z = design.matrix(Z, "Z")
+    """Simulate from one model; see `audit` for the arguments."""
+    lacking = _lacking(model, has_fixed)
     if plausible is not None:
-        ends = check.floats(plausible, "plausible")
-        if ends.shape != (2,) or not ends[0] < ends[1]:
-            raise ValueError(f"plausible must be (low, high), but it is {plausible!r}.")
-        plausible = float(ends[0]), float(ends[1])
-    groups = np.zeros(len(Z)) if groups is None else groups
-    simulated = prior_predictive(prior, Z, groups, n=n, rng=rng, **model)
-    assumed = {
-        "gaussian": "family" not in model,
-        "fixed part 0": not {"fixed", "beta"} & model.keys(),
-        "sigma 1": simulated.family == "gaussian" and model.get("sigma") is None,
-    }
-    defaults = ", ".join(text for text, applies in assumed.items() if applies)
-    return Evidence(simulated.draws, Z, simulated, plausible, defaults)
+        if lacking:
+            raise ValueError(f"The plausible range cannot be judged. {lacking}")
+        plausible = _checked_range(plausible, model)
+    n = draw_count(n, 1 if lacking else model.design.rows)
+
+    start = copy.deepcopy(rng)
+    parameters = draw_parameters(model, n, rng)
+    return Evidence(
+        parameters.covariances,
+        n,
+        model,
+        differences(model, parameters, has_fixed),
+        None if lacking else tally(model, parameters, plausible, rng),
+        plausible,
+        lacking,
+        has_groups,
+        start,
+    )
 
 
-def _interval(values: Array) -> str:
-    ends = quantiles(values)
-    if ends[0] < 0 < ends[2] < np.inf:  # A median near 0 has no digits beyond those of the ends.
-        ends[1] = round(ends[1], 1 - int(np.floor(np.log10(min(-ends[0], ends[2])))))
-    low, median, high = map(short, ends)
-    return f"{median} ({low} to {high})"
+def draw_count(n: int | None, rows: int) -> int:
+    """Return the number of draws. By default a huge design gets fewer."""
+    if LEAST_DRAWS * rows > MAX_OUTCOMES:
+        raise ValueError(f"An audit takes at most {MAX_OUTCOMES // LEAST_DRAWS:,} rows.")
+    if n is None:
+        return max(LEAST_DRAWS, min(USUAL_DRAWS, USUAL_OUTCOMES // rows))
+    n = check.draw_count(check.whole(n, "n", least=LEAST_DRAWS), floats_per_draw=256)
+    if n * rows > MAX_OUTCOMES:
+        raise ValueError(
+            f"{n:,} draws of {rows:,} rows would take too long. Ask for at most "
+            f"{MAX_OUTCOMES // rows:,}, or leave n out."
+        )
+    return n
 
 
-def _share(hits: Any) -> Share:
-    """Rows of one data set are dependent, so the error comes from whole data sets."""
-    per_draw = hits.reshape(len(hits), -1).mean(axis=1)
-    return Share(float(per_draw.mean()), float(stats.sem(per_draw)))
+def _lacking(model: Specification, has_fixed: bool) -> str:
+    """Say why there can be no outcomes, or nothing if there can."""
+    if model.flat:
+        return flat_advice(model)
+    needed = []
+    if not has_fixed:
+        needed.append("the fixed part (beta or fixed)")
+    if model.outcome_law.dispersion and model.dispersion is None:
+        needed.append(model.outcome_law.dispersion)
+    if not needed:
+        return ""
+    return f"To simulate {model.family} outcomes, give {' and '.join(needed)}."
 
 
-def _rank_corr(x: Array, y: Array) -> str:
-    if np.ptp(x) == 0 or np.ptp(y) == 0:
-        return "constant"
-    return f"{round(stats.spearmanr(x, y).statistic, 2) + 0.0:+.2f}"
+def _checked_range(plausible: Any, model: Specification) -> tuple[float, float]:
+    ends = check.floats(plausible, "plausible")
+    if ends.shape != (2,) or not ends[0] < ends[1]:
+        raise ValueError(f"plausible must be (low, high), but it is {plausible!r}.")
+    low, high = ends.tolist()
+    family = model.outcome_law
+    least, most = family.judged
+    if family.judges_probability and not all(0 <= x <= 1 or np.isinf(x) for x in (low, high)):
+        raise ValueError(
+            f"A {family.name} model is judged by its success probability, so plausible must lie "
+            f"within 0 to 1, such as (0.05, 0.95). It is ({low:g}, {high:g})."
+        )
+    holds_all = low <= least and high >= most
+    if holds_all or high < least:
+        raise ValueError(
+            f"The range ({low:g}, {high:g}) holds {'all' if holds_all else 'none'} of what a "
+            f"{family.name} model can give, so it cannot tell one prior from another."
+        )
+    return low, high

@@ -1,43 +1,31 @@
-"""The audit of a prior, as one report for a notebook or a terminal."""
+"""The audit of a prior or a model, as one report for a notebook or a terminal."""
 
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from html import escape
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from ..priors.draws import Prior
+from ..models.arrays import one_term_model
+from ..models.model import Model
+from ..models.predictive import refuse_arrays
+from ..priors.draws import Draws, Prior, draw_from
+from ..priors.naming import shared_names
 from ..support.arguments import Seed
 from ..support.table import Table
-from .findings import Evidence, gather
+from .findings import Evidence, draw_count, gather
+from .headlines import headlines
+from .tables import CHECKS
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_CHECKS = {
-    "Scales in context": (
-        Evidence.scales,
-        "A slope's scale times its predictor's range is the SD, between groups, of the "
-        "change from one end of that range to the other, on the link scale.",
-    ),
-    "Correlations": (Evidence.correlations, "How much weight lies near 0, and near -1 or 1?"),
-    "Joint draws": (
-        Evidence.dependence,
-        'Rows that say "with" are rank correlations. Is any dependence one you intended?',
-    ),
-    "Support": (
-        Evidence.support,
-        "A small eigenvalue means that one effect nearly follows from the others. "
-        "The determinant also falls with the dimension alone.",
-    ),
-    "Outcomes": (
-        Evidence.predictions,
-        "All rows of the design are pooled, except in the worst row. Could such data be real?",
-    ),
-}
 _CLOSING = "This is evidence, not a verdict. Compare it with what you know about your groups."
+_ALT = "The audit as a figure: outcomes, differences between groups, scales and correlations."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,85 +35,113 @@ class Audit:
     Attributes
     ----------
     evidence : mapping
-        For each prior's label, its `draws`, its `simulated` data sets, and `outside`:
-        the prior mass outside the plausible range, as (value, Monte Carlo error).
+        For each label ("prior" if there is just one): `outside`, the prior mass outside
+        the plausible range as (value, Monte Carlo error); `terms`, each with its `spread`
+        and its `share` of the variance as (low, median, high, error); the `draws`; and
+        the `simulated` data sets.
     """
 
     evidence: Mapping[str, Evidence]
 
-    @property
+    @cached_property
     def tables(self) -> dict[str, Table]:
         """One table for each check, with one column for each prior."""
         tables = {}
-        for title, (run_check, _) in _CHECKS.items():
-            columns = [run_check(evidence) for evidence in self.evidence.values()]
-            rows = {row: [column[row] for column in columns] for row in columns[0]}
+        for title, check in CHECKS.items():
+            columns = [check.rows(evidence) for evidence in self.evidence.values()]
+            headings = dict.fromkeys(row for column in columns for row in column)
+            rows = {row: [str(column.get(row, "")) for column in columns] for row in headings}
             if rows:
                 tables[title] = Table(list(self.evidence), rows)
         return tables
 
-    def figure(self) -> "Figure":
-        """Draw the checks as one Matplotlib figure."""
+    def findings(self) -> str:
+        """Give the few lines that the report opens with."""
+        blocks = []
+        for label, evidence in self.evidence.items():
+            lines = [f"{label}:"] if len(self.evidence) > 1 else []
+            for line in headlines(evidence):
+                lines.append(textwrap.fill(line, 80, initial_indent="- ", subsequent_indent="  "))
+            blocks.append("\n".join(lines))
+        return "\n\n".join(blocks)
+
+    def figure(self, against: str | None = None) -> "Figure":
+        """Draw the checks as one Matplotlib figure, with the outcomes against a predictor."""
         from .figure import audit_figure  # Matplotlib loads only when it is needed.
 
-        return audit_figure(self.evidence)
+        return audit_figure(self.evidence, against)
 
-    def _opening(self) -> str:
-        n = len(next(iter(self.evidence.values())).draws)
+    def _method(self) -> str:
+        n = min(evidence.n for evidence in self.evidence.values())
         return (
             f"From {n:,} prior draws. Ranges read: median (5% to 95%). Probabilities carry "
             f"one Monte Carlo standard error; for rank correlations it is about {n**-0.5:.2g}."
         )
 
     def __repr__(self) -> str:
-        parts = [textwrap.fill(self._opening(), 80)]
+        parts = [self.findings(), textwrap.fill(self._method(), 80)]
         for k, (title, table) in enumerate(self.tables.items(), 1):
-            parts.append(f"{k}. {title}\n{textwrap.fill(_CHECKS[title][1], 80)}\n{table!r}")
+            parts.append(f"{k}. {title}\n{textwrap.fill(CHECKS[title].note, 80)}\n{table!r}")
         return "\n\n".join([*parts, textwrap.fill(_CLOSING, 80)])
 
     def _repr_html_(self) -> str:
         from ..plots.images import image_tag
 
-        alt = "The audit as a figure: scales, correlations, joint draws and any outcomes."
-        parts = [f"<p>{self._opening()}</p>", image_tag(self.figure(), alt)]
+        parts = []
+        for label, evidence in self.evidence.items():
+            if len(self.evidence) > 1:
+                parts.append(f"<p><b>{escape(label)}</b></p>")
+            parts += [
+                "<ul>",
+                *(f"<li>{escape(line)}</li>" for line in headlines(evidence)),
+                "</ul>",
+            ]
+        parts += [image_tag(self.figure(), _ALT), f"<p>{self._method()}</p>"]
         for k, (title, table) in enumerate(self.tables.items(), 1):
-            note = escape(_CHECKS[title][1])
-            parts.append(f"<p><b>{k}. {title}.</b> {note}</p>{table._repr_html_()}")
-        return "\n".join([*parts, f"<p>{_CLOSING}</p>"])
+            parts.append(
+                f"<details><summary>{k}. {title}</summary>"
+                f"<p>{escape(CHECKS[title].note)}</p>{table._repr_html_()}</details>"
+            )
+        body = "\n".join([*parts, f"<p>{_CLOSING}</p>"])
+        return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
 
 
 def audit(
-    prior: Prior | Mapping[str, Prior] | Sequence[Prior],
+    prior: Model | Prior | Mapping[str, Model | Prior] | Sequence[Model | Prior],
     Z: ArrayLike | None = None,
     groups: ArrayLike | None = None,
     *,
     plausible: tuple[float, float] | None = None,
-    n: int = 4000,
+    n: int | None = None,
     rng: Seed = 0,
-    **model: Any,
+    **arrays: Any,
 ) -> Audit:
-    r"""Check a prior: its scales in context, correlations, joint draws and support.
+    r"""Check a model or a prior, for being too wide and for being too narrow.
 
-    Given a design, the report also covers simulated outcomes, and estimates
-    :math:`P(y < \text{low or } y > \text{high})` for a row picked at random.
-    It uses quantiles throughout, so it suits priors that have no moments.
+    The report covers the scales in context, correlations, joint draws and support. Given
+    a design, it says how much the groups differ. Given all priors, it simulates outcomes,
+    and estimates :math:`P(y < \text{low or } y > \text{high})` for a row picked at random.
+    It uses quantiles throughout, so it suits priors that have no moments. It fills in no
+    number that you left out.
 
     Parameters
     ----------
-    prior : a prior, or a mapping from labels to priors
-        Several priors on the same effects stand side by side, under the first one's names.
+    prior : a Model or a prior, or a mapping from labels to either
+        Several stand side by side. Priors must then be on the same effects.
     Z : array_like, shape (N, q), optional
-        The predictors with random effects.
+        For a prior: the predictors with random effects.
     groups : array_like, shape (N,), optional
-        Each row's group. By default all rows belong to one.
+        For a prior: each row's group. Only findings on whole data sets need it.
     plausible : (low, high), optional
-        The outcomes that you find plausible; success probabilities in a Bernoulli model.
-    n : int
-        The number of draws, at least 100.
+        The outcomes that you find plausible; success probabilities in a Bernoulli or
+        binomial model.
+    n : int, optional
+        The number of draws, at least 100. By default 4,000, or fewer above 100,000 rows.
     rng : int, Generator or None
         Seeded by default, so that a report can be repeated.
-    **model
-        `family`, `fixed`, `beta`, `X` and `sigma`, as for `prior_predictive`.
+    **arrays
+        For a prior: `family`, `fixed`, `beta`, `X`, `sigma` and `shape`, as for
+        `prior_predictive`.
 
     Returns
     -------
@@ -139,13 +155,31 @@ def audit(
     """
     if isinstance(prior, Sequence):
         prior = {f"prior {k}": one for k, one in enumerate(prior, 1)}
-    priors = prior if isinstance(prior, Mapping) else {"prior": prior}
-    found = {
-        str(label): gather(one, Z, groups, plausible, n, rng, model)
-        for label, one in priors.items()
-    }
-    dims = [len(evidence.draws.names) for evidence in found.values()]
-    if len(set(dims)) != 1:
-        raise ValueError(f"Give one or more priors of the same dimension, not {dims}.")
-    names = next(iter(found.values())).draws.names
-    return Audit({label: evidence.named(names) for label, evidence in found.items()})
+    given = prior if isinstance(prior, Mapping) else {"prior": prior}
+    models = {str(label): one for label, one in given.items() if isinstance(one, Model)}
+    priors = {str(label): one for label, one in given.items() if not isinstance(one, Model)}
+    if models and priors:
+        raise TypeError("Compare Models with Models, or priors with priors.")
+
+    found = {}
+    for label, model in models.items():
+        refuse_arrays(Z, groups, arrays)
+        found[label] = gather(model, plausible, n, np.random.default_rng(rng))
+    names = () if models else shared_names(list(priors.values()))
+    for label, one in priors.items():
+        generator = np.random.default_rng(rng)
+        if Z is not None:
+            found[label] = gather(
+                one_term_model(one, Z, groups, names=names, **arrays),
+                plausible,
+                n,
+                generator,
+                has_fixed=arrays.get("beta") is not None or arrays.get("fixed") is not None,
+                has_groups=groups is not None,
+            )
+        elif groups is None and plausible is None and not arrays:
+            draws = draw_from(one, draw_count(n, rows=1), generator)
+            found[label] = Evidence((Draws(draws.tau, draws.corr, names),), len(draws))
+        else:
+            raise ValueError("Outcomes need a design: pass Z, the random effects' predictors.")
+    return Audit(found)

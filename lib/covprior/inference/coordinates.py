@@ -7,6 +7,7 @@ d(log sigma) d(Sigma) / det(Sigma) ** ((q + 1) / 2), which no change of basis al
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -18,11 +19,16 @@ class Chart:
     """The coordinates of the effects after they are multiplied by `basis`."""
 
     basis: Array
+    correlated: bool = True  # Otherwise C stays diagonal, and has no coordinates below that.
+
+    @property
+    def _below(self) -> tuple[Any, Any]:
+        return np.tril_indices(len(self.basis) if self.correlated else 0, -1)
 
     def coordinates(self, C: Array, sigma: Array) -> Array:
-        """Map states to points, with shape (n, 1 + q (q + 1) / 2)."""
+        """Map states to points, one in each row."""
         C = triangular(self.basis @ C)
-        i, j = np.tril_indices(len(self.basis), -1)
+        i, j = self._below
         scales = np.log(np.linalg.norm(C, axis=-1))
         return np.column_stack([np.log(sigma), scales, np.arcsinh(C[:, i, j] / C[:, i, i])])
 
@@ -30,7 +36,7 @@ class Chart:
         """Map points back to states."""
         q = len(self.basis)
         C = np.tile(np.eye(q), (len(points), 1, 1))
-        C[:, *np.tril_indices(q, -1)] = np.sinh(points[:, q + 1 :])
+        C[:, *self._below] = np.sinh(points[:, q + 1 :])
         C *= (np.exp(points[:, 1 : q + 1]) / np.linalg.norm(C, axis=-1))[..., None]
         return triangular(np.linalg.inv(self.basis) @ C), np.exp(points[:, 0])
 

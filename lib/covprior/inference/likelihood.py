@@ -12,6 +12,7 @@ from ..numerics.rounding import tidy
 from ..support import arguments as check
 from ..support import design
 from ..support.arguments import Array
+from ..support.labels import entry_names, require_same_names, require_same_rows
 
 MAX_GROUPS = 1000
 MAX_FIXED = 20
@@ -57,6 +58,8 @@ class MixedModel:
     """
 
     def __init__(self, *, y: ArrayLike, X: ArrayLike, Z: ArrayLike, groups: ArrayLike) -> None:
+        require_same_rows(y=y, X=X, Z=Z, groups=groups)
+        self._names = entry_names(Z)
         Z = design.matrix(Z, "Z")
         self.rows, self.dim = N, q = Z.shape
         y, X = design.vector(y, "y", N), design.matrix(X, "X", N)
@@ -69,7 +72,8 @@ class MixedModel:
             )
         # An orthonormal X and a residual y give the same likelihood, with less rounding.
         basis, triangle = _full_rank_qr(X, "X")
-        residual = y - basis @ (basis.T @ y)
+        self._triangle, self._least_squares = triangle, basis.T @ y
+        residual = y - basis @ self._least_squares
         if np.linalg.norm(residual) <= 1e-10 * np.linalg.norm(y):
             raise ValueError("The fixed effects fit y exactly, so no variation is left.")
         self._constant = (N - p) * math.log(2 * math.pi) + 2 * np.log(np.diag(triangle)).sum()
@@ -81,9 +85,11 @@ class MixedModel:
     def _compress(self, columns: Array, index: ArrayLike) -> None:
         """Rotate each group's rows so that only the first q meet the random effects."""
         q, width = self.dim, columns.shape[1]
-        groups = np.split(columns[np.argsort(index)], np.cumsum(np.bincount(index))[:-1])
-        padded = (np.vstack([rows, np.zeros((width, width))]) for rows in groups)
-        R = np.array([np.linalg.qr(rows, mode="r") for rows in padded])
+        ends = np.cumsum(np.bincount(index))[:-1]
+        groups = np.split(columns[np.argsort(index)], ends)
+        padding = np.zeros((width, width))  # So that even a group of one row gives a square R.
+        R = np.array([np.linalg.qr(np.vstack([rows, padding]), mode="r") for rows in groups])
+        # The other rows hold plain noise, and only their sums of squares and products matter.
         self._plain = np.einsum("jra,jrb->ab", R[:, q:, q:], R[:, q:, q:])
         # Groups with the same design share one V, so balanced data cost as one group.
         self._designs, which = np.unique(R[:, :q, :q], axis=0, return_inverse=True)
@@ -94,6 +100,7 @@ class MixedModel:
 
     def log_likelihood(self, tau: ArrayLike, corr: ArrayLike, sigma: ArrayLike) -> Array:
         """Give the restricted log likelihood; leading axes of the arguments broadcast."""
+        require_same_names(Z=self._names, tau=entry_names(tau), corr=entry_names(corr))
         factor, sigma = (np.linalg.cholesky(covariance(tau, corr)), check.floats(sigma, "sigma"))
         if factor.shape[-1] != self.dim or not np.all(sigma > 0):
             raise ValueError(f"The model needs {self.dim} scales, and a sigma above 0.")
@@ -110,16 +117,40 @@ class MixedModel:
                 result[part] = self._deviance(C[part] / sigma[part, None, None], sigma[part])
         return np.where(np.isfinite(result), -(result + self._constant) / 2, -np.inf)
 
+    def draw_beta(self, C: Array, sigma: Array, rng: np.random.Generator) -> Array:
+        """Draw the fixed effects, shape (n, p), given each of n covariances C C' and sigmas.
+
+        They are normal, around the generalised least-squares estimate.
+        """
+        p, result = self._fixed, np.empty((len(C), self._fixed))
+        for part in check.chunks(len(C), self._designs.size + self._plain.size, budget=2**18):
+            G = self._weighted(C[part] / sigma[part, None, None])[0].transpose(2, 0, 1)
+            precision, score = G[:, :p, :p], G[:, :p, p:]
+            noise = np.linalg.cholesky(precision) @ rng.standard_normal(score.shape)
+            shift = np.linalg.solve(precision, score + sigma[part, None, None] * noise)
+            result[part] = self._least_squares + shift[..., 0]
+        return np.linalg.solve(self._triangle, result.T).T
+
+    def _weighted(self, C: Array) -> tuple[Array, Array]:
+        """Return M' inv(V) M for M = [X, y], and log det V. Draws lie on the last axis.
+
+        C is in units of sigma, and so V is in units of sigma squared.
+        """
+        ZC = np.tensordot(self._designs, C.transpose(1, 2, 0), axes=1)
+        V = np.einsum("jakn,jbkn->jabn", ZC, ZC) + np.eye(self.dim)[:, :, None]
+        pivots = _sweep(V, self.dim)
+        minus_inverse = V  # The sweep worked in place.
+        met_effects = -np.tensordot(self._products, minus_inverse, axes=([0, 1, 2], [0, 1, 2]))
+        return self._plain[..., None] + met_effects, self._counts @ np.log(pivots.prod(axis=0))
+
     def _deviance(self, C: Array, sigma: Array) -> Array:
-        """Minus twice the log likelihood; C is in units of sigma. Draws lie on the last axis."""
-        A = np.tensordot(self._designs, C.transpose(1, 2, 0), axes=1)
-        V = np.einsum("jakn,jbkn->jabn", A, A) + np.eye(self.dim)[:, :, None]
-        pivots = _sweep(V, self.dim)  # V now holds minus its inverse.
-        G = self._plain[..., None] - np.tensordot(self._products, V, axes=([0, 1, 2], [0, 1, 2]))
-        log_det = self._counts @ np.log(pivots.prod(axis=0))
-        log_det += np.log(_sweep(G[None], self._fixed)).sum(axis=(0, 1))
+        """Minus twice the log likelihood, without its constant; C is in units of sigma."""
+        G, log_det_V = self._weighted(C)
+        # Sweeping out X gives log det X' inv(V) X, and leaves the residual sum of squares.
+        log_det_information = np.log(_sweep(G[None], self._fixed)).sum(axis=(0, 1))
         squares = np.where(G[-1, -1] > 0, G[-1, -1], np.inf)
-        return log_det + 2 * (self.rows - self._fixed) * np.log(sigma) + squares / sigma**2
+        units = 2 * (self.rows - self._fixed) * np.log(sigma)
+        return log_det_V + log_det_information + units + squares / sigma**2
 
     def reml(self) -> Estimate:
         """Maximise the restricted likelihood. A correlation may come out at -1 or 1."""
@@ -159,4 +190,5 @@ def _full_rank_qr(M: Array, name: str) -> tuple[Array, Array]:
             f"The columns of {name} (shape {M.shape}) are collinear, or there are too few "
             "rows. Drop a column that the others determine."
         )
-    return Q, R * np.sign(np.diag(R))[:, None]
+    signs = np.sign(np.diag(R))
+    return Q * signs, R * signs[:, None]

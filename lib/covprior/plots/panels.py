@@ -3,12 +3,14 @@
 from typing import Any
 
 import numpy as np
+from matplotlib import ticker
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from numpy.typing import ArrayLike
 
 from ..matrices import geometry
 from ..matrices.covariance import decompose
-from ..models.simulation import Predictive
+from ..models.predictive import Predictive
 from ..priors.draws import Draws
 from ..priors.lkj import LKJ
 from ..priors.pairwise import PairwisePrior
@@ -21,6 +23,16 @@ RHO = "correlation ρ"
 def literal(text: str) -> str:
     """Keep Matplotlib from reading a user's name as mathematics."""
     return text.replace("$", r"\$")
+
+
+def plain_log_ticks(axis: Axis) -> None:
+    """Label a logarithmic axis with a few plain numbers, such as 0.3 and 100."""
+    low, high = axis.get_view_interval()
+    decades = np.log10(high / low)
+    steps = (1,) if decades > 2.5 else (1, 3) if decades > 1 else (1, 2, 3, 5, 7)
+    axis.set_major_locator(ticker.LogLocator(subs=steps, numticks=5))
+    axis.set_major_formatter(ticker.StrMethodFormatter("{x:g}"))
+    axis.set_minor_formatter(ticker.NullFormatter())
 
 
 def bin_heights(values: ArrayLike, edges: Array) -> Array:

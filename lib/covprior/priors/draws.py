@@ -67,15 +67,16 @@ class Draws:
 
         Quantiles exist under every prior; means and standard deviations do not.
         """
-        return quantile_table(self._quantities())
+        return quantile_table(self.quantities())
 
     def to_frame(self) -> Any:
         """Give a pandas data frame with a row for each draw, named as in `summary`."""
         import pandas as pd
 
-        return pd.DataFrame(self._quantities())
+        return pd.DataFrame(self.quantities())
 
-    def _quantities(self) -> dict[str, Array]:
+    def quantities(self) -> dict[str, Array]:
+        """Give the draws of every scale, correlation and covariance, by name."""
         pairs = self.pairs.items()
         return (
             {f"tau[{name}]": self.tau[:, k] for k, name in enumerate(self.names)}

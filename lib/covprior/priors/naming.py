@@ -48,3 +48,17 @@ def rearranged(prior: WholePrior, order: Sequence[int], names: Sequence[str]) ->
         corr_dependence=prior.corr_dependence,
         tied_pair=tied,
     )
+
+
+def shared_names(priors: Sequence[Prior]) -> tuple[str, ...]:
+    """Return the names under which priors stand side by side: the first that any was given."""
+    each = [names_of(prior) for prior in priors]
+    dims = [len(names) for names in each]
+    if len(set(dims)) != 1:
+        raise ValueError(f"Give one or more priors of the same dimension, not {dims}.")
+    named = [names for names in each if not is_unnamed(names)] or each
+    places = {name.casefold(): k for k, name in enumerate(named[0])}
+    for names in named:
+        if names != named[0] and any(places.get(x.casefold(), k) != k for k, x in enumerate(names)):
+            raise ValueError(f"The priors order their effects differently: {named[0]} and {names}.")
+    return named[0]

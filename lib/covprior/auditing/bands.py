@@ -1,0 +1,142 @@
+"""The panel of an audit that shows outcomes against a predictor."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..models.terms import Design, Predictor
+from ..plots.intervals import look
+from ..plots.panels import literal, plain_log_ticks
+from ..plots.style import GREY
+from ..priors.draws import quantiles
+from ..support.arguments import Array
+from ..support.labels import listed
+from .findings import Evidence
+from .tables import outcome_name
+
+_PROBS = (0.05, 0.25, 0.5, 0.75, 0.95)
+_MOST_BINS = 12
+_FEW_VALUES = 4
+
+
+def outcome_panel(ax: Axes, evidence: Sequence[Evidence], against: str | None) -> None:
+    """Draw the median, and the middle 50% and 90% of the outcomes, for each prior."""
+    model = next(found.model for found in evidence if found.outcomes and found.model)
+    name = _chosen(model.design, against)
+    extents = []
+    for k, found in enumerate(evidence):
+        if found.outcomes is None or found.model is None:
+            continue
+        if name and name not in found.model.design.predictors:
+            continue
+        predictor = found.model.design.predictors.get(name) or _constant(found.model.design)
+        x, bands = _binned(predictor, found.outcomes.values, found.outcomes.rows)
+        extents.append(bands)
+        if predictor.levels or len(x) <= _FEW_VALUES:
+            _bars(ax, predictor, x, bands, k, len(evidence))
+        else:
+            _ribbons(ax, x, bands, k)
+
+    first = next(found for found in evidence if found.outcomes)
+    ax.set(title="Outcomes: median, middle 50% and 90%", xlabel=literal(name))
+    ax.set_ylabel(literal(outcome_name(first)))
+    _fit_axis(ax, first, np.hstack(extents))
+    if first.plausible:
+        _tails(ax, evidence, first.plausible)
+
+
+def _chosen(design: Design, against: str | None) -> str:
+    """By default the predictor with most values, among those with random slopes if any."""
+    names = list(design.predictors)
+    if against is not None:
+        if against not in names:
+            raise ValueError(f"against must be one of {listed(names)}, not {against!r}.")
+        return against
+    slopes = {name for grouping in design.groupings for name in grouping.names}
+
+    def interest(name: str) -> tuple[bool, int]:
+        return name in slopes, len(np.unique(design.predictors[name].values))
+
+    return max(names, key=interest, default="")
+
+
+def _constant(design: Design) -> Predictor:
+    return Predictor(np.zeros(design.rows), ("all rows",))
+
+
+def _binned(predictor: Predictor, values: Array, rows: np.ndarray) -> tuple[Array, Array]:
+    """Return the predictor's mean in each bin, and the outcomes' quantiles (5, bins) there."""
+    x = predictor.values[rows]
+    edges = np.unique(predictor.values)
+    if len(edges) > _MOST_BINS and not predictor.levels:
+        edges = np.unique(quantiles(predictor.values, tuple(np.arange(_MOST_BINS) / _MOST_BINS)))
+    bins = np.searchsorted(edges, x, side="right")
+    members = [bins == k for k in np.unique(bins)[:_MOST_BINS]]
+    bands = np.array([quantiles(values[member], _PROBS) for member in members]).T
+    return np.array([x[member].mean() for member in members]), bands.clip(-1e100, 1e100)
+
+
+def _ribbons(ax: Axes, x: Array, bands: Array, k: int) -> None:
+    colour = look(k)["color"]
+    ax.fill_between(x, bands[0], bands[4], color=colour, alpha=0.15, linewidth=0)
+    ax.fill_between(x, bands[1], bands[3], color=colour, alpha=0.25, linewidth=0)
+    ax.plot(x, bands[2], linestyle="-", markersize=4, **look(k))
+
+
+def _bars(ax: Axes, predictor: Predictor, x: Array, bands: Array, k: int, count: int) -> None:
+    place = np.arange(len(x)) + 0.6 * ((k + 0.5) / count - 0.5)
+    colour = look(k)["color"]
+    ax.vlines(place, bands[0], bands[4], color=colour, linewidth=2)
+    ax.vlines(place, bands[1], bands[3], color=colour, linewidth=9, alpha=0.45)
+    ax.plot(place, bands[2], linestyle="", **look(k))
+    labels = [predictor.levels[round(v)] if predictor.levels else f"{v:.4g}" for v in x]
+    ax.set_xticks(range(len(x)), [literal(label[:12]) for label in labels])
+    if len(x) > _FEW_VALUES:
+        ax.tick_params(axis="x", labelrotation=45, labelsize=9)
+    ax.set_xlim(-0.6, len(x) - 0.4)
+
+
+def _fit_axis(ax: Axes, found: Evidence, bands: Array) -> None:
+    """Show the bands and the plausible range, but let no wild tail squeeze the rest flat."""
+    assert found.model is not None
+    family = found.model.outcome_law
+    ends = [end for end in found.plausible or () if np.isfinite(end)]
+    low, high = min([bands.min(), *ends]), max([bands.max(), *ends])
+    if family.judges_probability:
+        ax.set_ylim(-0.14, 1.14)
+        ax.set_yticks([0, 0.25, 0.5, 0.75, 1])
+        return
+    if family.link == "identity":
+        room = 0.16 * (high - low) or 1
+        ax.set_ylim(low - room, high + room)
+        return
+    middle = max(float(np.median(bands[2])), 1 if family.counts else 1e-100)
+    high = max(min(high, middle * 1e6), middle, *ends)
+    if family.counts:
+        ax.set_yscale("symlog", linthresh=1, linscale=0.3)
+        ax.yaxis.set_major_formatter("{x:g}")
+        ax.set_ylim(-0.9, high**1.15 * 1.5)
+    else:
+        low = min([max(low, middle / 1e6), *(end for end in ends if end > 0)])
+        room = max(high / low, 2) ** 0.16
+        ax.set(yscale="log", ylim=(low / room, high * room))
+        plain_log_ticks(ax.yaxis)
+
+
+def _tails(ax: Axes, evidence: Sequence[Evidence], plausible: tuple[float, float]) -> None:
+    """Mark each end of the plausible range, and print the share beyond it."""
+    found = [one.outcomes for one in evidence if one.outcomes]
+    sides = [
+        ("below", plausible[0], [one.below for one in found], 0.01, "bottom"),
+        ("above", plausible[1], [one.above for one in found], 0.99, "top"),
+    ]
+    model = evidence[0].model
+    assert model is not None
+    least, most = model.outcome_law.judged
+    for word, end, shares, height, anchor in sides:
+        if least < end < most:
+            ax.axhline(end, color=GREY, linestyle="--", linewidth=1.2)
+            numbers = " | ".join(f"{share.value:.1%}" for share in shares if share)
+            text = f"{word} {end:g}: {numbers}"
+            ax.text(0.02, height, text, transform=ax.transAxes, va=anchor, fontsize=10.5)

@@ -1,0 +1,106 @@
+r"""How much groups differ: on the outcome's own scale, and as a share of the variance.
+
+A term's variance on the link scale is z' Sigma z, averaged over the rows. Call its root s,
+the inverse link g, and the average fixed part m. A group one SD above the average and a
+group one SD below it are then g(m + s) - g(m - s) apart, and half of that is the term's
+*spread*. With the identity link it is simply s.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..models.families import Family, Given
+from ..models.simulation import Parameters
+from ..models.specification import Specification
+from ..models.terms import Term
+from ..priors.draws import Draws
+from ..support.arguments import TINY, Array
+from .estimates import Interval, VarianceShare, interval
+
+_HUGE = 1e150  # A scale beyond this has no square.
+
+
+@dataclass(frozen=True, eq=False)
+class TermEvidence:
+    """The findings on one term.
+
+    Attributes
+    ----------
+    spread : Interval
+        How far a typical group is from the average.
+    slopes : mapping
+        For each effect whose predictor varies: the same for the change in the outcome from
+        one end of that predictor's range to the other.
+    share, effect_shares : VarianceShare and a mapping of them
+        The part of the variance on the link scale, given the fixed effects, that is due to
+        the term, and to each effect apart from its covariances. Unknown without sigma.
+    """
+
+    term: Term
+    draws: Draws
+    spread: Interval
+    slopes: dict[str, Interval]
+    share: VarianceShare | None
+    effect_shares: dict[str, VarianceShare]
+
+
+@dataclass(frozen=True, eq=False)
+class Differences:
+    """The findings on all terms. Without a fixed part, spreads stay on the link scale."""
+
+    terms: tuple[TermEvidence, ...]
+    on_outcome_scale: bool
+    residual_share: VarianceShare | None
+
+
+def differences(model: Specification, parameters: Parameters, has_fixed: bool) -> Differences:
+    """Work out each term's spread and share, draw by draw."""
+    family = model.outcome_law
+    middle = _average_fixed_part(model, parameters, has_fixed)
+    scales = [np.minimum(draws.tau, _HUGE) for draws in parameters.covariances]
+    variances = [
+        np.einsum("nk,nl,nkl,kl->n", tau, tau, draws.corr, term.Z.T @ term.Z / len(term.Z))
+        for term, draws, tau in zip(model.terms, parameters.covariances, scales, strict=True)
+    ]
+    between = sum(variances, np.zeros(len(middle)))
+    noise = _noise(family, middle + between / 2, parameters.dispersion)
+    on_outcome_scale = family.link == "identity" or not np.isnan(middle).any()
+
+    def gap(half: Array) -> Array:
+        if family.link == "identity" or not on_outcome_scale:
+            return 2 * half
+        return family.inverse(middle + half) - family.inverse(middle - half)
+
+    def part_of_whole(variance: Array) -> VarianceShare:
+        return VarianceShare(*interval(variance / np.maximum(between + noise, TINY)))
+
+    has_shares, found = not np.isnan(noise).any(), []
+    for k, term in enumerate(model.terms):
+        slopes, effect_shares = {}, {}
+        for name, tau, z in zip(term.names, scales[k].T, term.Z.T, strict=True):
+            if np.ptp(z) > 0:
+                slopes[name] = interval(gap(tau * np.ptp(z) / 2))
+            if has_shares:
+                effect_shares[name] = part_of_whole(tau**2 * np.mean(z**2))
+        spread = interval(gap(np.sqrt(np.maximum(variances[k], 0))) / 2)
+        term_share = part_of_whole(variances[k]) if has_shares else None
+        draws = parameters.covariances[k]
+        found.append(TermEvidence(term, draws, spread, slopes, term_share, effect_shares))
+    return Differences(tuple(found), on_outcome_scale, part_of_whole(noise) if has_shares else None)
+
+
+def _average_fixed_part(model: Specification, parameters: Parameters, has_fixed: bool) -> Array:
+    """NaN where it is unknown. A centred predictor adds nothing, even under a flat prior."""
+    if not has_fixed:
+        return np.full(len(parameters.beta), np.nan)
+    offset = model.design.offset.mean()
+    if model.centred:
+        return parameters.beta[:, 0] + offset
+    return parameters.beta @ model.X.mean(axis=0) + offset
+
+
+def _noise(family: Family, log_mean: Array, dispersion: Array | None) -> Array:
+    """The variance within groups for each draw; NaN if it needs a number that is unknown."""
+    known = np.nan if dispersion is None else np.minimum(dispersion, _HUGE)
+    return np.broadcast_to(family.noise(Given(log_mean, known)), log_mean.shape)

@@ -1,0 +1,241 @@
+import tracemalloc
+
+import numpy as np
+import pytest
+from designs import SLEEP, reading_model, reading_rows
+from numpy.testing import assert_allclose
+from scipy import special, stats
+
+import covprior as cp
+from covprior.auditing import findings
+
+X = np.array([0.0, 3, 1, 2, 5])
+Z = np.column_stack([np.ones(5), X])
+PRIOR = cp.JointPrior([cp.half_normal(0.5), cp.half_normal(0.2)], cp.LKJ(dim=2, eta=1))
+ONE = cp.JointPrior([cp.half_normal(1)])
+
+
+def known(value):
+    return cp.discrete([value], [1])
+
+
+def evidence(*args, **options):
+    return cp.audit(*args, **options).evidence["prior"]
+
+
+def sleep(sd):
+    prior = f"prior(normal(10, 2)) + prior(normal(25, 2), class = sigma) + {sd}"
+    prior += "+ prior(normal(300, 20), class = Intercept)"
+    return cp.Model.from_brms(
+        "reaction ~ days + (days | subject)", SLEEP, family="gaussian", prior=prior
+    )
+
+
+def test_each_tail_is_the_normal_tail():
+    report = cp.audit(
+        cp.JointPrior([known(3)]), np.ones((6, 1)), plausible=(0, 15), fixed=10, sigma=4, n=20_000
+    )
+    found, table = report.evidence["prior"].outcomes, report.tables["Outcomes"]
+    low, high = stats.norm.cdf(-2), stats.norm.sf(1)
+    for (value, error), exact in (
+        (found.below, low),
+        (found.above, high),
+        (found.outside, low + high),
+    ):
+        assert abs(value - exact) < 5 * error < 0.015
+    assert table["P(below 0)"]["prior"] == str(found.below)
+    assert table["P(above 15)"]["prior"] == str(found.above)
+    assert_allclose(found.pooled[:3], stats.norm(10, 5).ppf([0.05, 0.5, 0.95]), atol=0.25)
+    texts = [text.get_text() for text in report.figure().axes[0].texts]
+    assert texts == [f"below 0: {found.below.value:.1%}", f"above 15: {found.above.value:.1%}"]
+
+
+def test_the_reading_design_agrees_with_brms():
+    value, error = evidence(reading_model(), plausible=(150, 2000)).outside
+    assert abs(value - 0.116) < 4 * 2**0.5 * error < 0.015
+
+
+@pytest.mark.parametrize("jitter", [0, 1e-9], ids=["like rows", "rows that cannot be pooled"])
+def test_the_worst_row_is_not_the_luckiest(jitter):
+    fixed, ones = jitter * np.arange(1000), np.ones((1000, 1))
+    options = {"fixed": fixed, "sigma": 1, "plausible": (-4.5, 4.5)}
+    found = [
+        evidence(ONE, ones, range(1000), rng=k, **options).outcomes.worst_row for k in range(8)
+    ]
+    values, errors = np.transpose(found)
+    assert abs(values.mean() - 0.0070) < 4 * errors.mean() / 8**0.5 < 0.003
+
+
+def test_the_worst_row_is_found():
+    options = {"fixed": [0, 0, -4, 1, 0], "sigma": 4, "plausible": (-10, np.inf), "n": 20_000}
+    value, error = evidence(cp.JointPrior([known(3)]), Z[:, :1], **options).outcomes.worst_row
+    assert abs(value - stats.norm.cdf(-6 / 5)) < 5 * error < 0.02
+
+
+@pytest.mark.parametrize(
+    "family, extra, inverse, noise",
+    [
+        ("gaussian", {"sigma": 2}, lambda x: x, 4),
+        ("lognormal", {"sigma": 2}, np.exp, 4),
+        ("bernoulli", {}, special.expit, np.pi**2 / 3),
+        ("poisson", {}, np.exp, np.log1p(np.exp(-1 - 0.25))),
+        ("negbinomial", {"shape": 4}, np.exp, np.log1p(np.exp(-1 - 0.25) + 1 / 4)),
+    ],
+)
+def test_spreads_and_shares_by_hand(family, extra, inverse, noise):
+    """At x = -1 and 1 the first term has variance 0.09 + 0.16, and the second 0.25."""
+    model = cp.Model(
+        "y ~ x + (x | g) + (1 | h)",
+        {"x": [-1, 1, -1, 1], "g": list("aabb"), "h": list("cdcd")},
+        family=family,
+        beta={"Intercept": 1, "x": 0.7},
+        effects={"g": cp.JointPrior([known(0.3), known(0.4)], PRIOR.corr), "h": known(0.5)},
+        **extra,
+    )
+    found = evidence(model)
+    for term in found.terms:
+        assert_allclose(term.spread[:3], (inverse(1.5) - inverse(0.5)) / 2)
+        assert_allclose(term.share[:3], 0.25 / (0.5 + noise))
+    assert_allclose(found.terms[0].slopes["x"].median, inverse(1.4) - inverse(0.6))
+    assert_allclose(found.differences.residual_share.median, noise / (0.5 + noise))
+
+
+def test_a_spread_counts_the_correlation():
+    belief = cp.PairwisePrior(dim=2, pairs={(0, 1): stats.uniform(-0.6, 1e-9)})
+    (term,) = evidence(cp.JointPrior([known(0.4), known(0.3)], belief), [[1, 2]]).terms
+    assert_allclose(term.spread.median, 0.481664, rtol=1e-5)
+
+
+def test_the_opening_lines_tell_narrow_from_wide():
+    def opening(sd):
+        return " ".join(cp.audit(sleep(sd), plausible=(100, 600)).findings().split())
+
+    fair = "prior(normal(0, 30), class = sd) + prior(normal(0, {}), sd, days, subject)"
+    assert "?" not in opening(fair.format(6))
+    assert "Too wide" in opening("prior(normal(0, 300), class = sd)")
+    assert "Too narrow" in opening("prior(normal(0, 0.001), class = sd)")
+    assert "Too narrow? The prior is 95% sure that subject" in opening("prior(normal(0, 0.2), sd)")
+    assert "sure that days in subject" in opening(fair.format(0.001))
+    report = cp.audit(sleep(fair.format(6)))
+    assert repr(report).startswith(report.findings())
+
+
+def test_nothing_is_reported_from_numbers_that_were_not_given():
+    for given, missing in (({}, "fixed part"), ({"beta": [1, 1]}, "sigma"), ({"sigma": 1}, "beta")):
+        report = cp.audit(PRIOR, Z, **given)
+        assert "Outcomes" not in report.tables and report.evidence["prior"].simulated is None
+        with pytest.raises(ValueError, match=f"cannot be judged.*{missing}"):
+            cp.audit(PRIOR, Z, plausible=(0, 9), **given)
+    assert evidence(PRIOR, Z).terms[0].share is None
+    assert not evidence(PRIOR, Z, family="poisson").differences.on_outcome_scale
+    complete = {"beta": [1, 1], "sigma": 1}
+    assert "largest in one data set" not in cp.audit(PRIOR, Z, **complete).tables["Outcomes"]
+    assert "largest in one data set" in cp.audit(PRIOR, Z, X, **complete).tables["Outcomes"]
+    with pytest.raises(ValueError, match="a fixed part of 0 and a sigma of 1"):
+        cp.prior_predictive(PRIOR, Z, X).summary()
+
+
+def test_a_flat_prior_leaves_the_checks_of_the_covariance():
+    model = cp.Model.from_brms("reaction ~ days + (days | subject)", SLEEP, family="lognormal")
+    report = cp.audit(model)
+    assert "Correlations" in report.tables and "Outcomes" not in report.tables
+    assert report.evidence["prior"].differences.on_outcome_scale
+    with pytest.raises(ValueError, match="cannot be judged.*days is flat"):
+        cp.audit(model, plausible=(100, 600))
+
+
+@pytest.mark.parametrize(
+    "family, plausible, message",
+    [
+        ("bernoulli", (0, 15), "within 0 to 1"),
+        ("bernoulli", (0, 1), "holds all"),
+        ("poisson", (0, np.inf), "holds all"),
+        ("poisson", (-5, -1), "holds none"),
+        ("poisson", (5, 1), "low, high"),
+    ],
+)
+def test_ranges_that_cannot_be_judged(family, plausible, message):
+    with pytest.raises(ValueError, match=message):
+        cp.audit(PRIOR, Z, family=family, fixed=0, plausible=plausible)
+
+
+def test_a_share_of_zero_reads_as_one():
+    assert str(evidence(PRIOR, Z, fixed=0, sigma=1, plausible=(-99, 99)).outside).startswith("0%")
+
+
+def test_simulated_is_what_was_judged():
+    found = evidence(PRIOR, Z, X, family="bernoulli", fixed=1, plausible=(0.5, 0.9), rng=None)
+    p = found.simulated.mean
+    assert_allclose(found.outside.value, np.mean((p < 0.5) | (p > 0.9)))
+
+
+def test_memory_does_not_grow_with_the_draws():
+    model = reading_model(reading_rows(2500, 40))
+    tracemalloc.start()
+    cp.audit(model, plausible=(150, 2000), n=200)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * 200 * 100_000 / 2  # Half of what the outcomes alone would take.
+
+
+def test_advice_on_the_number_of_draws_can_be_followed():
+    assert findings.draw_count(None, 2_000_000) == 200
+    with pytest.raises(ValueError, match="at most 5,000"):
+        findings.draw_count(10_000, 2_000_000)
+    assert findings.draw_count(5000, 2_000_000) == 5000
+
+
+def test_priors_without_moments_side_by_side():
+    cauchy = cp.JointPrior([cp.half_cauchy(2)] * 2, cp.LKJ(dim=2, eta=1), names=["<b>", "$x^$"])
+    priors = {"heavy": cauchy, "<i>": cp.InverseWishart(df=3, scale=np.eye(2))}
+    report = cp.audit(priors, Z, X, family="poisson", fixed=0, plausible=(0, 100), n=20_000)
+    text, html = repr(report), report._repr_html_()
+    assert "nan" not in text.split() and "not a verdict" in text
+    assert "<i>" not in html and "[<b>" not in html and html.count("<img") == 1
+
+    def leading(check, row, column):
+        return float(report.tables[check][row][column].split()[0].rstrip("%"))
+
+    row = "tau[$x^$] × its predictor's range (5)"
+    assert abs(leading("Scales in context", row, "heavy") - 10) < 0.5
+    assert abs(leading("Correlations", "P(|rho[<b>, $x^$]| > 0.8)", "<i>") - 20) < 1.5
+    assert abs(leading("Support", "P(det R < 0.1)", "heavy") - 100 * (1 - 0.9**0.5)) < 0.8
+    row = "their product with |rho[<b>, $x^$]|"
+    assert abs(leading("Joint draws", row, "heavy")) < 0.04
+    assert leading("Joint draws", row, "<i>") > 0.5
+
+
+def test_models_with_different_terms_side_by_side():
+    none = cp.Model("rt ~ 1", reading_rows(), family="lognormal", beta={"Intercept": 6}, sigma=1)
+    report = cp.audit({"none": none, "crossed": reading_model()}, plausible=(150, 2000), n=200)
+    row = report.tables["Differences between groups"]["item: share of the variance"]
+    assert row["none"] == "" and "%" in row["crossed"]
+    report.figure().draw_without_rendering()
+
+
+def test_the_figure_shows_outcomes_against_the_predictor():
+    prior = cp.JointPrior([known(3), known(1e-9)], cp.Uncorrelated(dim=2))
+    report = cp.audit(prior, Z, beta=[10, 2], sigma=4, n=20_000)
+    ax = report.figure().axes[0]
+    x, median = ax.lines[0].get_data()
+    assert_allclose(median, 10 + 2 * x, atol=0.2)
+    assert_allclose(ax.collections[0].get_paths()[0].vertices[:, 1].max(), 20 + 8.224, atol=0.35)
+    with pytest.raises(ValueError, match="one of 'b1'"):
+        report.figure(against="x")
+
+
+@pytest.mark.parametrize("q", [1, 6])
+def test_the_figure_shows_the_scales(q):
+    prior = cp.JointPrior([cp.half_cauchy(2)] * q, cp.LKJ(dim=q, eta=1))
+    figure = cp.audit(prior, n=20_000).figure()
+    assert_allclose(figure.axes[0].lines[0].get_xdata(), [2] * q, rtol=0.06)
+    figure.draw_without_rendering()
+
+
+def test_half_a_request_is_refused():
+    with pytest.raises(ValueError, match="pass Z"):
+        cp.audit(PRIOR, plausible=(0, 1))
+    with pytest.raises(ValueError, match="same dimension"):
+        cp.audit([PRIOR, cp.Decov(dim=3)])
+    with pytest.raises(TypeError, match="leave out sigma"):
+        cp.audit(reading_model(), sigma=1)
