@@ -8,6 +8,7 @@ import subprocess
 
 import numpy as np
 import pytest
+from export_cases import BELIEFS, CATCH_UP
 from scipy import stats
 
 import covprior as cp
@@ -35,7 +36,13 @@ OTHERS = [
     cp.HuangWand(scales=[2, 0.5, 1], nu=4),
     cp.Decov(dim=3, regularization=2, concentration=3, shape=2, scale=0.4),
 ]
-both = pytest.mark.parametrize("prior", PRIORS, ids=["three families", "four more"])
+PRIORS += [
+    cp.JointPrior([cp.half_normal(1), stats.weibull_min(2, scale=3)], CATCH_UP),
+    cp.JointPrior([cp.half_normal(1)] * 3, BELIEFS),
+]
+each = pytest.mark.parametrize(
+    "prior", PRIORS, ids=["three families", "four more", "belief", "beliefs"]
+)
 
 
 def features(tau, R, b):
@@ -57,8 +64,9 @@ def exported_function(prior, target):
     return namespace["random_effects"]
 
 
-@both
-@pytest.mark.parametrize("route", ["forward", "density"])
+@pytest.mark.parametrize(
+    "prior, route", [(p, "density") for p in PRIORS] + [(p, "forward") for p in PRIORS[:-1]]
+)
 def test_pymc(prior, route):
     import pymc as pm
 
@@ -72,7 +80,7 @@ def test_pymc(prior, route):
     assert_same_law(prior, *draws)
 
 
-@both
+@each
 def test_numpyro(prior):
     import jax
     from numpyro.infer import MCMC, NUTS, Predictive
@@ -81,8 +89,9 @@ def test_numpyro(prior):
     mcmc = MCMC(NUTS(model), num_warmup=1000, num_samples=3 * N, thinning=3, progress_bar=False)
     mcmc.run(jax.random.key(0), 2)
     assert_same_law(prior, *(mcmc.get_samples()[name] for name in ("tau", "R", "b")))
-    draws = Predictive(model, num_samples=N)(jax.random.key(0), 2)
-    assert_same_law(prior, draws["tau"], draws["R"], draws["b"])
+    if prior.corr is not BELIEFS:  # Its code says that it needs MCMC.
+        draws = Predictive(model, num_samples=N)(jax.random.key(0), 2)
+        assert_same_law(prior, draws["tau"], draws["R"], draws["b"])
 
 
 def run_stan(path, data):
@@ -106,7 +115,7 @@ def run_r(folder, code):
     subprocess.run(["Rscript", "--encoding=UTF-8", "script.R"], cwd=folder, check=True)
 
 
-@both
+@each
 def test_brms(prior, tmp_path):
     """brms writes its own Stan program from our priors, and that program is sampled."""
     slopes = [f"x{k}" for k in range(1, prior.dim)]
@@ -118,7 +127,7 @@ def test_brms(prior, tmp_path):
         priors <- c(priors, set_prior("normal(0, 1)", class = "sigma"))
         d <- data.frame(y = 1:8, x1 = sin(1:8), x2 = cos(1:8), x3 = log(1:8), id = rep(1:2, 4))
         model <- y ~ 1 + (1 + {" + ".join(slopes)} | id)
-        writeLines(stancode(model, d, prior = priors), "brms.stan")
+        writeLines(stancode(model, d, prior = priors, stanvars = get0("stanvars")), "brms.stan")
         data <- standata(model, d, prior = priors, sample_prior = "only")
         jsonlite::write_json(unclass(data), "data.json", auto_unbox = TRUE)
         """,
@@ -129,5 +138,5 @@ def test_brms(prior, tmp_path):
 
 def test_names_reach_r_as_text(tmp_path):
     save = 'writeBin(charToRaw(paste(priors$coef[2:3], collapse = "|")), "names")'
-    run_r(tmp_path, cp.export(PRIORS[0], "brms") + save)
+    run_r(tmp_path, cp.export(PRIORS[0], "brms", group="id") + save)
     assert (tmp_path / "names").read_text("utf-8") == "|".join(ODD[1:])

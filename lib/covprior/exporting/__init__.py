@@ -1,69 +1,85 @@
-"""Source code that states a prior in Stan, brms, PyMC or NumPyro."""
+"""Source code that states a model or a prior in Stan, brms, PyMC or NumPyro."""
 
-from ..priors.alternatives import Decov, HuangWand, InverseWishart
+from typing import Any
+
+from ..models.model import Model
 from ..priors.joint import JointPrior
-from ..priors.lkj import LKJ
-from . import targets
+from ..priors.naming import WholePrior
+from ..support.distributions import is_frozen
+from . import brms, stan
+from .numpyro import NumPyro
+from .pymc import PyMC
 
-_WRITERS = {
-    "stan": targets.stan,
-    "brms": targets.brms,
-    "pymc": targets.pymc,
-    "numpyro": targets.numpyro,
-}
+_WRITERS: dict[str, Any] = {"stan": stan, "brms": brms, "pymc": PyMC(), "numpyro": NumPyro()}
+_LANGUAGES = {"stan": "stan", "brms": "r", "pymc": "python", "numpyro": "python"}
 
 
-def export(
-    prior: JointPrior | InverseWishart | HuangWand | Decov, target: str, *, group: str = "group"
-) -> str:
-    r"""Write a prior, and the non-centred effects :math:`b_j = D L u_j`, as source code.
+class Code(str):
+    """Text that a notebook shows as code to copy.
+
+    Attributes
+    ----------
+    data : dict or None
+        For a Model's Stan program, the contents of its data block.
+    """
+
+    language = ""
+    data: dict[str, Any] | None = None
+
+    def _repr_markdown_(self) -> str:
+        return f"```{self.language}\n{self}```"
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+
+def export(prior: Model | WholePrior, target: str, *, group: str | None = None) -> Code:
+    r"""Write a model or a prior, with non-centred effects :math:`b_j = D L u_j`, as source code.
 
     Parameters
     ----------
-    prior : JointPrior, InverseWishart, HuangWand or Decov
-        A JointPrior must have an LKJ prior, independent parts and at least two effects.
-        Its scales may be half-normal, half-t, half-Cauchy, exponential, gamma, inverse
-        gamma or lognormal. The other three priors go to Stan only.
+    prior : Model, JointPrior, InverseWishart, HuangWand, Decov, or one scale prior
+        A JointPrior must have independent parts. The three other whole priors go to Stan only.
     target : {"stan", "brms", "pymc", "numpyro"}
-    group : str
-        The name of the grouping factor, which brms needs.
+    group : str, optional
+        For a prior: the name of its grouping factor. brms needs it. In PyMC and NumPyro
+        it starts each variable's name, so that several terms can share a model.
 
     Returns
     -------
     str
-        For Stan, a program with the data J. For brms, R code that defines ``priors``.
-        For PyMC and NumPyro, a function ``random_effects(J)`` to call inside your model.
+        For a Model, a whole program. Stan's data are in the result's ``data``; brms gets
+        ``fit_model(data)``; PyMC and NumPyro get ``prepare(df)``, and ``build_model(data)``
+        or ``model(data)``.
+
+        For a prior, the random effects alone: a Stan program with the data J, R code that
+        defines ``priors``, or a function ``random_effects(J)`` to call inside your model.
 
     Raises
     ------
     ValueError
-        If the prior cannot be written exactly. A nearby prior is never put in its place.
+        If a prior cannot be written exactly. A nearby prior is never put in its place.
 
     Examples
     --------
-    >>> from covprior import exponential
+    >>> from covprior import LKJ, exponential
     >>> prior = JointPrior([exponential(mean=4)] * 2, LKJ(dim=2, eta=2))
     >>> "tau[1] ~ exponential(0.25);" in export(prior, "stan")
     True
     """
     if target not in _WRITERS:
         raise ValueError(f"target must be one of {', '.join(_WRITERS)}, not {target!r}.")
-    if not isinstance(prior, JointPrior | InverseWishart | HuangWand | Decov):
-        raise TypeError(f"export needs a whole prior, such as a JointPrior, not {prior!r}.")
-    if prior.dim < 2:
-        raise ValueError("Cannot export one effect: it has a scale prior and no correlation.")
-    if not isinstance(prior, JointPrior):
-        if target != "stan":
-            raise ValueError(
-                f"Cannot express {type(prior).__name__} in {target}. Export it to stan instead."
-            )
-        return targets.stan_alternative(prior)
-    if not isinstance(prior.corr, LKJ):
-        raise ValueError(f"Cannot express a PairwisePrior in {target}: it offers LKJ instead.")
-    if not prior.independent:
-        raise ValueError(
-            f"Cannot express scale_dependence or corr_dependence in {target}: its separate "
-            "prior statements are independent of each other."
-        )
-    spec = targets.Spec(tuple(prior.names or ()), prior.scales, prior.corr.eta, group)
-    return _WRITERS[target](spec)
+    if is_frozen(prior):
+        prior = JointPrior([prior])
+    if isinstance(prior, Model):
+        if group is not None:
+            raise TypeError("A Model's formula names its groups; leave group out.")
+        code = Code(_WRITERS[target].model_code(prior))
+        if target == "stan":
+            code.data = stan.model_data(prior)
+    elif isinstance(prior, WholePrior):
+        code = Code(_WRITERS[target].prior_code(prior, group))
+    else:
+        raise TypeError(f"export needs a Model or a whole prior, such as a JointPrior: {prior!r}.")
+    code.language = _LANGUAGES[target]
+    return code

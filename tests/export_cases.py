@@ -1,0 +1,69 @@
+"""Whole models to export: one for each family, and between them every kind of term and prior."""
+
+import pandas as pd
+from brms_cases import FOLDER, SAMPLED, awkward
+from designs import SLEEP
+from scipy import stats
+
+import covprior as cp
+
+CATCH_UP = cp.PairwisePrior(dim=2, pairs={(0, 1): cp.correlation_between(-0.9, -0.5, prob=0.8)})
+BELIEFS = cp.PairwisePrior(
+    dim=3, pairs={(0, 1): stats.norm(-0.6, 0.2), (1, 2): cp.correlation_between(0.3, 0.8, prob=0.8)}
+)
+PLANNED = awkward().drop(columns="y")
+PLANNED["c"] = pd.Categorical(PLANNED.c, categories=["w1", "W_3", "w-2"])
+
+
+def from_case(name):
+    return SAMPLED[name].model(), SAMPLED[name].frame()
+
+
+def written(formula, frame, **parts):
+    return cp.Model(formula, frame, **parts), frame
+
+
+MODELS = {
+    "gaussian": written(
+        "reaction ~ 1 + days + (1 + days | subject)",
+        SLEEP,
+        family="gaussian",
+        beta={"Intercept": stats.norm(250, 20), "days": 10},
+        effects={
+            "subject": cp.JointPrior(
+                [cp.scale_between(20, 60, prob=0.9), cp.half_t(5, 9)], CATCH_UP
+            )
+        },
+        sigma=25,
+    ),
+    "lognormal": written(
+        "y ~ c + flag + (1 | g) + (0 + I(x^2) + a || g) + (1 | g:a)",
+        PLANNED,
+        family="lognormal",
+        beta={
+            "Intercept": 6,
+            "cW_3": stats.norm(1, 0.1),
+            "cwM2": stats.t(4, -1, 0.1),
+            "flagTRUE": 0.5,
+        },
+        effects={
+            "g": [
+                cp.half_normal(0.3),
+                cp.JointPrior([cp.exponential(mean=0.05)] * 3, cp.Uncorrelated(dim=3)),
+            ],
+            "g:a": cp.discrete([0.2], [1]),
+        },
+        sigma=cp.scale_between(0.1, 0.3, prob=0.9),
+    ),
+    "bernoulli": from_case("crossed"),
+    "binomial": from_case("trials"),
+    "poisson": from_case("counts"),
+    "negbinomial": written(
+        "count ~ 0 + Intercept + Trt + offset(log(Base / 4)) + (1 | patient)",
+        pd.read_csv(FOLDER / "epilepsy.csv"),
+        family="negbinomial",
+        beta={"Intercept": stats.norm(0, 0.3), "Trt": stats.laplace(0, 0.2)},
+        effects={"patient": stats.truncnorm(-1, float("inf"), 0.3, 0.3)},
+        shape=stats.gamma(4, scale=0.5),
+    ),
+}
