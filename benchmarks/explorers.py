@@ -1,107 +1,124 @@
-"""Time each explorer in a real JupyterLab, against the same figure redrawn by `interact`."""
+"""Time each explorer: in JupyterLab, as the same figure redrawn by `interact`, and on the web."""
 
 import statistics
 import sys
 import tempfile
 from pathlib import Path
 
-import nbformat
 import psutil
 from playwright.sync_api import expect
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from browser import lab, menu, open_notebook, shown, window
+from browser import lab, menu, open_notebook, shown, window, write_notebook
+from explorer_page import control, find, one_step, write_page
 
 import covprior as cp
 from covcourse import explorers
 
+OURS = """
+from covcourse import explorers
+
+ours = explorers.{name}()
+ours.set(**ours.start(ours.tries[{number}]))
+ours
+"""
 # The rival builds a new figure on each move, with the same code, and leaves it to Jupyter.
 RIVAL = """
 import ipywidgets
 from IPython.display import display
+from covcourse.explorers.core import Canvas
 %matplotlib inline
 
-class Redrawn(explorers.{name}):
-    def __init__(self, value):
-        self.figure, self.axes = figure(self.panels)
-        values = {{key: control.value for key, control in ours.controls.items()}}
-        self.setup(*self.axes)
-        self.update(**values | {{first: value}})
-
+class Plain(Canvas):
     def live(self, artist):
         return artist
 
+twin, key = explorers.{name}(), ours.tries[{number}].move
+
 def rival(value):
-    display(Redrawn(value).figure)
+    twin.canvas = Plain(twin.panels)
+    twin.setup(twin.canvas)
+    twin.move(ours.values | {{key: value}})
+    display(twin.canvas.figure)
 
-for control in ("slider", "steps", "menu"):  # Making unused controls is no part of a redraw.
-    setattr(sys.modules[type(ours).__module__], control, lambda *args: None)
-_ = ipywidgets.interact(rival, value=twin)
+slider = ipywidgets.SelectionSlider(options=ours.controls[key].stops, value=ours.values[key])
+_ = ipywidgets.interact(rival, value=slider)
 """
-OURS = """
-import sys
-from covcourse import explorers
-from covcourse.display import figure
-
-ours = explorers.{name}()
-first = next(key for key, c in ours.controls.items() if hasattr(c, "continuous_update"))
-twin = explorers.{name}().setup(*figure(ours.panels)[1])[first]  # A slider with no listener.
-ours
-"""
-# Press a key on the slider, and wait until another picture has been decoded.
-MOVE = """async ([cell, key]) => {
-    const picture = () => cell.querySelector(".jp-OutputArea img");
+# Move a slider by one stop, and wait until another picture has loaded.
+MOVE = """async ([area, slider, right]) => {
+    const picture = () => area.querySelector("img");
     const before = picture().src, start = performance.now();
-    cell.querySelector(".noUi-handle").dispatchEvent(new KeyboardEvent("keydown", {key}));
-    const done = () => picture() && picture().src !== before && picture().complete;
-    while (!done()) {
-        if (performance.now() - start > 5000) throw new Error("The picture did not change.");
+    if (slider.type === "range") {
+        slider.stepUp(right ? 1 : -1);
+        slider.dispatchEvent(new Event("input"));
+    } else {
+        const key = right ? "ArrowRight" : "ArrowLeft";
+        slider.dispatchEvent(new KeyboardEvent("keydown", {key}));
+    }
+    while (!(picture() && picture().src !== before && picture().complete)) {
+        if (performance.now() - start > 9000) throw new Error("The picture did not change.");
         await new Promise(resolve => setTimeout(resolve, 1));
     }
     return performance.now() - start;
 }"""
 
 
-def median_delay(page, cell):
+def median_delay(area, slider, first_key):
     """Return the median time in ms from a move to its picture."""
-    expect(cell.locator(".jp-OutputArea img")).to_be_visible()
-    delays = []
-    for key in ["ArrowLeft", "ArrowRight"] * 8:
-        page.wait_for_timeout(150)
-        delays.append(page.evaluate(MOVE, [cell.element_handle(), key]))
+    delays, right = [], first_key == "ArrowRight"
+    for _ in range(12):
+        area.page.wait_for_timeout(100)
+        delays.append(
+            area.page.evaluate(MOVE, [area.element_handle(), slider.element_handle(), right])
+        )
+        right = not right
     return statistics.median(delays[2:])
 
 
-def growth(name):
-    """Return how many MiB the process grows by over 1,000 moves, after 100 to warm up."""
-    sliders = [c for c in getattr(explorers, name)().controls.values() if hasattr(c, "readout")]
-    slider, sizes = sliders[0], []
-    values = getattr(slider, "options", None) or [slider.min, slider.value, slider.max]
-    for moves in (100, 1000):
+def growth(explorer, settings):
+    """Return how many MiB the process grows by over 200 moves, after 20 to warm up."""
+    sizes = []
+    for moves in (20, 200):
         for k in range(moves):
-            slider.value = values[k % len(values)]
+            explorer.move(settings[k % 2])
+            explorer.canvas.png()
         sizes.append(psutil.Process().memory_info().rss / 2**20)
     return sizes[1] - sizes[0]
 
 
+def measure(name, page, link, scratch):
+    """Time the first thing to try that moves a slider."""
+    explorer = getattr(explorers, name)()
+    kinds = [explorer.controls[attempt.move].kind for attempt in explorer.tries]
+    attempt = explorer.tries[number := kinds.index("slider")]
+    key, next_setting = one_step(explorer, attempt)
+
+    cells = [code.format(name=name, number=number) for code in (OURS, RIVAL)]
+    write_notebook(scratch / f"course/{name}.ipynb", cells)
+    open_notebook(page, link, f"{name}.ipynb")
+    menu(page, "Run", "Run All Cells")
+    expect(shown(page, ".jp-OutputArea img")).to_have_count(2)
+    view, other = find(page, name), shown(page, ".widget-interact")
+    ours = median_delay(view, control(view, explorer, attempt.move), key)
+    rival = median_delay(other, other.locator(".noUi-handle"), key)
+    menu(page, "File", "Save Notebook")
+
+    static = page.context.browser.new_page()
+    static.goto(write_page(explorer, scratch / name).as_uri())
+    view = find(static, name)
+    view.get_by_role("button", name=f"Try {number + 1}").click()
+    web = median_delay(view, control(view, explorer, attempt.move), key)
+    static.close()
+    grown = growth(explorer, [explorer.start(attempt), next_setting])
+    return [ours, rival, rival / ours, web, grown]
+
+
 if __name__ == "__main__":
-    rows = {}
+    names = sys.argv[1:] or explorers.__all__
     with (
         tempfile.TemporaryDirectory() as scratch,
         lab(Path(scratch)) as link,
-        window(height=3000) as page,
+        window(height=1600) as page,
     ):
-        for name in explorers.__all__:
-            cells = [nbformat.v4.new_code_cell(code.format(name=name)) for code in (OURS, RIVAL)]
-            metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-            notebook = nbformat.v4.new_notebook(cells=cells, metadata=metadata)
-            nbformat.write(notebook, Path(scratch, "course", f"{name}.ipynb"))
-            open_notebook(page, link, f"{name}.ipynb")
-            menu(page, "Run", "Run All Cells")
-            expect(shown(page, ".jp-OutputArea img")).to_have_count(2)
-            ours, rival = (median_delay(page, shown(page, ".jp-CodeCell").nth(k)) for k in (0, 1))
-            rows[name] = [ours, rival, rival / ours]
-            print("Timed", name, *map(round, rows[name][:2]), file=sys.stderr)
-            menu(page, "File", "Save Notebook")
-    rows = {name: [*row, growth(name)] for name, row in rows.items()}
-    print(cp.Table(["ours (ms)", "interact (ms)", "ratio", "growth (MiB)"], rows))
+        rows = {name: measure(name, page, link, Path(scratch)) for name in names}
+    print(cp.Table(["ours (ms)", "interact (ms)", "ratio", "web (ms)", "growth (MiB)"], rows))

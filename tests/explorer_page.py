@@ -1,6 +1,11 @@
 """An explorer as a visitor meets it, in JupyterLab or on the web."""
 
+from unittest.mock import patch
+
 from playwright.sync_api import expect
+
+from covcourse.authoring.frames import recording
+from covcourse.explorers.core import markup
 
 PROJECTOR = {"width": 853, "height": 480}  # 1280 by 720 at 150% zoom.
 
@@ -46,6 +51,22 @@ def one_step(explorer, attempt):
     return back, start | {attempt.move: declared.stops[position - 1]}
 
 
+def write_page(explorer, folder):
+    """Write a bare web page with just the frames that `try_everything` visits. All take long."""
+    every = recording.settings(explorer)
+    visited = [every[0], *(explorer.start(attempt) for attempt in explorer.tries)]
+    visited += [one_step(explorer, attempt)[1] for attempt in explorer.tries]
+    assert all(setting in every for setting in visited)
+    with patch.object(recording, "settings", return_value=visited):
+        view = recording.record(explorer, folder / "frames", "frames")
+    (path := folder / "page.html").write_text(
+        f"<!doctype html><meta charset=utf-8><style>{markup.asset('explorer.css')}</style>"
+        f"<script>{markup.asset('view.js', 'web.js')}</script>{view}",
+        "utf-8",
+    )
+    return path
+
+
 def try_everything(view, explorer):
     """Press each button, move its control by a key, and see all that matters on the screen."""
     for number, attempt in enumerate(explorer.tries, 1):
@@ -55,6 +76,6 @@ def try_everything(view, explorer):
         key, setting = one_step(explorer, attempt)
         view.page.keyboard.press(key)
         expect_setting(view, explorer, setting)
-        assert out_of_sight(view) == [], attempt.prompt
+        assert not (hidden := out_of_sight(view)), (hidden, attempt.prompt)
         assert control(view, explorer, attempt.move).bounding_box()["width"] > 80
         assert view.get_by_role("img", name=explorer.alt).bounding_box()["height"] > 110

@@ -9,14 +9,13 @@ import sys
 import numpy as np
 import pytest
 from browser import CHROMIUM, window, write_notebook
-from explorer_page import PROJECTOR, control, expect_setting, find, one_step, try_everything
+from explorer_page import PROJECTOR, control, expect_setting, find, try_everything, write_page
 from PIL import Image
 from playwright.sync_api import expect
 
 from covcourse import explorers
 from covcourse.authoring import notebooks
 from covcourse.authoring.frames import recording
-from covcourse.explorers.core import markup
 
 needs_chromium = pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium on PATH")
 CONF = """
@@ -89,20 +88,10 @@ def test_an_explorer_gets_what_the_cells_above_it_made(tmp_path):
 
 @needs_chromium
 @pytest.mark.parametrize("name", explorers.__all__)
-def test_every_explorer_moves(name, visit, tmp_path, monkeypatch):
+def test_every_explorer_moves(name, visit, tmp_path):
     explorer = getattr(explorers, name)()
-    every = recording.settings(explorer)
-    visited = [every[0], *(explorer.start(attempt) for attempt in explorer.tries)]
-    visited += [one_step(explorer, attempt)[1] for attempt in explorer.tries]
-    assert all(setting in every for setting in visited) and len(every) < 1000
-    monkeypatch.setattr(recording, "settings", lambda explorer: visited)  # The rest take long.
-    (path := tmp_path / "page.html").write_text(
-        f"<!doctype html><meta charset=utf-8><style>{markup.asset('explorer.css')}</style>"
-        f"<script>{markup.asset('view.js', 'web.js')}</script>"
-        + recording.record(explorer, tmp_path / "frames", "frames"),
-        "utf-8",
-    )
-    try_everything(find(visit(path), name), explorer)
+    assert len(recording.settings(explorer)) < 1000  # About 30 MiB of a site of at most 100.
+    try_everything(find(visit(write_page(explorer, tmp_path)), name), explorer)
 
 
 @needs_chromium
