@@ -63,6 +63,8 @@ def test_the_allowed_interval():
     explorer.set(rho02=0.82)
     assert "Not positive definite" in explorer.result.sentence
     assert explorer.marks[0].get_marker() == "X"
+    explorer.set(rho01=0, rho12=0.8, rho02=0.6)
+    assert "Singular" in explorer.result.sentence
 
 
 @pytest.mark.parametrize(("size", "determinant"), [(0.9, -2.888), (1, -4)])

@@ -71,8 +71,14 @@ class ValidRegion(Explorer):
             allowed = f"ρ₀₂ must lie strictly between {ends[0]:z.4f} and {ends[1]:z.4f}."
         else:
             ends, allowed = (np.nan, np.nan), "With ρ₀₁ or ρ₁₂ at -1 or 1, no ρ₀₂ is allowed."
+        if report.valid:
+            verdict = report.reason
+        elif abs(report.determinant) < 1e-12:
+            verdict = "Singular: the determinant is 0, and one effect is fixed by the others."
+        else:
+            verdict = f"Not positive definite: the determinant is {report.determinant:.4g}."
         return Result(
-            f"{allowed}\n{report.reason}",
+            f"{allowed}\n{verdict}",
             point=(rho12, rho02),
             valid=report.valid,
             determinant=report.determinant,

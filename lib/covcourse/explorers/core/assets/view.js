@@ -32,6 +32,13 @@ class ExplorerView {
     this.part("controls").addEventListener("keyup", (event) => {
       if (event.key === "Tab") this.reveal(event.target);
     });
+    // A longer sentence takes room from the controls. The one in focus must stay in sight.
+    new ResizeObserver(([{ target: box }]) => {
+      const row = box.querySelector(".cov-control:focus-within");
+      if (!row) return;
+      const below = row.getBoundingClientRect().bottom - box.getBoundingClientRect().bottom;
+      if (below > 0) box.scrollTop += below;
+    }).observe(this.part("controls"));
     for (const button of root.querySelectorAll("[data-start]")) {
       button.addEventListener("click", () => {
         const start = JSON.parse(button.dataset.start);
