@@ -8,13 +8,20 @@ import pytest
 from browser import CHROMIUM, lab, menu, open_notebook, shown, window
 from playwright.sync_api import expect
 
+needs_chromium = pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium on PATH")
+
 
 @pytest.fixture(scope="module")
-def link(tmp_path_factory):
+def scratch(tmp_path_factory):
+    return tmp_path_factory.mktemp("lab")
+
+
+@pytest.fixture(scope="module")
+def link(scratch):
     """Start the course on a port that is already taken."""
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        with lab(tmp_path_factory.mktemp("lab"), "--port", str(port)) as link:
+        with lab(scratch, "--port", str(port)) as link:
             assert f":{port}/" not in link
             yield link
 
@@ -26,8 +33,8 @@ def test_the_server_wants_its_token(link):
     refusal.value.close()
 
 
-@pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium on PATH")
-def test_a_lesson_and_its_sheet(link):
+@needs_chromium
+def test_a_lesson_and_its_sheet(link, scratch):
     with window(height=12_000) as page:  # JupyterLab draws only the cells that are in view.
         hosts = set()
         page.on("request", lambda request: hosts.add(request.url.split("/")[2].split(":")[0]))
@@ -52,6 +59,21 @@ def test_a_lesson_and_its_sheet(link):
         expect(shown(page, "[role=status]").get_by_text("Σ =")).to_contain_text("0.1140")
         assert not shown(page, "[data-mime-type='application/vnd.jupyter.stderr']").count()
         assert not page.get_by_text("Jupyter news").count()
+
+        handle.press("Control+s")
+        saved = scratch / "course/lessons/01_covariance.ipynb"
+        expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
+        assert '"execution_count": 2' in saved.read_text("utf-8")
+        menu(page, "Kernel", "Restart Kernel…")
+        page.get_by_role("dialog").get_by_role("button", name="Confirm").click()
+        open_notebook(page, link, "lessons/01_covariance.ipynb")
+        still = shown(page, ".cov-still")
+        expect(still).to_contain_text("choose Run → Run All Cells")
+        expect(still.get_by_role("img")).to_be_visible()
+        assert not page.get_by_text("model not found").count()
+        shown(page, ".cm-content").get_by_text("OneMatrix").click()
+        page.keyboard.press("Shift+Enter")  # This cell alone, as a hurried learner would.
+        expect(picture).to_be_visible()
         menu(page, "File", "Save Notebook")
 
         open_notebook(page, link, "exercises/01_covariance.ipynb")
