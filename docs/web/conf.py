@@ -8,6 +8,7 @@ extensions = [
     "sphinx.ext.autodoc",
     "sphinx.ext.napoleon",
     "sphinx_copybutton",
+    "covcourse.authoring.frames",
     "excerpts",
     "formulas",
 ]
