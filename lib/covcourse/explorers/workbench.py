@@ -16,18 +16,18 @@ from .example import AGE, BIRTH_WEIGHT, ETAS, GROWTH, RHOS, SCALE_FAMILIES, WEIG
 AGES = np.arange(7)
 Z = np.column_stack([np.ones(7), AGES, AGES == 3])
 BETA, LOW, HIGH = [BIRTH_WEIGHT, GROWTH, -0.2], 1.5, 11
-EFFECTS = ["birth τ₀", "growth τ₁", "illness τ₂"]
+EFFECTS = [("birth", "₀", "kg"), ("growth", "₁", "kg/month"), ("illness", "₂", "kg")]
 SYSTEMS = {"brms": "brms", "Stan": "stan", "PyMC": "pymc", "NumPyro": "numpyro"}
 STOPS = [0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.17, 0.2, 0.25, 0.3, 0.4, 0.5, 0.7, 1, 1.5, 2.5]
 
 
 def _scale_controls(k: int, family: str, s: float, low: float, high: float) -> dict[str, Control]:
     """A lognormal is stated by the ends of its central 90%, and any other family by its size."""
-    effect, symbol = EFFECTS[k].split()
+    effect, index, unit = EFFECTS[k]
     by_ends, by_size = {f"family{k}": ["lognormal"]}, {f"family{k}": list(SCALE_FAMILIES)}
     return {
-        f"family{k}": Menu(f"{effect} {symbol}: family", family, ["lognormal", *SCALE_FAMILIES]),
-        f"s{k}": Slider(f"{effect}: size s{symbol[1]}", s, STOPS, when=by_size),
+        f"family{k}": Menu(f"{effect} τ{index} ({unit})", family, ["lognormal", *SCALE_FAMILIES]),
+        f"s{k}": Slider(f"{effect}: size s{index}", s, STOPS, when=by_size),
         f"low{k}": Slider(f"{effect}: 5% below", low, STOPS, when=by_ends),
         f"high{k}": Slider(f"{effect}: 5% above", high, STOPS, when=by_ends),
     }
@@ -38,7 +38,7 @@ def _scale_prior(k: int, values: dict[str, Any]) -> Any:
     if family != "lognormal":
         return SCALE_FAMILIES[family](s)
     if low >= high:
-        raise Refused(f"For {EFFECTS[k]}, “5% below” must be less than “5% above”.")
+        raise Refused(f"For {EFFECTS[k][0]}, “5% below” must be less than “5% above”.")
     return cp.scale_between(low, high, prob=0.9)
 
 

@@ -25,7 +25,12 @@ def asset(*names: str) -> str:
 def still(explorer: Any) -> str:
     """Return the picture, its setting, its sentence and the things to try, with no script."""
     picture = image_tag(explorer.canvas.png(), explorer.alt)
-    return _render("still.html", explorer, picture=picture)
+    setting = "; ".join(
+        f"{control.label} = {control.write(explorer.values[name])}"
+        for name, control in explorer.controls.items()
+        if control.in_use(explorer.values)
+    )
+    return _render("still.html", explorer, picture=picture, setting=setting)
 
 
 def moving(explorer: Any, *, typing: bool, source: str = "", note: str = "") -> str:
@@ -35,13 +40,5 @@ def moving(explorer: Any, *, typing: bool, source: str = "", note: str = "") -> 
 
 
 def _render(template: str, explorer: Any, **more: Any) -> str:
-    def described(values: dict[str, Any]) -> str:
-        shown = {name: c for name, c in explorer.controls.items() if c.in_use(values)}
-        return "; ".join(f"{c.label} = {c.write(values[name])}" for name, c in shown.items())
-
-    return _TEMPLATES.get_template(template).render(
-        explorer=explorer,
-        name=type(explorer).__name__,
-        described=described,
-        **more,
-    )
+    name = type(explorer).__name__
+    return _TEMPLATES.get_template(template).render(explorer=explorer, name=name, **more)
