@@ -55,8 +55,8 @@ def question(draw: Draw) -> Number:
         worked=rf"""
             The matrix $R$ has {q} ones and {pairs} entries equal to $\rho$. So the sum of the
             standardised effects has variance ${q} + {pairs}\rho$, which is positive only for
-            $\rho > -1/{q - 1}$. {more} The other eigenvalues all equal $1 - \rho$, so there is no
-            further lower limit. Many effects cannot all be opposed to each other.
+            $\rho > -1/{q - 1}$. The other eigenvalues all equal $1 - \rho$, so there is no
+            further lower limit. {more} Many effects cannot all be opposed to each other.
         """,
         solve=solve,
         mistakes={

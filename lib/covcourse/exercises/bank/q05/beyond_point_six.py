@@ -12,7 +12,7 @@ def question(draw: Draw) -> Number:
     event = f"{size} > 0.6" if end == 1 else f"0.6 < {size} < {end}"
     inner, outer = law.integral(0.6), law.integral(end)
     answer, flat = sides * law.constant * (outer - inner), sides * (end - 0.6) / 2
-    doubling = "The other sign has the same area, so double it." if sides == 2 else ""
+    doubling = "The other sign has the same area, so the" if sides == 2 else "So the"
 
     def solve(slip: Slip) -> float:
         constant = slip(law.constant, no_constant=1)
@@ -57,7 +57,7 @@ def question(draw: Draw) -> Number:
         """,
         worked=rf"""
             The area from 0.6 to {end} is ${law.constant_text} \times ({about(outer, 4)} -
-            {about(inner, 4)}) = {about(answer / sides)}$. {doubling} So the probability is
+            {about(inner, 4)}) = {about(answer / sides)}$. {doubling} probability is
             {about(answer)}, where the uniform prior gives {flat:g}.
         """,
         solve=solve,

@@ -56,7 +56,7 @@ def question(draw: Draw) -> Choice:
         ),
         worked=rf"""
             {density} Each correlation has $\alpha = {eta + 3}$, as under LKJ({eta + 3}) for two
-            effects. Validity makes the entries dependent, and nearly all of the volume lies where
+            effects. Validity makes the entries dependent, and nearly all of the prior lies where
             the determinant is small.
         """,
     )

@@ -12,7 +12,7 @@ def question(draw: Draw) -> Design:
     period, days = draw(PERIODS[0], PERIODS)
     daily = draw(0.3, steps(0.05, 0.95, 0.05, but=(0.3,)) + steps(1.2, 3, 0.2))
     s = round(daily * days, 2)
-    length = f" of {days} days" if period == "month" else ""
+    length = f" of {days} days" if period != "week" else ""
 
     def fault(prior: Any) -> Fault:
         if prior.support()[0] != 0:

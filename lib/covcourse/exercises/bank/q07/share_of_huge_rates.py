@@ -18,7 +18,7 @@ def question(draw: Draw) -> Function:
     tau0 = draw(0, [0, 0.2, 0.3, 0.45, 0.6, 0.8, 1.1, 1.5])
     draw.require(law is UNIFORM or tails == 2 or tau0 >= 0.6)
     if tau0:
-        model = f"""a random intercept and a random slope, a group's rate at $x$ is
+        model = f"""an intercept and a slope that are both random, a group's rate at $x$ is
             $e^{{b_0 + b_1 x}}$ times the rate of a group whose effects are zero. The intercept is
             normal with SD {tau0}, independently of the slope."""
         typical, exponent = "a group whose effects are zero", f"rng.normal(0, {tau0}, n) + b1 * x"

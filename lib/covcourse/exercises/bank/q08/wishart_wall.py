@@ -14,6 +14,7 @@ def question(draw: Draw) -> Number:
     other = draw(100, [1.5, 2, 5, 10, 20, 25, 40, 50, 100, 200, 400])
     draw.require(other > entry if k == 1 else other < entry)
     draw.require(other < 19.9 * limit**2)
+    odds = float(f"{np.exp(2 * t):.2g}")
     first, second = (other, entry) if k == 1 else (entry, other)
 
     def solve(slip: Slip) -> float:
@@ -56,8 +57,8 @@ def question(draw: Draw) -> Number:
         worked=rf"""
             $\tau_{k} < {limit}$ means that the chi-squared exceeds ${entry:g}/{limit**2} = {t}$,
             which has probability $e^{{-{t / 2:g}}} = {about(np.exp(-t / 2))}$. Halve the limit, and
-            this drops to $e^{{-{2 * t:g}}}$, or 1 in {float(about(np.exp(2 * t), 2)):,.0f}. That
-            steep fall is the wall.
+            this drops to $e^{{-{2 * t:g}}}$, or about 1 in {odds:,.0f}. That steep fall is the
+            wall.
         """,
         solve=solve,
         mistakes={

@@ -36,6 +36,10 @@ def question(draw: Draw) -> Function:
         task = f"the posterior probability that ${size} {sign} {cut}$"
         last = f"posterior[{code} {sign} {cut}].sum()"
 
+    last_hint = {"all": "", "mean": "A mean weights each value by its probability."}.get(
+        form, "Then add up the probabilities of the values that meet the condition."
+    )
+
     def solve(slip: Slip, rho: Array, likelihood: Array, eta: float) -> Array:
         base = slip(1 - rho**2, unsquared=1 - rho, bracket=(1 - rho) ** 2)
         prior = slip(
@@ -83,7 +87,7 @@ def question(draw: Draw) -> Function:
         """,
         hints=(
             r"The prior density is proportional to $(1 - \rho^2)^{\eta - 1}$.",
-            "Multiply, and then divide by the sum. The prior's constant cancels.",
+            f"Multiply, and then divide by the sum. The prior's constant cancels. {last_hint}",
         ),
         code=f"""
             def grid_posterior(rho, likelihood, eta):
