@@ -1,6 +1,8 @@
 """How answers are judged and explained, on the public sheets."""
 
 import json
+import math
+import re
 import textwrap
 
 import answers
@@ -14,6 +16,7 @@ import covprior as cp
 from covcourse.authoring import notebooks
 from covcourse.exercises import Sheet, bank
 from covcourse.exercises.collect import collect
+from covcourse.exercises.questions import Design
 
 
 def judge(name, answer):
@@ -103,3 +106,111 @@ def test_an_untouched_sheet_says_not_answered_yet(number):
 def test_require_raises_for_nbgrader():
     with pytest.raises(AssertionError, match="variance"):
         Sheet("01", {"spread_at_four": 0.49}).require("spread_at_four")
+
+
+def defined(name, code):
+    namespace = {"np": np, "stats": stats, "cp": cp, "gamma": math.gamma}
+    exec(code, namespace)
+    return namespace[name]
+
+
+@pytest.mark.parametrize(
+    "name, code, mistake",
+    [
+        ("reading_parts", "[36, 2.25, 3.6 / (36 * 2.25)]", "by_variances+variances"),
+        ("reading_parts", "[6, 1.5, 3.6 / 6 * 1.5]", "precedence"),
+        ("build_covariance", "lambda tau, R: R @ np.diag(tau)", "columns_only"),
+        ("build_covariance", "lambda tau, R: tau * R", "columns_only"),
+        ("build_covariance", "lambda tau, R: np.diag(tau**2) @ R", "rows_twice"),
+        (
+            "third_range",
+            "lambda a, b: a*b + np.array([-1, 1]) * np.sqrt(1-a*a)*(1-b*b)",
+            "precedence",
+        ),
+        ("third_range", "lambda a, b: np.array([-1, 1]) * (1-a*a)*(1-b*b)", "centred+no_root"),
+        ("is_valid", "lambda R: np.linalg.eigvalsh(R).all() > 0", "all_first"),
+        ("is_valid", "lambda R: np.all(abs(np.triu(R, 1)) < 1)", "entries"),
+        ("is_valid", "lambda R: np.linalg.det(R) > 0", "determinant"),
+        (
+            "lkj_density",
+            "lambda r, eta: gamma(eta+.5)/np.sqrt(np.pi)*gamma(eta) * (1-r*r)**(eta-1)",
+            "precedence",
+        ),
+        ("lkj_density", "lambda r, eta: 0.75 * (1-r*r)**(eta-1)", "fixed_constant"),
+        ("wishart_wall", "np.exp(-1/18)", "identity"),
+        ("wishart_wall", "1 - np.exp(-3)", "other_tail"),
+        ("wishart_wall", "0.95", "other_tail"),
+        ("non_centred", "lambda tau, L, u: np.diag(tau) @ L @ u", "as_column"),
+        ("stan_mean_scale", "[5, 3]", "rate_as_mean+size_as_mean"),
+        ("spread_at_four", "0.89", "no_covariance+variance"),
+        ("spread_at_four", "0.94", "no_covariance"),
+        ("yield_covariance", "-0.84", "decimal_point"),
+        ("covariance_sd", "0.35", "rounded"),
+        ("covariance_sd", "0.3512", ""),
+        ("covariance_sd", "0.34", ""),
+        ("groups_needed", "63", "subtracted"),
+    ],
+)
+def test_a_mistake_is_named_as_a_learner_types_it(name, code, mistake):
+    verdict = judge(name, defined(name, f"{name} = {code}"))
+    assert verdict.status != "right" and verdict.mistake == mistake
+    assert ("significant" in verdict.message) == (mistake == "rounded")
+
+
+def test_a_chance_number_is_seldom_given_a_name():
+    rng, named = np.random.default_rng(0), []
+    for name in ["yield_covariance", "spread_at_four", "covariance_sd", "centred_rho", "score_sd"]:
+        (answer,) = bank.question(name).answer
+        named += [judge(name, answer * 4 ** rng.uniform(-1, 1)).mistake for _ in range(60)]
+    assert np.mean([bool(mistake) for mistake in named]) < 0.05
+
+
+def test_a_boundary_that_is_met_exactly_is_met():
+    for within, prob in [(0.7, 0.95), (0.3, 0.65)]:
+        prior = cp.LKJ.from_statement(dim=2, within=within, prob=prob)
+        assert judge("cautious_lkj", prior).status == "right"
+        assert judge("cautious_lkj", defined("x", f"x = cp.{prior!r}")).status == "right"
+    assert judge("cautious_lkj", cp.LKJ(dim=2, eta=3)).mistake == "too_loose"
+
+
+def test_the_example_is_the_smallest_with_unequal_sizes():
+    message = judge("non_centred", lambda tau, L, u: np.diag(tau) @ L @ u).message
+    assert "have shapes (2,), (2, 2), (3, 2)" in message
+    message = judge("build_covariance", lambda tau, R: R).message
+    assert len(re.findall(r"\d[\d.]*", message)) == 2 + 4 + 4
+
+
+@pytest.mark.parametrize(
+    "name, code, words",
+    [
+        ("yield_covariance", "-0,084", "decimal comma"),
+        ("yield_covariance", "−0.084", "printed symbol"),
+        ("yield_covariance", "0.8 * 0.3(-0.35)", "needs its *"),
+        ("after_new_units", "C", "needs quotes"),
+        ("after_new_units", "“C”", "curly quotes"),
+        ("spread_at_four", "0.49^0.5", "not a power"),
+        ("spread_at_four", "sqrt(0.49)  # 7^2", "np.sqrt"),
+        ("spread_at_four", "70%", "percent sign"),
+        ("reading_parts", "c(6, 1.5, 0.4)", "That is R"),
+        ("reading_parts", "[6, 1.5, rho]", "Mend it"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::SyntaxWarning")
+def test_a_cell_that_cannot_run_is_explained(name, code, words):
+    run_in_ipython("from covcourse.exercises import Sheet\nsheet = Sheet('01', globals())")
+    with capture_output() as captured:
+        for cell in (f"{name} = {code}", f"sheet.check('{name}')"):
+            InteractiveShell.instance().run_cell(cell, store_history=True)
+    assert words in captured.outputs[-1].data["text/plain"]
+
+
+def test_a_design_can_be_text():
+    question = Design(
+        **{"title": "", "points": 1, "section": "", "prompt": "", "hints": ("", ""), "worked": ""},
+        kind="str",
+        fault=lambda text: None if "lkj(2)" in text else "no_lkj",
+        mistakes={"no_lkj": "The correlation has no prior."},
+    )
+    verdicts = [question.judge(collect({"x": x}, "x", None)) for x in ("lkj(2)", "sd", 2, ...)]
+    assert [verdict.status for verdict in verdicts] == ["right", "wrong", "wrong", "unanswered"]
+    assert verdicts[1].mistake == "no_lkj" and "I need text" in verdicts[2].message

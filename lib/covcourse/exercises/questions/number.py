@@ -18,8 +18,8 @@ Values = tuple[float, ...]
 Range = tuple[float, float]
 
 # A mistake is named only when the answer fits it closely, as it stands or rounded to three
-# digits. There are many pairs, so they must fit more closely still.
-_ONE_SLIP, _TWO_SLIPS = 0.002, 0.0003
+# digits. Failing that, a single slip may fit more loosely; a pair, of which there are many, not.
+_CLOSELY, _LOOSELY = 0.0003, 0.002
 _APART = 2.83  # Tolerances between any two known answers. No round numbers meet it exactly.
 _ANYTHING = (-1e308, 1e308)
 _GENERAL = {
@@ -93,20 +93,22 @@ class Number(Question):
         yield Rule(right, RIGHT)
         singles = {name: self.outcome(name) for name in self.slips.singles()}
         usual = {name: values for name, values in singles.items() if name in self.mistakes}
-        yield from self._naming(usual, _ONE_SLIP)
+        yield from self._naming(usual, _CLOSELY)
         if not self.whole:
             yield Rule([_rounded(x) for x in self.answer], self._known("rounded"))
         rarer = {name: values for name, values in singles.items() if name not in usual}
-        yield from self._naming(rarer, _ONE_SLIP)
+        yield from self._naming(rarer, _CLOSELY)
         general = {"opposite_sign": tuple(-x for x in self.answer)}
         if not self.shape and 0 < self.answer[0] < 1:
             general["percentage"] = (100 * self.answer[0],)
-        yield from self._naming(general, _ONE_SLIP)
+        yield from self._naming(general, _LOOSELY)
         pairs = {f"{a}+{b}": self.outcome(a, b) for a, b in self.slips.pairs()}
-        yield from self._naming(_without(pairs, [self.answer, *singles.values()]), _TWO_SLIPS)
+        yield from self._naming(_without(pairs, [self.answer, *singles.values()]), _CLOSELY)
         for factor in (10, 0.1):
             shifted = tuple(factor * x for x in self.answer)
-            yield from self._naming({"decimal_point": shifted}, _TWO_SLIPS)
+            yield from self._naming({"decimal_point": shifted}, _CLOSELY)
+        yield from self._naming(usual, _LOOSELY)
+        yield from self._naming(rarer, _LOOSELY)
         short = {name: tuple(_digits(x, 2) for x in values) for name, values in usual.items()}
         yield from self._naming(short, 0)
         if self.shape:
@@ -172,7 +174,7 @@ def _rounded(value: float) -> list[Range]:
         round(value, 2) or value,
         round(value, 3) or value,
     }
-    return [_around(value, _ONE_SLIP), *(_around(x, 0) for x in sorted(short))]
+    return [_around(value, _LOOSELY), *(_around(x, 0) for x in sorted(short))]
 
 
 def _key(values: Values) -> Values:

@@ -53,7 +53,7 @@ def question(draw: Draw) -> Number:
         solve=solve,
         whole=True,
         mistakes={
-            "no_one": "That is one too few. The formula has J - 1 under the root; and round up.",
+            "no_one": "Remember that the formula has J - 1 under the root, and round J up.",
             "subtracted": "You subtracted the 1. Solving for J adds it.",
             "unsquared": "The error falls with the square root of the number of groups.",
             "one_more": "That is enough, but it is not the smallest number that is.",
