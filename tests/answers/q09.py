@@ -7,13 +7,16 @@ from scipy import stats
 
 def grid_posterior(p):
     event = re.search(r"probability that (\S+) ([<>]) (-?[\d.]*\d)", p.text)
+    between = p(r"probability that # < \rho < #", [])
 
     def answer(rho, likelihood, eta):
         likelihood *= stats.beta.pdf((rho + 1) / 2, eta, eta)  # Changes its argument in place.
         if "an array of posterior" in p:
             return list(likelihood / sum(likelihood))
         values = abs(rho) if "lvert" in p else rho**2 if "rho^2" in p else rho
-        if event:
+        if between:
+            values = np.digitize(rho, between) == 1
+        elif event:
             values = (values > float(event[3])) == (event[2] == ">")
         return np.average(values, weights=likelihood)
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib import resources
+from math import isfinite
 from typing import Any
 
 import numpy as np
@@ -40,6 +41,7 @@ class Function(Question):
     solve: Solve
     inputs: Calls
     draws: int = 0
+    _outcomes: dict[Any, Array | None] = field(default_factory=dict, init=False, repr=False)
     _made: dict[int, list[Any]] = field(default_factory=dict, init=False, repr=False)
 
     def calls(self, grading: bool = False) -> Calls:
@@ -54,7 +56,9 @@ class Function(Question):
 
     def outcome(self, k: int, *made: str) -> Array | None:
         """Return the result of call k for a function with these slips; None if it raises."""
-        return self._work(Slip(*made), k)
+        if (k, made) not in self._outcomes:
+            self._outcomes[k, made] = self._work(Slip(*made), k)
+        return self._outcomes[k, made]
 
     def _accepts(self, collected: Mapping[str, Any]) -> bool:
         results = collected.get("results", [])
@@ -142,11 +146,11 @@ class Function(Question):
                 return False
         return True
 
-    def _noise(self, share: Array) -> Any:
+    def _noise(self, share: Array) -> float:
         """How far a simulation of this share can stray. Naming may risk more than marking."""
         if not self.draws:
             return 0
-        return 4.5 * np.sqrt(np.abs(share * (1 - share)) / self.draws) + 5e-4
+        return 4.5 * float(abs(share * (1 - share)) / self.draws) ** 0.5 + 5e-4
 
     def _work(self, slip: Slip, k: int) -> Array | None:
         try:
@@ -167,11 +171,11 @@ def _raised(result: Any) -> bool:
     return isinstance(result, dict) and result.get("type") == "error"
 
 
-def _close(given: Array, expected: Array, slack: Any) -> bool:
+def _close(given: Array, expected: Array, slack: float) -> bool:
     if given.shape != expected.shape:
         return False
-    with np.errstate(all="ignore"):
-        near = np.abs(given - expected) <= TOLERANCE * np.abs(expected) + 1e-9 + slack
-    if np.isfinite(expected).all():
-        return bool(near.all())
-    return bool(np.where(np.isfinite(expected), near, ~np.isfinite(given)).all())
+    pairs = zip(given.ravel().tolist(), expected.ravel().tolist(), strict=True)
+    return all(  # These arrays are small, so plain Python is faster than NumPy.
+        abs(x - y) <= TOLERANCE * abs(y) + 1e-9 + slack if isfinite(y) else not isfinite(x)
+        for x, y in pairs
+    )

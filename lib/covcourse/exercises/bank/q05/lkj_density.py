@@ -49,14 +49,14 @@ def _density(slip: Slip, rho: float, eta: float) -> float:
 
 
 def question(draw: Draw) -> Function:
-    form = draw("density", ["strip", "strip", "ratio"])
+    form = draw("density", ["strip", "ratio"])
     if form == "strip":
-        number = draw(0, steps(0.002, 0.06, 0.002))
+        number = draw(0, steps(0.002, 0.06, 0.001))
         task = f"""Return the approximate *probability* of a strip of width {number} around that
             value: the density's height times the width."""
         code, why = f"{PLAIN} * {number}", "A height times a width is an area: a probability."
     elif form == "ratio":
-        number = draw(0, steps(1.5, 8, 0.5))
+        number = draw(0, steps(1.2, 8, 0.1))
         task = f"Return it divided by the density that LKJ({number}) has at the same value."
         code = RATIO.format(number)
         why = "The two shapes have different constants, so these do not cancel."

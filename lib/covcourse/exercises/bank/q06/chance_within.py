@@ -9,11 +9,11 @@ from ...questions import Draw, Function, Slip, released_inputs, steps
 def question(draw: Draw) -> Function:
     form = draw("about zero", ["about a centre", "from a floor"])
     if form == "about a centre":
-        number = draw(0, steps(0.1, 0.7, 0.05, but=(0.25, 0.5)))
+        number = draw(0, steps(0.12, 0.72, 0.02, but=(0.5,)))
         event = rf"\lvert\rho - {number}\rvert < \text{{limit}}"
         ends = f"{number} - limit, {number} + limit"
     elif form == "from a floor":
-        number = draw(0, steps(0.05, 0.8, 0.05))
+        number = draw(0, steps(0.06, 0.76, 0.02))
         event, ends = rf"-{number} < \rho < \text{{limit}}", f"-{number}, limit"
     else:
         number, event, ends = 0, r"\lvert\rho\rvert < \text{limit}", "-limit, limit"

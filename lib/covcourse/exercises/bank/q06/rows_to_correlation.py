@@ -9,7 +9,7 @@ from ...questions import Draw, Function, Slip, released_inputs, steps
 
 def question(draw: Draw) -> Function:
     form = draw("plain", ["multiply", "add"])
-    number = draw(0, steps(1.25, 5, 0.25))
+    number = draw(0, steps(1.2, 4, 0.1))
     if form == "plain":
         task, line, why = "Scale", [], ""
     else:
@@ -20,7 +20,7 @@ def question(draw: Draw) -> Function:
         )
         task = rf"A larger $\eta$ lengthens the diagonal, so first {step}. Then scale"
         extra = (
-            f"{number - 1} * np.diag(np.diag(A))"
+            f"{number - 1:g} * np.diag(np.diag(A))"
             if form == "multiply"
             else f"{number} * np.eye(len(A))"
         )

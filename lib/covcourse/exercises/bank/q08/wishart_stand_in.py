@@ -11,7 +11,9 @@ QUARTILE = 0.67449  # The median of a standard half-normal.
 
 def question(draw: Draw) -> Design:
     q = draw(3, [2, 3, 3])
-    median = draw(2, steps(0.2, 0.9, 0.1) + steps(1.5, 9.5, 0.5, but=(2,)) + steps(10, 50, 5))
+    median = draw(
+        2, steps(0.1, 0.9, 0.05) + steps(1.5, 9.5, 0.5, but=(2,)) + steps(10, 30) + steps(35, 95, 5)
+    )
     eta, small = 2 - q / 2, median / 10
 
     def fault(prior: cp.JointPrior) -> Fault:

@@ -11,6 +11,7 @@ FINE_INPUTS = [
     [GRID, [round(0.2 + height / (1 + 8 * (rho - peak) ** 2), 3) for rho in GRID], eta]
     for peak, height, eta in [(0.4, 3, 2), (-0.6, 5, 0.5), (0.1, 0.8, 1.5), (0.8, 4, 0.7)]
 ]
+CUTS = steps(-0.75, 0.75, 0.1)
 MEANS = [
     (r"the posterior mean of $\rho$", "rho"),
     (r"the posterior mean of $\lvert\rho\rvert$", "np.abs(rho)"),
@@ -19,23 +20,22 @@ MEANS = [
 
 
 def question(draw: Draw) -> Function:
-    form = draw("all", ["above", "below"] * 5 + ["beyond", "within"] * 2 + ["mean"])
-    cut = draw(
-        0, steps(0.15, 0.75, 0.1) if form in ("beyond", "within") else steps(-0.75, 0.75, 0.1)
-    )
-    mean = draw(0, range(len(MEANS)))
-    size, code = (
-        (r"\lvert\rho\rvert", "np.abs(rho)") if form in ("beyond", "within") else (r"\rho", "rho")
-    )
-    sign = ">" if form in ("above", "beyond") else "<"
+    form = draw("all", ["mean", *["above", "below", "beyond"] * 2, *["between"] * 13])
+    cut = draw(0, steps(0.15, 0.75, 0.1) if form == "beyond" else CUTS)
+    top, mean = draw(0, CUTS), draw(0, range(len(MEANS)))
+    draw.require(form != "between" or top > cut + 0.15)
     if form == "all":
         task, last = "an array of posterior probabilities that add up to 1", "posterior"
     elif form == "mean":
         task, last = MEANS[mean][0], f"np.sum(posterior * {MEANS[mean][1]})"
     else:
-        task = f"the posterior probability that ${size} {sign} {cut}$"
-        last = f"posterior[{code} {sign} {cut}].sum()"
-
+        event, test = {
+            "above": (rf"\rho > {cut}", f"rho > {cut}"),
+            "below": (rf"\rho < {cut}", f"rho < {cut}"),
+            "beyond": (rf"\lvert\rho\rvert > {cut}", f"np.abs(rho) > {cut}"),
+            "between": (rf"{cut} < \rho < {top}", f"({cut} < rho) & (rho < {top})"),
+        }[form]
+        task, last = f"the posterior probability that ${event}$", f"posterior[{test}].sum()"
     last_hint = {"all": "", "mean": "A mean weights each value by its probability."}.get(
         form, "Then add up the probabilities of the values that meet the condition."
     )
@@ -70,8 +70,12 @@ def question(draw: Draw) -> Function:
             return posterior
         if form == "mean":
             return slip(posterior @ [rho, np.abs(rho), rho**2][mean], unfinished=posterior)
-        values = np.abs(rho) if form in ("beyond", "within") else rho
-        inside = values > cut if sign == ">" else values < cut
+        inside = {
+            "above": rho > cut,
+            "below": rho < cut,
+            "beyond": np.abs(rho) > cut,
+            "between": (cut < rho) & (rho < top),
+        }[form]
         return slip(posterior @ inside, other_side=posterior @ ~inside, unfinished=posterior)
 
     whole = "The probabilities do not add up to 1."
