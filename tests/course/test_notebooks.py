@@ -10,11 +10,12 @@ from scipy import stats
 from covcourse.authoring import notebooks, sheets
 from covcourse.authoring.build import build
 from covcourse.cli import main
-from covcourse.exercises import bank
+from covcourse.exercises import Variant, bank
+from covcourse.exercises.questions import Draw
 from covcourse.learner import workspace
 
 ROOT = notebooks.course_root()
-LESSONS = sorted(ROOT.glob("lessons/*.ipynb"))
+LESSONS = sorted(ROOT.glob("lessons/[0-9]*.ipynb"))
 SOLUTIONS = sorted(ROOT.glob("solutions/*.ipynb"))
 
 
@@ -68,7 +69,7 @@ def test_a_learners_solution_says_so_and_has_no_markers(path):
         assert question.code in [cell.source for cell in notebook.cells]
 
 
-@each(LESSONS + SOLUTIONS)
+@each(sorted(ROOT.glob("lessons/*.ipynb")) + SOLUTIONS)
 def test_every_cell_was_run_cleanly(path):
     notebook = notebooks.read(path)
     nbformat.validate(notebook)
@@ -76,7 +77,7 @@ def test_every_cell_was_run_cleanly(path):
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
     for output in (output for cell in code for output in cell.outputs):
         assert output.output_type != "error" and output.get("name") != "stderr"
-        assert set(output.get("data", {})) <= {"text/plain", "text/html"}
+        assert set(output.get("data", {})) <= {"text/plain", "text/html", "text/markdown"}
         html = output.get("data", {}).get("text/html", "")
         assert html.count("<img") == len(re.findall(r'<img alt="[^"]{30,}"', html))
     assert "NBVAL" not in path.read_text("utf-8").upper()
@@ -91,9 +92,8 @@ def test_a_lesson_has_all_its_parts(path):
         assert part in text
     assert max(len(c.source.splitlines()) for c in cells if c.cell_type == "code") <= 15
     minutes = re.search(r"Time: about (\d+) minutes", text)[1]
-    assert re.search(
-        rf"\({path.name}\) \|.*\| {minutes} \|", notebooks.read(LESSONS[0]).cells[3].source
-    )
+    start = "\n".join(cell.source for cell in notebooks.read(LESSONS[0]).cells)
+    assert re.search(rf"\({path.name}\) \|.*\| {minutes} \|", start)
 
 
 @each(SOLUTIONS)
@@ -131,11 +131,22 @@ def test_no_link_breaks(tmp_path):
     assert not list(broken_links(ROOT, [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *SOLUTIONS]))
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/cheatsheet.md", "docs/library.md"])
+@pytest.mark.parametrize(
+    "name", ["README.md", "docs/cheatsheet.md", "docs/library.md", "docs/models.md"]
+)
 def test_the_documents_code_runs(name, capsys):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / name).read_text("utf-8"), re.S)
     exec("\n".join(blocks), {})
-    assert "P(outside the plausible range)" in capsys.readouterr().out
+    assert re.search(r"Outside \S+ to \S+: [\d.]+%", capsys.readouterr().out)  # The audit ran.
+
+
+def test_the_contributors_example_question_works():
+    text = (ROOT / "CONTRIBUTING.md").read_text("utf-8")
+    code = re.search(r'```python\n("""The mean of a half-normal.*?)```', text, re.S)[1]
+    exec(code, module := {"__package__": f"{bank.__name__}.q13"})
+    question = module["question"](Draw(Variant(), "mean_scale"))
+    assert question.accepts({"value": stats.halfnorm.mean(scale=2.5)})
+    assert question.judge({"value": 2.5**2}).mistake == "size_as_mean+variance"
 
 
 def test_the_cheat_sheets_table():

@@ -17,9 +17,10 @@ def build(root: Path, *, check: bool = False, only: str = "") -> Iterator[Path]:
 
     With `check`, nothing is run or written. The saved outputs are then left to nbval.
     """
-    prefix = f"{only.zfill(2)}_" if only else ""
-    lessons = sorted(p for p in (root / "lessons").glob("*.ipynb") if p.name.startswith(prefix))
-    numbers = [number for number in bank.sheets() if f"{number}_".startswith(prefix)]
+    lessons, numbers = sorted((root / "lessons").glob("*.ipynb")), bank.sheets()
+    if only:
+        lessons = [path for path in lessons if path.stem.partition("_")[0] == only.zfill(2)]
+        numbers = [number for number in numbers if number == only.zfill(2)]
     if not lessons and not numbers:
         raise ValueError(f"There is no lesson or sheet {only!r}. Give a number such as 03.")
     for path in lessons:
