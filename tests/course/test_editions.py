@@ -22,6 +22,10 @@ def lesson(*sources):
     return v4.new_notebook(cells=cells)
 
 
+def code(notebook):
+    return [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+
+
 def in_view(notebook):
     """Return the words that a reader sees while every fold is shut."""
     parts = []
@@ -34,7 +38,7 @@ def in_view(notebook):
     text, count = " ".join(parts), 1
     while count:
         text, count = re.subn(r"<details(?:(?!<details).)*?</details>", "", text, flags=re.S)
-    return " ".join(text.split())
+    return " ".join(re.sub(r"</?div.*?>|```\w*", "", text).split())
 
 
 @pytest.mark.parametrize(
@@ -96,6 +100,7 @@ def test_folding_hides_each_explanation_and_loses_nothing(path):
             assert line in whole
     for output in (output for cell in copy.cells for output in cell.get("outputs", [])):
         assert "cov-explorer" in output.data["text/html"]
+    assert code(editions.web_lesson(source)) == code(editions.web_words(source))
     prose = [cell.source for cell in source.cells if cell.cell_type == "markdown"]
     for cell, following in zip(prose, prose[1:], strict=False):
         if cell.split("\n\n")[-1].startswith("**Predict"):

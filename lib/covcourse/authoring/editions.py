@@ -15,6 +15,9 @@ from .predictions import Passage, passages
 _FOR_NOTEBOOK = re.compile(r"<!-- notebook -->(.*?)<!-- /notebook -->", re.S)
 _FOR_WEB = re.compile(r"<!-- web:\s(.*?)\s?-->", re.S)
 _KERNEL_ADVICE = re.compile(r"^# ModuleNotFoundError\?.*\n", re.M)
+_CODE_AS_TEXT = (
+    '<div class="cell container"><div class="cell_input">\n\n```ipython3\n{}\n```\n\n</div></div>'
+)
 
 
 def learner_lesson(lesson: NotebookNode) -> NotebookNode:
@@ -99,7 +102,9 @@ def _in_one_fold(cells: list[NotebookNode]) -> list[NotebookNode]:
     """Fold the cells. A prompt may ask about the code below it, so only its result is folded."""
     in_view = []
     if cells[0].cell_type == "code":
-        in_view = [v4.new_code_cell(_split_off_showing(cells[0].source)[0])]
+        # As text, so that the lesson's code still runs once when the explorers are recorded.
+        code, _ = _split_off_showing(cells[0].source)
+        in_view = [v4.new_markdown_cell(_CODE_AS_TEXT.format(code))]
         cells[0].metadata.tags = ["remove-input"]
     start = '<details class="answer">\n<summary>Make your guess, then open the answer</summary>'
     return [*in_view, v4.new_markdown_cell(start), *cells, v4.new_markdown_cell("</details>")]
