@@ -87,3 +87,12 @@ def test_a_lesson_keeps_its_answers_until_asked(page, link):
     expect(shown(page, "img[alt^='Growth lines']")).to_be_visible()
     shown(page, "summary").get_by_text("Explanation").first.click()
     expect(explanation.locator("mjx-container").first).to_be_visible()
+
+
+def test_a_solution_says_that_it_is_one(page, link):
+    open_notebook(page, link, "solutions/01_covariance.ipynb")
+    solution = page.locator(".jp-NotebookPanel")
+    expect(solution.locator("h1")).to_contain_text("Solutions")
+    expect(solution).to_contain_text("yield_covariance = ")
+    for marker in ("BEGIN", "HIDDEN", "sheet.require"):
+        expect(solution).not_to_contain_text(marker)

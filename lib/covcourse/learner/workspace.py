@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from ..authoring import notebooks
 from ..authoring.editions import learner_lesson
 from ..authoring.notebooks import course_root
+from ..authoring.sheets import learner_solution
 from . import location
 from .location import MANIFEST
 
@@ -100,6 +101,8 @@ def _content(name: str) -> bytes:
     path = course_root() / name
     if path.match("lessons/*.ipynb"):
         return notebooks.text(learner_lesson(notebooks.read(path))).encode()
+    if path.match("solutions/*.ipynb"):
+        return notebooks.text(learner_solution(notebooks.read(path))).encode()
     return path.read_bytes()
 
 
