@@ -10,6 +10,7 @@ from pathlib import Path
 from urllib.parse import SplitResult, unquote, urlsplit
 
 import download
+from sheets import web_sheet
 from sphinx.cmd.build import build_main
 
 from covcourse.authoring import editions, notebooks
@@ -29,6 +30,9 @@ def gather(source: Path) -> None:
     shutil.copytree(HERE / "static", source / "static")
     for path in source.glob("lessons/*.ipynb"):
         path.write_text(notebooks.text(editions.web_lesson(notebooks.read(path))), "utf-8")
+    for path in source.glob("exercises/*.ipynb"):
+        number = path.name.partition("_")[0]
+        path.write_text(notebooks.text(web_sheet(number, notebooks.read(path))), "utf-8")
 
 
 def add_mathjax(scratch: Path, static: Path) -> None:
