@@ -36,7 +36,11 @@ def open_file(page, path):
     page.locator(".jp-Dialog input[type=text]").fill(path)
     page.keyboard.press("Enter")
     expect(page.locator(".lm-TabBar-tab.jp-mod-current")).to_contain_text(path.split("/")[1])
-    return page.get_by_role("tabpanel", name=path.split("/")[1])
+    panel = page.get_by_role("tabpanel", name=path.split("/")[1])
+    expect(panel.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute(
+        "data-status", "idle"
+    )
+    return panel
 
 
 def type_in_a_terminal(page, line, log):
@@ -65,7 +69,6 @@ def test_fresh_from_the_terminal_leaves_unsaved_answers_alone(page, link, scratc
     assert not list(scratch.rglob("my-course"))
 
     blank = open_file(page, "exercises/01_covariance-fresh-1.ipynb")
-    expect(page.get_by_role("contentinfo")).to_contain_text("| Idle")
     menu(page, "Run", "Run All Cells")
     expect(blank).to_contain_text("not answered yet")
     expect(blank).not_to_contain_text("✓ right")
