@@ -8,7 +8,9 @@ import contextlib
 import json
 import os
 import random
+import signal
 import sys
+import threading
 from typing import Any
 
 MAX_THREADS = 96
@@ -37,6 +39,30 @@ def _confine(user: int) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
+def _end_with_parent() -> None:
+    """Die, with all that the code started, when the parent does, however it is killed.
+
+    The parent holds the other end of standard input. The watcher is a process where it can
+    be, since a thread gets no turn during a long calculation in C.
+    """
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    if sys.platform == "win32":
+        import psutil
+
+        def watch(parent: psutil.Process) -> None:
+            parent.wait()
+            for process in [*psutil.Process().children(recursive=True), psutil.Process()]:
+                process.kill()
+
+        parent = psutil.Process(int(os.environ["COVCOURSE_PARENT"]))
+        threading.Thread(target=watch, args=[parent], daemon=True).start()
+    elif os.fork() == 0:
+        os.close(2)
+        os.read(pipe, 1)
+        os.killpg(0, signal.SIGKILL)
+
+
 def _do_nothing(*args: Any, **kwargs: Any) -> None:
     pass
 
@@ -45,6 +71,8 @@ def main(connection_file: str, user: str = "") -> None:
     """Run the kernel until it is killed."""
     if user:
         _confine(int(user))
+    else:
+        _end_with_parent()
     sys.modules["debugpy"] = None  # type: ignore[assignment]  # Slow to import, and unused.
 
     import numpy as np
@@ -67,6 +95,7 @@ def main(connection_file: str, user: str = "") -> None:
     app.initialize(["-f", connection_file, "--HistoryManager.enabled=False"])
     vars(app.shell)["_tee"] = lambda channel: contextlib.nullcontext()
     app.shell.ask_exit = _do_nothing  # type: ignore[union-attr]  # So exit() ends nothing.
+    sys.path.insert(0, os.getcwd())  # As in Jupyter, so that a `%%writefile` can be imported.
     app.start()
 
 

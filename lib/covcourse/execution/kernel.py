@@ -26,6 +26,7 @@ MAX_MEMORY = 2 * 2**30
 MAX_PROCESSES = 32
 MAX_REPLY_BYTES = 16 * 2**20
 _START_SECONDS = 120
+_WATCH_SECONDS = 0.1
 _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
@@ -65,6 +66,7 @@ class Kernel:
 
     def __init__(self, settings: Settings) -> None:
         self._settings, self._cleanup = settings, contextlib.ExitStack()
+        self._next_count = 0.0
         try:
             self._start()
         except BaseException:
@@ -81,8 +83,8 @@ class Kernel:
             self._process = psutil.Popen(
                 words,
                 env=environment | _ENVIRONMENT,
-                cwd=self._settings.folder or scratch,
-                stdin=subprocess.DEVNULL,
+                cwd=self._working_folder(scratch),
+                stdin=subprocess.DEVNULL if self._settings.sandboxed else subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
                 start_new_session=True,
@@ -104,6 +106,15 @@ class Kernel:
         # The connection outlives its folder. With that gone, the sandbox has no disk to write to.
         shutil.rmtree(ipc, ignore_errors=os.name == "nt")
 
+    def _working_folder(self, scratch: Path) -> Path:
+        if self._settings.folder or self._settings.sandboxed:
+            return self._settings.folder or scratch
+        (scratch / sandbox.WORKING_FOLDER).mkdir()
+        for name, path in sandbox.data_files().items():
+            (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, scratch / name)
+        return scratch / sandbox.WORKING_FOLDER
+
     def _command(self, ipc: Path, scratch: Path) -> tuple[list[str], dict[str, str], str]:
         """Write the connection file; return the command, its environment and the address."""
         program = [sys.executable, "-P", "-m", f"{__package__}.inside"]
@@ -115,7 +126,8 @@ class Kernel:
         port = info["shell_port"]
         address = f"tcp://{ip}:{port}" if os.name == "nt" else f"ipc://{ipc}/k-{port}"
         if not self._settings.sandboxed:
-            return [*program, file], {**os.environ, "IPYTHONDIR": str(scratch)}, address
+            own = {"IPYTHONDIR": str(scratch), "COVCOURSE_PARENT": str(os.getpid())}
+            return [*program, file], {**os.environ, **own}, address
         # Root lends each kernel a user of its own, so that their process limits stay apart.
         user = os.geteuid() or 61_000 + next(_users) % 4000
         try:
@@ -141,7 +153,7 @@ class Kernel:
         sent = self._session.send(self._socket, "execute_request", request)
         deadline = time.monotonic() + seconds
         while not (fault := self._fault(deadline, seconds)):
-            if self._socket.poll(100):
+            if self._socket.poll(int(1000 * _WATCH_SECONDS)):
                 try:
                     _, reply = self._session.recv(self._socket)
                     if sent and reply and reply["parent_header"]["msg_id"] == sent["msg_id"]:
@@ -169,13 +181,18 @@ class Kernel:
             return "crashed the kernel"
         if time.monotonic() > deadline:
             return f"did not finish within {seconds:g} seconds"
+        if time.monotonic() < self._next_count:  # Counting costs more than a short statement.
+            return ""
+        self._next_count = time.monotonic() + _WATCH_SECONDS / 2
         family, memory = self._family(), 0
         for process in family:
             with contextlib.suppress(psutil.Error):
                 memory += process.memory_info().rss
         if len(family) > MAX_PROCESSES:
             return f"started more than {MAX_PROCESSES} processes"
-        return f"used more than {MAX_MEMORY // 2**30} GiB of memory" * (memory > MAX_MEMORY)
+        if memory > MAX_MEMORY:
+            return f"used more than {MAX_MEMORY // 2**30} GiB of memory"
+        return ""
 
     def _family(self) -> list[psutil.Process]:
         try:
@@ -188,6 +205,8 @@ class Kernel:
             with contextlib.suppress(psutil.Error):
                 process.kill()
         self._process.wait()
+        if self._process.stdin:
+            self._process.stdin.close()
 
     def close(self) -> None:
         """End the kernel and all that it started."""

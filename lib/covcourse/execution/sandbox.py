@@ -7,16 +7,18 @@ from pathlib import Path
 
 import covprior
 
+from ..authoring.notebooks import course_root
+
 IPC = "/run/kernel"
 SCRATCH_BYTES = 256 * 2**20
 ANSWER_FOLDERS = ("exercises/bank", "course", "grading/example")
+WORKING_FOLDER = "exercises"
 ADVICE = (
-    "Grading runs students' code, so it needs a sandbox: bubblewrap 0.8 or later, on Linux.\n"
-    "Install it with `apt install bubblewrap`, `dnf install bubblewrap` or from conda-forge. It\n"
-    "needs user namespaces, which a container may forbid. On Windows use WSL 2, and on macOS a\n"
-    "Linux virtual machine. Or pass --no-sandbox, which runs the students' code with your own\n"
-    "rights: it can then read, change and send anything that you can."
+    "Running needs a sandbox: bubblewrap 0.8 or later (`apt install bubblewrap`), on Linux or in "
+    "WSL 2. --no-sandbox runs the students' code with your own rights: it can then read, change "
+    "and send anything that you can."
 )
+_COURSE = "/tmp/my-course"
 _SYSTEM = ["/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives", "/etc/fonts"]
 
 
@@ -36,7 +38,12 @@ def command(ipc: Path, hidden: list[Path]) -> list[str]:
     else:
         words += ["--unshare-user", "--disable-userns"]
     words += ["--hostname", "sandbox", "--proc", "/proc", "--dev", "/dev"]
-    words += ["--perms", "1777", "--size", str(SCRATCH_BYTES), "--tmpfs", "/tmp", "--chdir", "/tmp"]
+    words += ["--perms", "1777", "--size", str(SCRATCH_BYTES), "--tmpfs", "/tmp"]
+    words += ["--perms", "0777", "--dir", f"{_COURSE}/{WORKING_FOLDER}"]
+    words += ["--chdir", f"{_COURSE}/{WORKING_FOLDER}"]
+    for name, path in data_files().items():
+        words += ["--dir", f"{_COURSE}/{Path(name).parent}"]
+        words += ["--ro-bind", str(path), f"{_COURSE}/{name}"]
 
     visible = _python_files()
     for parent in sorted(
@@ -51,6 +58,18 @@ def command(ipc: Path, hidden: list[Path]) -> list[str]:
         )
         words += [*cover, str(path)]
     return [*words, "--bind", str(ipc), IPC, "--remount-ro", "/dev", "--remount-ro", "/", "--"]
+
+
+def data_files() -> dict[str, Path]:
+    """Return the files that a sheet may read, by their path within a learner's folder."""
+    root = course_root()
+    return {
+        name: path
+        for folder in ("exercises", "lessons")
+        for path in sorted((root / folder).rglob("*"))
+        if path.is_file() and path.suffix != ".ipynb"
+        if "/." not in (name := path.relative_to(root).as_posix())
+    }
 
 
 def _python_files() -> list[Path]:
