@@ -1,0 +1,134 @@
+"""Moodle's grading worksheet: one assignment, in the language of whoever downloaded it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from .. import names
+from ..notices import Notice, Topic
+from ..table import NUMBER, Cells, Table, printable
+from .base import Column, Gradebook, Row
+
+_IDENTIFIER = r"[^\d,;\t]+(\d+)"
+_UNUSUAL = re.compile(r"draft|late|overdue|reopened|no submission")
+
+
+class MoodleWorksheet(Gradebook):
+    """The file that "Download grading worksheet" gives.
+
+    English headings are found by name. In other languages the columns are found by their
+    order, which is fixed: the identifier, the name unless marking is blind, and so on.
+    """
+
+    def __init__(self, table: Table) -> None:
+        self._english = "identifier" in table.keys
+        self._id_column = table.keys.index("identifier") if self._english else 0
+        self._name_column = _name_column(table, self._id_column)
+        super().__init__(table, self._id_column, _IDENTIFIER)
+
+    @staticmethod
+    def is_header(keys: list[str], below: Cells) -> bool:
+        """Return whether these are headings with a participant below them."""
+        column = keys.index("identifier") if "identifier" in keys else 0
+        identifier = "".join(below[column : column + 1]).strip()
+        if re.fullmatch(_IDENTIFIER, keys[column]):  # A student's row is never the header.
+            return False
+        return len(list(filter(None, keys))) >= 4 and bool(re.fullmatch(_IDENTIFIER, identifier))
+
+    def plan(self, sheets: Sequence[str], choices: Sequence[str]) -> None:
+        """Choose the one column, for the one sheet."""
+        if len(sheets) > 1:
+            raise ValueError(
+                f"A Moodle worksheet holds one grade, but the class handed in sheets "
+                f"{', '.join(sheets)}. Choose one, as in --sheet {sheets[0]}."
+            )
+        super().plan(sheets, choices)
+
+    def columns(self) -> list[Column]:
+        """In every language, the grade comes just before a maximum that all rows share."""
+        keys, header = self.table.keys, self.table.header
+        shared = {k: only for k in range(len(keys)) if (only := self._shared_number(k))}
+        if "scale" in keys or not shared:
+            raise ValueError(
+                'The worksheet has no "Maximum grade" with one number in every row. If the '
+                "assignment is graded on a scale, scores cannot be entered: set its grade type to "
+                "Point in Moodle and download the worksheet again, or leave out --gradebook."
+            )
+        if "grade" not in keys:
+            last = [k for k in shared if k and k + 1 not in shared]
+            return [Column(k - 1, header[k - 1], shared[k]) for k in last]
+        if "maximum grade" not in keys or keys.index("maximum grade") not in shared:
+            raise ValueError('The worksheet needs one number in every row of "Maximum grade".')
+        grade = keys.index("grade")
+        return [Column(grade, header[grade], shared[keys.index("maximum grade")])]
+
+    def identifier(self, row: Row) -> str:
+        """Return a row's "Participant 12"."""
+        return row.cells[self._id_column]
+
+    def members(self, group: str) -> list[Row]:
+        """Return the rows that have this group's name, as a folder spells it."""
+        if self._english:
+            columns = [k for k, key in enumerate(self.table.keys) if key == "group"]
+        else:
+            columns = [k for k in range(2, self.columns()[0].position) if k != self._name_column]
+        for k in columns:
+            spelt = {row.cells[k] for row in self.rows.values() if _spells(row.cells[k], group)}
+            spelt = {cell for cell in spelt if names.key(cell) == names.key(group)} or spelt
+            if len(spelt) == 1:
+                return [row for row in self.rows.values() if row.cells[k] in spelt]
+        return []
+
+    def remarks(self, handed_in: Sequence[Row]) -> Iterator[Notice]:
+        """Point out drafts, late work and locked grades."""
+        if self._english:
+            yield from self._english_remarks(handed_in)
+            return
+        yield Notice(
+            Topic.GRADEBOOK,
+            "Moodle skips a changed grade in a worksheet that is not in English, unless you tick "
+            "the import's box that allows updating records modified more recently.",
+        )
+        grade = self.columns()[0].position
+        for k in [*range(1, grade), *range(grade + 2, min(grade + 3, len(self.table.header)))]:
+            counts = Counter(row.cells[k] for row in handed_in)
+            usual = {cell for cell, count in counts.items() if count > len(handed_in) / 2}
+            for row in handed_in:
+                if usual and row.cells[k] not in usual:
+                    heading, cell = printable(self.table.header[k]), printable(row.cells[k])
+                    yield Notice(Topic.STATUS, f"{row} has {heading}: {cell!r}, unlike most.")
+
+    def _english_remarks(self, handed_in: Sequence[Row]) -> Iterator[Notice]:
+        for row in handed_in:
+            cells = dict(zip(self.table.keys, row.cells, strict=False))
+            if _UNUSUAL.search(names.key(cells.get("status", ""))):
+                status = printable(cells["status"])
+                yield Notice(Topic.STATUS, f"{row} is {status!r} in Moodle. No points are taken.")
+            if names.key(cells.get("grade can be changed", "")) == "no":
+                yield Notice(Topic.STATUS, f"{row} is locked in Moodle, which will skip the row.")
+
+    def _shared_number(self, column: int) -> str:
+        values = {row.cells[column].strip() for row in self.rows.values()}
+        return only if len(values) == 1 and NUMBER.fullmatch(only := values.pop()) else ""
+
+    def _name(self, cells: Cells) -> str:
+        return cells[self._name_column]
+
+    def _is_for(self, column: Column, sheet: str) -> bool:
+        return True
+
+
+def _name_column(table: Table, id_column: int) -> int:
+    """Under blind marking the identifier is all the name there is, and a status follows it."""
+    if "identifier" in table.keys:
+        return table.keys.index("full name") if "full name" in table.keys else id_column
+    second = [row[1] for row in table.body]
+    has_addresses = any("@" in row[2] for row in table.body)
+    return 1 if has_addresses or len(set(second)) > len(second) * 0.8 else id_column
+
+
+def _spells(cell: str, group: str) -> bool:
+    """Whether the cell is the group's name, apart from what a file name cannot hold."""
+    if printable(cell) != cell.strip():
+        cell, group = (text.encode("ascii", "ignore").decode() for text in (cell, group))
+    return names.squashed(cell) == names.squashed(group) != ""

@@ -1,0 +1,118 @@
+"""A CSV file as a spreadsheet saved it, which can be written back in the same way."""
+
+import csv
+import io
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from .names import key
+
+MAX_BYTES = 32 * 2**20
+NUMBER = re.compile(r"\d+([.,]\d+)?")
+_MOST_TITLE_ROWS = 10
+csv.field_size_limit(MAX_BYTES)  # Moodle puts a student's whole online text into one cell.
+
+Cells = list[str]
+
+
+@dataclass
+class Table:
+    """All rows of a file, among them the header and the rows of data below it.
+
+    Only ASCII headings and numbers have to be understood. So bytes that are not UTF-8
+    pass through untouched, and the file keeps whatever encoding it had.
+    """
+
+    rows: list[Cells]
+    header: Cells
+    body: list[Cells]
+    separator: str
+    newline: str
+    mark: str
+
+    @property
+    def keys(self) -> list[str]:
+        """The headings, as they are compared."""
+        return [key(cell) for cell in self.header]
+
+    def content(self) -> bytes:
+        """Return the file, with its own separator, line ends and encoding."""
+        text = io.StringIO()
+        csv.writer(text, delimiter=self.separator, lineterminator=self.newline).writerows(self.rows)
+        return (self.mark + text.getvalue()).encode("utf-8", "surrogateescape")
+
+
+def read(path: Path, is_header: Callable[[list[str], Cells], bool]) -> Table | None:
+    """Return the table, or None if no row is a header.
+
+    `is_header` gets a row's keys and the row below it. The separator is the one with
+    which a header shows.
+    """
+    text = _text(path)
+    mark = "\ufeff" if text.startswith("\ufeff") else ""
+    newline = "\r\n" if "\r\n" in text else "\n"
+    for separator in ",;\t":
+        rows = _rows(path, text.removeprefix(mark), separator)
+        if found := _split(rows, is_header):
+            return Table(rows, *found, separator, newline, mark)
+    return None
+
+
+def value(number: str) -> float:
+    """Return the value of text that matches `NUMBER`."""
+    return float(number.replace(",", "."))
+
+
+def same(first: str, second: str) -> bool:
+    """Return whether two cells say the same, as "7.00" and "7" do."""
+    first, second = first.strip(), second.strip()
+    if NUMBER.fullmatch(first) and NUMBER.fullmatch(second):
+        return value(first) == value(second)
+    return first == second
+
+
+def printable(cell: str) -> str:
+    """Return a cell for a message, with "?" for each byte that is not UTF-8."""
+    return cell.strip().encode(errors="replace").decode()
+
+
+def _text(path: Path) -> str:
+    if path.stat().st_size > MAX_BYTES:
+        raise ValueError(f"{path.name} passes the limit of {MAX_BYTES // 2**20} MiB.")
+    text = path.read_bytes().decode("utf-8", "surrogateescape")
+    if "\0" in text:
+        raise ValueError(f'{path.name} is a workbook or UTF-16 text. Save it as "CSV UTF-8".')
+    return text
+
+
+def _rows(path: Path, text: str, separator: str) -> list[Cells]:
+    try:
+        return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
+    except csv.Error as error:
+        raise ValueError(f"{path.name} is not a readable CSV file: {error}.") from None
+
+
+def _split(
+    rows: list[Cells], is_header: Callable[[list[str], Cells], bool]
+) -> tuple[Cells, list[Cells]] | None:
+    """Return the header and the body, passing over titles, empty rows and repeated headers."""
+    filled = [row for row in rows if any(cell.strip() for cell in row)]
+    for k, header in enumerate(filled[:_MOST_TITLE_ROWS]):
+        keys = [key(cell) for cell in header]
+        if is_header(keys, filled[k + 1] if k + 1 < len(filled) else []):
+            body = [row for row in filled[k + 1 :] if [key(cell) for cell in row] != keys]
+            for row in body:
+                _fit(row, len(header))
+            return header, body
+    return None
+
+
+def _fit(row: Cells, width: int) -> None:
+    if any(cell.strip() for cell in row[width:]):
+        raise ValueError(
+            f"The row that starts with {printable(row[0])!r} has more cells than there are "
+            "headings. Look for a separator that should be inside quotes."
+        )
+    row += [""] * (width - len(row))
