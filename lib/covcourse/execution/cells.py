@@ -1,13 +1,15 @@
-"""Tell which sheet a file is from its content, and take out its code."""
+"""Read a notebook file: its code, its text and its records. Nothing in it is run."""
 
+import ast
 import json
 import re
 from typing import Any, NamedTuple
 
-from ..exercises import bank
+from ..exercises import records, source
+from ..exercises.records import Record
 
 MAX_CELLS = 2000
-_UNTOUCHED = re.compile(r"\s*(\w+ = |def \w+\([\w, ]*\):\s+return )\.\.\.\s*(#.*\s*)?")
+CONFLICT = re.compile(r"^(<{7}|>{7})( |\r?$)", re.M)
 
 
 class Ungradable(Exception):
@@ -20,58 +22,86 @@ class Cell(NamedTuple):
     source: str
     label: str = ""
 
-    def defines(self, name: str) -> bool:
-        """Return whether the cell answers a question. Its code need not be valid."""
-        pattern = rf"^[ \t]*(def +{name}\b|[\w, \t]*\b{name}\b[\w, \t:]*=(?!=))"
-        lines = (line[:200] for line in self.source.splitlines() if name in line[:200])
-        return self.label == name or any(re.match(pattern, line) for line in lines)
+    def sets(self, name: str) -> bool:
+        """Return whether the cell sets a name, or was meant to. Its code need not be valid."""
+        return source.sets(self.source, name)
+
+    def checks(self, name: str) -> bool:
+        """Return whether the cell shows the verdict on a question."""
+        return self.scores or bool(re.search(rf"""\.check\(\s*["']{name}["']""", self.source))
+
+    @property
+    def scores(self) -> bool:
+        """Whether this is the score cell."""
+        return "sheet.score(" in self.source
 
     @property
     def untouched(self) -> bool:
-        """Whether this is an answer cell as the sheet delivers it."""
-        return len(self.source) < 200 and bool(_UNTOUCHED.fullmatch(self.source))
+        """Whether this is an answer cell as the sheet, or nbgrader, delivers it."""
+        found = source.statements(self.source) if len(self.source) < 2000 else None
+        return bool(found) and all(_is_stub(statement.node) for statement in found or ())
 
 
-def code_cells(content: bytes) -> list[Cell]:
-    """Return a notebook's code. Outputs are ignored, and so are faults in the metadata."""
+class Notebook(NamedTuple):
+    """What grading needs of a notebook. `text` is its Markdown and raw cells."""
+
+    cells: list[Cell]
+    text: list[str]
+    records: list[Record]
+
+
+def read(content: bytes) -> Notebook:
+    """Read a notebook, or raise `Ungradable`. Faults in outputs and metadata are passed over."""
     try:
         cells = json.loads(content)["cells"]
-        code = [Cell("".join(c["source"]), _label(c)) for c in cells if c["cell_type"] == "code"]
+        code = [cell for cell in cells if cell["cell_type"] == "code"]
+        if len(code) > MAX_CELLS:
+            raise Ungradable(f"has more than the limit of {MAX_CELLS:,} code cells")
+        return Notebook(
+            [Cell("".join(cell["source"]), _label(cell)) for cell in code],
+            ["".join(cell.get("source", "")) for cell in cells if cell["cell_type"] != "code"],
+            [record for cell in code for record in records.found_in(_html(cell))],
+        )
+    except records.NewerRecord as newer:
+        raise Ungradable(str(newer)) from None
     except (ValueError, TypeError, KeyError, RecursionError):
-        if content.startswith(b"%PDF"):
-            reason = "is a PDF; only the notebook itself (.ipynb) can be run"
-        elif b'"cells"' in content[:2000]:
-            reason = "is a damaged notebook, perhaps cut off during upload"
-        else:
-            reason = "is not a Jupyter notebook" if content.strip() else "is empty"
-        raise Ungradable(reason) from None
-    if len(code) > MAX_CELLS:
-        raise Ungradable(f"has more than the limit of {MAX_CELLS:,} code cells")
-    return code
+        raise Ungradable(_what_it_is(content)) from None
 
 
-def sheets_in(cells: list[Cell]) -> list[str]:
-    """Return the sheets that a notebook answers: it opens them, or defines two of their names."""
-    code = "\n".join(cell.source for cell in cells)
-    defined = {
-        sheet: sum(any(cell.defines(q.name) for cell in cells) for q in bank.questions(sheet))
-        for sheet in bank.sheets()
-    }
-    found = [sheet for sheet, count in defined.items() if count >= 2]
-    if found := found or sheets_opened(code):
-        return found
-    if "covcourse.display" in code:
-        raise Ungradable("is a lesson, not an exercise sheet")
-    raise Ungradable("is not one of the course's exercise sheets")
+def _what_it_is(content: bytes) -> str:
+    if not content.strip():
+        return "is empty"
+    if content.startswith(b"%PDF"):
+        return "is a PDF; only the notebook itself (.ipynb) can be graded"
+    if b'"cell_type"' in content and CONFLICT.search(content.decode("latin-1")):
+        return "has Git's conflict markers (<<<<<<<) in it; resolve the merge, and save it again"
+    if b'"worksheets"' in content and b'"nbformat"' in content:
+        return "is in an old notebook format (before version 4); open it in Jupyter, and save it"
+    if b'"cells"' in content[:2000]:
+        return "is a damaged notebook, perhaps cut off during upload"
+    return "is not a Jupyter notebook"
 
 
-def sheets_opened(text: str) -> list[str]:
-    """Return the sheets whose set-up line is in the text, even as raw or damaged JSON."""
-    return sorted(set(re.findall(r"""sheet = Sheet\(\\?["'](\d\d)""", text)) & set(bank.sheets()))
+def _is_stub(node: ast.stmt) -> bool:
+    match node:
+        case ast.Assign(value=ast.Constant(value)) | ast.Return(ast.Constant(value)):
+            return value is ...
+        case ast.Raise(ast.Call(ast.Name("NotImplementedError"))):
+            return True
+        case ast.FunctionDef(body=[only]):
+            return _is_stub(only)
+    return False
 
 
 def _label(cell: Any) -> str:
     try:
         return str(cell["metadata"]["nbgrader"]["grade_id"])
     except (KeyError, TypeError):
+        return ""
+
+
+def _html(cell: Any) -> str:
+    try:
+        return "".join("".join(o.get("data", {}).get("text/html", "")) for o in cell["outputs"])
+    except (KeyError, TypeError, AttributeError):
         return ""

@@ -1,135 +1,118 @@
 """Run a sheet from the top, collect its answers, and judge them outside the kernel."""
 
-import ast
-import re
-import time
-from contextlib import closing, suppress
-from typing import Any
+from contextlib import closing
+from typing import Any, NamedTuple
 
-from ..exercises import bank
-from ..exercises.questions import Question, Verdict
-from .cells import Cell, Ungradable
-from .kernel import Died, Kernel, Settings
+from ..exercises import typos
+from ..exercises.questions import Function, Question, Verdict
+from .cells import Cell
+from .kernel import Died, Settings
+from .session import Outcome, Session
+from .work import Work, has_one_try
 
-_SET_UP = "import numpy as np\nfrom scipy import stats\nimport covprior as cp"
-_DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef, ast.Assign)
-_MOST_TIMEOUTS = 20
+UNANSWERED = Verdict("unanswered")
 
 
-def _error_text(reply: dict[str, Any]) -> str:
-    """Word an error without the kernel's private names for a cell and for an unclosed bracket."""
-    text = f"{reply.get('ename')}: {reply.get('evalue')}"[:500]
-    return re.sub(r"\(\d+\.py, ", "(", text).replace("_IncompleteInputError", "SyntaxError")
+class Judged(NamedTuple):
+    """A verdict, and the collected answer that it is about, if there was one."""
+
+    verdict: Verdict = UNANSWERED
+    answer: dict[str, Any] | None = None
 
 
-class _Notebook:
-    """A kernel that outlives crashes: a new one repeats the code that ran to its end."""
+class Run(NamedTuple):
+    """What a run found for each question, and the packages that it lacked."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.settings, self._survivors = settings, [_SET_UP]
-        self._kernel: Kernel | None = None
-        self._deadline = time.monotonic() + _MOST_TIMEOUTS * max(settings.timeout, 10)
-
-    def kernel(self) -> Kernel:
-        while time.monotonic() < self._deadline:
-            if self._kernel:
-                return self._kernel
-            self._kernel = Kernel(self.settings)
-            for k, code in enumerate(self._survivors):
-                try:
-                    self._kernel.execute(code, self.settings.timeout)
-                except Died:
-                    del self._survivors[k]
-                    self.close()
-                    break
-        raise Ungradable(f"ran for more than {_MOST_TIMEOUTS} times the limit for one cell")
-
-    def run(self, code: str, seconds: float) -> str:
-        """Run code and return its error, if any. Raise `Died` if it had to be stopped."""
-        try:
-            reply = self.kernel().execute(code, seconds)
-            if reply.get("ename") == "MemoryError":
-                raise Died("ran out of memory")
-        except Died:
-            self.close()
-            raise
-        self._survivors.append(code)
-        return _error_text(reply) if reply.get("status") == "error" else ""
-
-    def rescue(self, code: str) -> None:
-        """Keep the imports and helpers of a stopped cell, since other answers may use them."""
-        with suppress(SyntaxError, ValueError, RecursionError):
-            for statement in ast.parse(re.sub(r"(?m)^[%!].*", "", code)).body:
-                if isinstance(statement, _DEFINITIONS):
-                    with suppress(Died):
-                        self.run(ast.unparse(statement), min(5, self.settings.timeout))
-
-    def judge(self, question: Question, grading: bool) -> Verdict:
-        """Collect and judge one answer. Raise `Died` if calling it had to be stopped."""
-        try:
-            collected = self.kernel().collect(question.name, question.calls(grading))
-        except Died:
-            self.close()
-            raise
-        try:
-            verdict = question.judge(collected, grading)
-        except Exception:  # The data came from the learner's process, and can be anything.
-            return Verdict("error", "The answer could not be read.")
-        return verdict._replace(message=verdict.message[:2000])
-
-    def close(self) -> None:
-        if self._kernel:
-            self._kernel.close()
-        self._kernel = None
+    found: dict[str, Judged]
+    missing: list[str]
 
 
-def run_sheet(
-    sheet: str, cells: list[Cell], settings: Settings, *, grading: bool = True
-) -> dict[str, Verdict]:
-    """Return the verdict on each question of the sheet.
+def judge(question: Question, answer: Any) -> Judged:
+    """Judge data that came from a learner's process or file, and so can be anything."""
+    try:
+        verdict = question.judge(answer)
+    except Exception:
+        return Judged(Verdict("error", "The answer could not be read."))
+    return Judged(verdict._replace(message=verdict.message[:2000]), answer)
 
-    An answer is judged after the last cell that defines it, so that later scratch work
-    cannot spoil it. If it is not right there, it is judged again at the end, in case a
-    later cell completes it.
+
+def run_sheet(work: Work, settings: Settings) -> Run:
+    """Run the notebook, and judge each answer wherever the student's checks would have.
+
+    A right answer stands, whatever later scratch work does to its name. One that is not
+    right is judged again at the end, in case a later cell completes it.
     """
-    questions = bank.questions(sheet)
-    cells = [cell for cell in cells if not cell.untouched]
-    home = {q.name: k for k, cell in enumerate(cells) for q in questions if cell.defines(q.name)}
-    verdicts = {question.name: Verdict("unanswered") for question in questions}
-    errors: dict[str, str] = {}
-    settled = set()
+    with closing(Session(settings)) as session:
+        answers = [_Answer(question, work.cells, session) for question in work.questions]
+        for k, cell in enumerate(work.cells):
+            outcome = session.run(cell.source)
+            here = [answer for answer in answers if k in answer.homes]
+            for answer in here:
+                answer.after_cell(k, outcome, alone=len(here) == 1)
+        for answer in answers:
+            answer.at_the_end()
+    return Run({answer.question.name: answer.found for answer in answers}, sorted(session.missing))
 
-    def judge(question: Question) -> None:
-        try:
-            verdict = notebook.judge(question, grading)
-        except Died as fault:
-            verdict = Verdict("error", f"When it was called, your function {fault}.")
-            settled.add(question.name)
-        if verdict.status != "unanswered":
-            verdicts[question.name] = verdict
-        if verdict.status == "right":
-            settled.add(question.name)
 
-    with closing(_Notebook(settings)) as notebook:
-        for k, cell in enumerate(cells):
-            here = [question for question in questions if home.get(question.name) == k]
-            try:
-                error = notebook.run(cell.source, settings.timeout)
-            except Died as fault:
-                error = f"Your cell {fault}."
-                notebook.rescue(cell.source)
-                if len(here) == 1:  # With several answers in a cell, the rescue sorts them out.
-                    settled.add(here[0].name)
-            errors |= {question.name: error for question in here if error}
-            for question in here:
-                if question.name not in settled:
-                    judge(question)
-        for question in questions:
-            if question.name not in settled:
-                judge(question)
-    for name, error in errors.items():
-        if verdicts[name].status != "right" and not error.startswith("NotImplementedError"):
-            verdict = verdicts[name]
+class _Answer:
+    """Follows one answer through a run."""
+
+    def __init__(self, question: Question, cells: list[Cell], session: Session) -> None:
+        self.question, self._cells, self._session = question, cells, session
+        self.homes = _homes(question, cells)
+        self.found = Judged()
+        self._score_cell = max((k for k, cell in enumerate(cells) if cell.scores), default=None)
+        self._error, self._stopped, self._reused = "", False, False
+
+    def after_cell(self, k: int, outcome: Outcome, alone: bool) -> None:
+        if self.found.verdict.status == "right":
+            return
+        below_score = self._score_cell is not None and k > self._score_cell
+        self._reused = below_score and self.found.verdict != UNANSWERED
+        self._error = outcome.error
+        if outcome.error and not outcome.stopped:
+            advice = typos.explain(self._cells[k].source, self.question.name)
+            self._error = f"{outcome.error}\n{advice}".strip()
+        self._stopped = alone and self._lost_to(outcome)
+        self._judge()
+
+    def at_the_end(self) -> None:
+        if self.found.verdict.status != "right" and not self._stopped:
+            self._judge()
+
+    def _lost_to(self, outcome: Outcome) -> bool:
+        """Whether a stop was in the answer itself, and not in a trial of it."""
+        name = self.question.name
+        if isinstance(self.question, Function):
+            return any(name in statement.sets for statement in outcome.stopped)
+        return any(name in s.sets or name not in s.reads for s in outcome.stopped)
+
+    def _judge(self) -> None:
+        found = Judged() if self._stopped else self._collected()
+        verdict = found.verdict
+        error = self._error or self._session.why_lost(self.question.name)
+        if error and verdict.status != "right" and not error.startswith("NotImplementedError"):
             message = f"{verdict.message}\n{error}".strip()
-            verdicts[name] = Verdict("error", message, verdict.mistake)
-    return verdicts
+            found = found._replace(verdict=Verdict("error", message, verdict.mistake))
+        if verdict.status == "right" or (found.verdict != UNANSWERED and not self._reused):
+            self.found = found
+
+    def _collected(self) -> Judged:
+        try:
+            answer = self._session.collect(self.question.name, self.question.calls())
+        except Died as fault:
+            self._stopped = True
+            return Judged(Verdict("error", f"When it was called, your function {fault}."))
+        return judge(self.question, answer)
+
+
+def _homes(question: Question, cells: list[Cell]) -> list[int]:
+    """The cells after which to judge: the last to set the answer before each check, and in all."""
+    homes, latest = [], None
+    for k, cell in enumerate(cells):
+        if cell.label == question.name or cell.sets(question.name):
+            latest = k
+        if latest is not None and (cell.checks(question.name) or k == len(cells) - 1):
+            homes.append(latest)
+            latest = None
+    return homes[-1:] if has_one_try(question) else homes
