@@ -3,15 +3,18 @@
 import os
 from pathlib import Path
 
-from .commands import AddCommand, Arguments
+from .commands import AddCommand, Arguments, add_folder
+
+LAYOUTS = ("canvas", "canvas-quiz", "moodle", "moodle-groups", "folders", "files")
 
 
 def _progress(args: Arguments) -> None:
-    """Show which questions you have right, in your saved sheets."""
+    """Show what you have right, what is ready to hand in, and what to practise."""
+    from ..learner import location
     from ..learner.progress import progress
 
-    for line in progress(args.folder):
-        print(line, flush=True)
+    for line in progress(location.existing(args.folder)):
+        _say(line)
 
 
 def _example(args: Arguments) -> None:
@@ -23,41 +26,53 @@ def _example(args: Arguments) -> None:
 
 
 def _grade(args: Arguments) -> None:
-    """Grade a class's download, in a sandbox."""
-    from ..grading.batch import grade
+    """Grade a class's download. Students' code runs only in a sandbox."""
+    from ..grading.batch import Options, grade
 
     if args.jobs < 1 or not args.timeout > 0:
         raise ValueError("--jobs and --timeout must be above 0.")
-    results, remarks = grade(
-        args.submissions,
-        args.out,
+    options = Options(
         gradebook=args.gradebook,
         columns=args.column,
         sheet=args.sheet and args.sheet.zfill(2),
+        assignments=args.assignment,
+        layout=args.layout,
+        run=not args.no_run,
         sandboxed=not args.no_sandbox,
         timeout=args.timeout,
         jobs=args.jobs,
     )
-    refused = [f"Not graded: {r.student.name}: {r.note}" for r in results if r.score is None]
-    for line in [*refused, *remarks]:  # File names must not send commands to the terminal.
-        print("".join(letter if letter.isprintable() else "?" for letter in line))
-    print(
-        f"{len(results) - len(refused)} of {len(results)} graded. Open {args.out / 'report.html'}"
-    )
+    results = grade(args.submissions, args.out, options, _say)
+    graded = sum(result.score is not None for result in results)
+    print(f"{graded} of {len(results)} graded. Open {args.out / 'report.html'}")
+
+
+def _say(line: object) -> None:
+    """Text from a student's file must not send commands to the terminal."""
+    print("".join(letter if letter.isprintable() else "?" for letter in str(line)), flush=True)
 
 
 def register(command: AddCommand) -> None:
     """Add these commands to the parser."""
-    add = command(_progress).add_argument
-    add("folder", nargs="?", type=Path, default="my-course", help="default: my-course")
+    add_folder(command(_progress))
 
-    add = command(_grade).add_argument
-    add("submissions", type=Path, help="a folder or zip: from Canvas, from Moodle, or by student")
-    add("--out", type=Path, required=True, metavar="DIR", help="a new folder for the results")
+    grade = command(_grade)
+    add = grade.add_argument
+    add("submissions", type=Path, nargs="+", help="a folder or zip, and then any late work")
+    add("--out", type=Path, required=True, metavar="DIR", help="for the results, or to update them")
     add("--gradebook", type=Path, metavar="FILE", help="a Canvas or Moodle export to fill in")
     add("--column", action="append", default=[], help='where a sheet goes, as in "01=Homework 3"')
     add("--sheet", help="grade this sheet only, such as 01")
-    add("--timeout", type=float, default=30, help="seconds for each cell or function (default: 30)")
+    add("--layout", choices=LAYOUTS, help="how the first download names students (default: found)")
+    add(
+        "--assignment",
+        action="append",
+        default=[],
+        help='what counts: the notebook that you posted, its name, or "public" (default: found)',
+    )
+    add("--timeout", type=float, default=30, help="seconds for each cell or call (default: 30)")
     add("--jobs", type=int, default=min(os.cpu_count() or 1, 8), help="students to run at once")
+    add = grade.add_mutually_exclusive_group().add_argument
+    add("--no-run", action="store_true", help="grade the saved answers only, and run nothing")
     add("--no-sandbox", action="store_true", help="run students' code with your own rights")
     command(_example).add_argument("folder", type=Path, help="a new folder")

@@ -1,112 +1,114 @@
-"""Grade one student's files, choosing among them where there are several."""
+"""One student's result on one sheet. It is kept for the whole class, so it is small."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+import re
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
 
-from ..authoring.notebooks import sheet_path
-from ..execution.cells import Cell, Ungradable, code_cells, sheets_in, sheets_opened
-from ..execution.kernel import NoKernel, Settings
-from ..execution.runner import run_sheet
+from ..execution.marks import Mark
+from ..execution.work import Work, has_one_try
 from ..exercises import bank
-from ..exercises.questions import Verdict
-from .submissions import Student, unpacked
+from ..exercises.variants import RELEASED, Variant
+from .answers import as_read
+from .notices import Notice, Topic
+from .students import Student
+
+NEEDS_A_RUN = "needs a run"
+_ABOUT_HINTS = re.compile(r" ?Open a hint[^.]*\.")  # A feedback page has none.
 
 
-@dataclass(frozen=True)
+class Line(NamedTuple):
+    """One question's part in a result.
+
+    `answer` is the answer in words. `data` is kept only for a wrong answer in an
+    assignment, which may fit a classmate's numbers.
+    """
+
+    name: str
+    status: str
+    points: int
+    answer: str = ""
+    message: str = ""
+    mistake: str = ""
+    feedback: str = ""
+    data: dict[str, Any] | None = None
+
+    @classmethod
+    def of(cls, mark: Mark, work: Work) -> Self:
+        """Keep what the reports need of a mark."""
+        question, answer = mark.question, as_read(mark, work)
+        if mark.verdict is None:
+            return cls(question.name, NEEDS_A_RUN, 0, answer)
+        status, message, mistake = mark.verdict
+        comparable = status == "wrong" and work.variant.assignment and not has_one_try(question)
+        return cls(
+            question.name,
+            status,
+            mark.points,
+            answer,
+            _ABOUT_HINTS.sub("", message),
+            mistake,
+            question.feedback(mistake) if mistake else "",
+            mark.answer if comparable else None,
+        )
+
+
+@dataclass(eq=False)
 class Result:
-    """One student's result on one sheet. Without verdicts, it was not graded."""
+    """Without `lines`, the sheet was not graded. The student sees `notes`, but not `remarks`."""
 
     student: Student
     sheet: str
-    verdicts: dict[str, Verdict] = field(default_factory=dict)
-    note: str = ""
+    file: str = ""
+    variant: Variant = RELEASED
+    lines: list[Line] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    remarks: list[Notice] = field(default_factory=list)
+    signatures: dict[str, str] = field(default_factory=dict)
+    checked_at: float = 0
+    by_hand: float | None = None
 
     @property
     def assignment(self) -> str:
         """The sheet's name, such as 01_covariance; empty if the sheet is unknown."""
-        return sheet_path(self.sheet).stem if self.sheet else ""
+        return bank.outline(self.sheet).stem if self.sheet else ""
 
     @property
-    def points(self) -> dict[str, int]:
-        """The points earned on each question."""
-        questions = bank.questions(self.sheet) if self.verdicts else []
-        return {q.name: q.points * (self.verdicts[q.name].status == "right") for q in questions}
+    def label(self) -> str:
+        """The student and the sheet, for a message."""
+        return f"{self.student.name}, sheet {self.sheet}" if self.sheet else self.student.name
 
     @property
-    def score(self) -> int | None:
-        """The points earned, or None if the file could not be graded."""
-        return sum(self.points.values()) if self.verdicts else None
+    def pending(self) -> list[str]:
+        """The questions that have an answer, but no record and no run."""
+        return [line.name for line in self.lines if line.status == NEEDS_A_RUN]
+
+    @property
+    def earned(self) -> int:
+        """The points that are certain."""
+        return sum(line.points for line in self.lines)
+
+    @property
+    def found(self) -> int | None:
+        """The score that the grader found, if it found one."""
+        return self.earned if self.lines and not self.pending else None
+
+    @property
+    def score(self) -> float | None:
+        """The score that counts."""
+        return self.found if self.by_hand is None else self.by_hand
 
     @property
     def max_score(self) -> int | None:
         """The points on offer."""
         return sum(q.points for q in bank.questions(self.sheet)) if self.sheet else None
 
+    @property
+    def status(self) -> str:
+        """One of "graded", "needs a run" and "not graded"."""
+        if self.score is not None:
+            return "graded"
+        return NEEDS_A_RUN if self.pending else "not graded"
 
-class Attempt(NamedTuple):
-    """One file, read as one sheet: its code, or the reason why it cannot be run."""
-
-    file: str
-    sheet: str
-    cells: list[Cell]
-    reason: str = ""
-
-
-def attempts(student: Student) -> Iterator[Attempt]:
-    """Read each of the student's files, one at a time."""
-    for outer in student.files:
-        try:
-            for file in unpacked(outer):
-                content = b""
-                try:
-                    content = file.read()
-                    cells = code_cells(content)
-                    yield from (Attempt(file.name, sheet, cells) for sheet in sheets_in(cells))
-                except Ungradable as reason:
-                    opened = sheets_opened(content[: 2**20].decode("latin-1"))
-                    yield Attempt(file.name, opened[0] if opened else "", [], str(reason))
-        except Ungradable as reason:
-            yield Attempt(outer.name, "", [], str(reason))
-
-
-def grade_student(student: Student, sheets: list[str], settings: Settings) -> list[Result]:
-    """Return one result for each of `sheets` that the student handed in, and at least one."""
-    graded: dict[str, dict[str, Result]] = {}
-    refused: dict[str, list[str]] = {}
-    for file, sheet, cells, reason in attempts(student):
-        if not reason and sheet not in sheets:
-            sheet, reason = "", f"is sheet {sheet}, which is not being graded"
-        if not reason:
-            try:
-                copied = any("sheet.require(" in cell.source for cell in cells)
-                note = "Has the hidden tests of the public solutions." * copied
-                result = Result(student, sheet, run_sheet(sheet, cells, settings), note)
-                graded.setdefault(sheet, {})[file] = result
-            except Ungradable as problem:
-                reason = str(problem)
-            except NoKernel as problem:
-                reason = f"was not run, because no kernel would start ({problem})"
-        if reason:
-            refused.setdefault(sheet, []).append(f"{file} {reason}.")
-
-    others = refused.pop("", [])
-    if len(others) > 5:
-        others[5:] = [f"And {len(others) - 5} more files that are no sheets."]
-    notes = ["Marked late by Canvas."] * student.late + others
-    results = [
-        _best(graded[sheet]) if sheet in graded else Result(student, sheet)
-        for sheet in sorted({*graded, *refused})
-    ] or [Result(student, sheets[0] if len(sheets) == 1 else "", note="No files." * (not others))]
-    return [
-        replace(r, note=" ".join([r.note, *refused.get(r.sheet, []), *notes]).strip())
-        for r in results
-    ]
-
-
-def _best(by_file: dict[str, Result]) -> Result:
-    """Downloads do not keep reliable times, so the score decides between files."""
-    used = max(by_file, key=lambda file: by_file[file].score or 0)
-    rest = ", ".join(f"{file} scored {r.score}" for file, r in by_file.items() if file != used)
-    why = f"Used {used}, because no other file scored higher ({rest}). " if rest else ""
-    return replace(by_file[used], note=why + by_file[used].note)
+    def remark(self, topic: Topic, text: str) -> None:
+        """Add something for the instructor's eyes alone."""
+        self.remarks.append(Notice(topic, text))

@@ -3,26 +3,53 @@
 It is a package of its own so that the sandbox can hide it: it holds right answers.
 """
 
+import itertools
 from pathlib import Path
+from typing import Any
+
+import nbformat
+import numpy as np
 
 from ...authoring import notebooks
+from ...exercises import bank, source
+from ...exercises.collect import collect
+from ...exercises.records import Record, inputs_digest
+from ...exercises.variants import RELEASED
 
-_RIGHT = {
-    "yield_covariance": "yield_covariance = 0.8 * 0.3 * -0.35",
-    "reading_parts": "reading_parts = [6, 1.5, 0.4]",
-    "after_new_units": 'after_new_units = "c"',
-    "build_covariance": "def build_covariance(tau, R):\n    return np.outer(tau, tau) * R",
-    "largest_covariance": "largest_covariance = 0.7 * 0.5",
-    "spread_at_four": "spread_at_four = 0.7",
-}
-_VARIANCE = {"spread_at_four": "spread_at_four = 0.49"}
+_NAMES = bank.outline("01").questions
 _CLASS = {
-    "exampleana_101_9001_01_covariance": {},
-    "examplebo_102_9002_01_covariance (1)": _VARIANCE
-    | {"reading_parts": "reading_parts = [36, 2.25, 0.4]"},
-    "exampleçelik_LATE_103_9003_homework": _VARIANCE
-    | {"build_covariance": "def build_covariance(tau, R):\n    return np.diag(tau) * R * tau"},
-    "exampledee_104_9004_01_covariance": {"yield_covariance": "yield_covariance = 0.8 * (0.3"},
+    "exampleana_101_9001_01_covariance": [
+        "yield_covariance = 0.8 * 0.3 * -0.35",
+        "reading_parts = [6, 1.5, 0.4]",
+        'after_new_units = "c"',
+        "def build_covariance(tau, R):\n    return np.outer(tau, tau) * R",
+        "largest_covariance = 0.7 * 0.5",
+        "spread_at_four = 0.7",
+    ],
+    "examplebo_102_9002_01_covariance (1)": [
+        "yield_covariance = -0.084",
+        "reading_parts = [36, 2.25, 0.4]",
+        'after_new_units = "C"',
+        "def build_covariance(tau, R):\n    return np.diag(tau) @ R @ np.diag(tau)",
+        "largest_covariance = 0.35",
+        "spread_at_four = 0.49",
+    ],
+    "exampleçelik_LATE_103_9003_homework": [
+        "yield_covariance = -0.35 * 0.24",
+        "reading_parts = [6, 1.5, 3.6 / 9]",
+        'after_new_units = "C"',
+        "def build_covariance(tau, R):\n    return np.diag(tau) * R * tau",
+        "largest_covariance = (0.49 * 0.25) ** 0.5",
+        "spread_at_four = 0.25 - 0.4 + 0.64",
+    ],
+    "exampledee_104_9004_01_covariance": [
+        "yield_covariance = 0.8 * (0.3",
+        "reading_parts = [36**0.5, 2.25**0.5, 0.4]",
+        'after_new_units = "C"',
+        "def build_covariance(tau, R):\n    return tau[:, None] * R * tau",
+        "largest_covariance = 0.35",
+        "spread_at_four = 0.49**0.5",
+    ],
 }
 _GRADEBOOK = """\
 Student,ID,Section,Sheet 01 (77)
@@ -41,13 +68,24 @@ def write(folder: Path) -> None:
     folder.mkdir(parents=True)
     (download := folder / "submissions").mkdir()
     (folder / "gradebook.csv").write_text(_GRADEBOOK, "utf-8")
-    for name, slips in _CLASS.items():
-        sheet, answers = notebooks.read(notebooks.sheet_path("01")), _RIGHT | slips
-        for cell in sheet.cells:
-            cell.source = answers.get(
-                cell.metadata.get("nbgrader", {}).get("grade_id"), cell.source
-            )
-        (download / f"{name}.ipynb").write_text(notebooks.text(sheet), "utf-8")
-    (download / "exampleeli_105_9005_01_covariance.ipynb").write_text(
-        notebooks.text(sheet)[:3000], "utf-8"
-    )
+    clock = itertools.count()
+    for file, answers in _CLASS.items():
+        sheet = notebooks.read(notebooks.sheet_path("01"))
+        cells = {cell.metadata.get("nbgrader", {}).get("grade_id"): cell for cell in sheet.cells}
+        for name, code in zip(_NAMES, answers, strict=True):
+            cells[name].source = code
+            if source.statements(code):
+                saved = {"text/html": _record(name, code, next(clock)).html()}
+                cells[f"{name}-check"].outputs = [nbformat.v4.new_output("display_data", saved)]
+        (download / f"{file}.ipynb").write_text(notebooks.text(sheet), "utf-8")
+    cut_off = notebooks.text(sheet)[:3000]
+    (download / "exampleeli_105_9005_01_covariance.ipynb").write_text(cut_off, "utf-8")
+
+
+def _record(name: str, code: str, time: float) -> Record:
+    """What the student's check would have saved. The code is ours, from above."""
+    namespace: dict[str, Any] = {"np": np}
+    exec(code, namespace)
+    calls = bank.question(name).calls()
+    answer, fingerprint = collect(namespace, name, calls), source.fingerprint(code, name)
+    return Record("01", name, RELEASED, answer, fingerprint, inputs_digest(calls), time)
