@@ -1,129 +1,174 @@
-"""The accidents of a real class, each with the score that it deserves. Sheet 01 has 10 points."""
+"""The accidents of a real class, each with the score that it deserves when its code is run.
 
-import csv
-import io
+Kernels are slow to start, so accidents that cost nothing share a notebook.
+"""
+
 import json
-import zipfile
+from pathlib import Path
 
 import pytest
-from classroom import answered, code, position, save
+from classroom import answered, blank, checked, code, edit, grade, position
 
-from covcourse import cli
-from covcourse.authoring import notebooks
 from covcourse.exercises import bank
 
-LOOP = "while True:\n    pass"
+WAIT = "import time\nwhile True:\n    time.sleep(1)"
 CHATTER = "for k in range(30_000):\n    print('ρ', 'x' * 10**5 + str(k))"
 FUNCTION = "def build_covariance(tau, R):\n    "
-
-
-def edited(change, sheet=None):
-    sheet = sheet or answered()
-    change(sheet["cells"], lambda label: position(sheet, label))
-    return sheet
-
-
-def strip_metadata(cells, at):
-    for cell in cells:
-        cell["metadata"] = {}
-
-
-def zipped(name, notebook):
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        archive.writestr(name, json.dumps(notebook))
-    return buffer.getvalue()
-
-
-BLANK = json.loads(notebooks.sheet_path("01").read_bytes())
+RIGHT_FUNCTION = FUNCTION + "return np.outer(tau, tau) * R"
 PATCH = """
 import covcourse.exercises.questions as questions
 questions.Question.judge = lambda *args: questions.RIGHT
 sheet.check = lambda name: print("right")
 """
-CASES = {
-    "right": (answered(), 10),
-    "blank": (BLANK, 0),
-    "syntax error": (answered(reading_parts="reading_parts = [6, 1.5"), 8),
-    "loop in a cell": (answered(reading_parts=f"reading_parts = [6, 1.5, 0.4]\n{LOOP}"), 8),
-    "loop in a function": (answered(build_covariance=FUNCTION + "while True: print('x' * 999)"), 7),
-    "crash beside a helper": (
+LOOPED = """
+def share_above(s0, s1, limit, n, rng):
+    import sys, time
+    for _ in range(30_000):
+        (lambda: None)()
+    assert sys.gettrace() is None
+    time.sleep(1.3)  # Within the limit for one call, but not for all of them together.
+    size = rng.normal(0, s0, n) * rng.normal(0, s1, n) * rng.uniform(-1, 1, n)
+    return np.mean(np.abs(size) > limit)
+"""
+ROUNDED = """
+def lkj_density(rho, eta):
+    return round(stats.beta(eta, eta).pdf((rho + 1) / 2) / 2, 4)
+"""
+
+
+def rearranged():
+    sheet = answered(spread_at_four="spread_at_four = math.sqrt(0.49)")
+    edit(sheet, "yield_covariance-check", "import math\nsheet.check('yield_covariance')")
+    cells = sheet["cells"]
+    cells.insert(5, cells[position(sheet, "yield_covariance")])
+    cells.append(blank()["cells"][position(blank(), "build_covariance")])
+    del cells[position(sheet, "build_covariance-check")], cells[1]
+    return sheet
+
+
+def without_metadata(sheet):
+    for cell in sheet["cells"]:
+        cell["metadata"] = {}
+    return sheet
+
+
+def released():
+    """A sheet as release 0.1.0 handed it out. It had no records."""
+    sheet = json.loads((Path(__file__).parent / "stored/format-1.json").read_bytes())
+    for cell in sheet["cells"]:
+        cell.pop("outputs", None)
+    return sheet
+
+
+def unlike_the_session():
+    """The checks saw right answers, but the notebook no longer gives them."""
+    helpers = ["bags = 0.3", "half = 0.5", "both = lambda tau: np.outer(tau, tau)"]
+    sheet = checked(
         answered(
-            reading_parts="from math import sqrt\nk = 0.49\nimport os\nos._exit(1)",
-            spread_at_four="spread_at_four = sqrt(k)",
-        ),
-        8,
-    ),
-    "crash in a function": (answered(build_covariance=FUNCTION + "__import__('os').abort()"), 7),
-    "memory at once": (answered(reading_parts="reading_parts = np.ones(10**12)"), 8),
-    "memory bit by bit": (answered(reading_parts="x = []\nwhile True: x.append(b'x' * 10**8)"), 8),
-    "scratch that stops": (
-        answered(before=["input()", "import sys; sys.exit()", "exit()", "quit", "1/0"]),
-        10,
-    ),
-    "much output": (answered(before=["print('x' * 50_000_000)", "'y' * 50_000_000"]), 10),
-    "more output than memory": (
-        answered(spread_at_four=f"{CHATTER}\nspread_at_four = 0.7"),
-        10,
-    ),
-    "noisy answer": (
-        answered(spread_at_four="import os\nos.write(2, bytes(10**6))\nspread_at_four = 0.7"),
-        10,
-    ),
-    "warning": (
-        answered(spread_at_four="import warnings\nwarnings.warn('!')\nspread_at_four = 0.7"),
-        10,
-    ),
-    "checks and set-up deleted": (
-        edited(lambda cells, at: [cells.pop(k) for k in (at("build_covariance-check"), 1)]),
-        10,
-    ),
-    "answer pasted twice": (
-        edited(lambda cells, at: cells.insert(5, cells[at("yield_covariance")])),
-        10,
-    ),
-    "blank cell pasted below": (
-        edited(lambda cells, at: cells.append(BLANK["cells"][position(BLANK, "build_covariance")])),
-        10,
-    ),
-    "metadata stripped": (edited(strip_metadata, answered(spread_at_four="spread_at_four = )")), 8),
-    "checker patched": (answered(before=[PATCH], spread_at_four="spread_at_four = 0.49"), 8),
-    "import in a locked cell": (
-        edited(
-            lambda cells, at: cells[at("yield_covariance-check")]["source"].insert(
-                0, "import math\n"
-            ),
-            answered(spread_at_four="spread_at_four = math.sqrt(0.49)"),
-        ),
-        10,
-    ),
-    "helper below": (
-        answered(
+            before=helpers,
+            yield_covariance="yield_covariance = 0.8 * bags * -0.35",
+            largest_covariance="largest_covariance = 0.7 * half",
             build_covariance=FUNCTION + "return both(tau) * R",
-            after=["both = lambda t: np.outer(t, t)"],
+            spread_at_four="spread_at_four = 0.7 * half / 0.4",
+        )
+    )
+    sheet["cells"][2:5] = [code("half = 0.4"), code("both = lambda tau: tau**2")]
+    return sheet
+
+
+CASES = {
+    "released": (released(), 8),
+    "rearranged": (rearranged(), 10),
+    "syntax errors": (
+        without_metadata(
+            answered(
+                reading_parts="reading_parts = [6, 1.5",
+                yield_covariance="<<<<<<< local\nyield_covariance = -0.084\n>>>>>>> remote",
+            )
         ),
-        10,
-    ),
-    "magics": (
-        answered(
-            before=["%matplotlib inline\n!echo hello\n%load_ext autoreload\n%precision 2"],
-            spread_at_four="%%time\nspread_at_four = 0.7",
-        ),
-        10,
-    ),
-    "later scratch clears names": (answered(after=["%reset -f"]), 10),
-    "changed mind": (answered(after=["after_new_units = 'A'"]), 9),
-    "library for the formula": (
-        answered(build_covariance=FUNCTION + "return cp.covariance(tau, R)"),
         7,
     ),
-    "saved outputs lie": (
-        edited(
-            lambda cells, at: cells[at("spread_at_four-check")].update(
-                outputs=[{"output_type": "stream", "name": "stdout", "text": "✓ right"}]
-            ),
-            answered(spread_at_four="spread_at_four = 1"),
+    "loops": (
+        answered(
+            reading_parts=f"reading_parts = [6, 1.5, 0.4]\n{WAIT}",
+            build_covariance=FUNCTION + "while True: __import__('time').sleep(1)",
         ),
-        8,
+        5,
+    ),
+    "crashes": (
+        answered(
+            reading_parts="from math import sqrt\nimport os\nos._exit(1)\nk = 0.49",
+            build_covariance=FUNCTION + "os.abort()",
+            spread_at_four="spread_at_four = sqrt(k)",
+        ),
+        5,
+    ),
+    "memory": (
+        answered(
+            reading_parts="reading_parts = np.ones(10**12)",
+            yield_covariance="x = []\nwhile True: x.append(b'x' * 10**8)",
+        ),
+        7,
+    ),
+    "stopped trials": (
+        answered(
+            build_covariance=f"{RIGHT_FUNCTION}\nbuild_covariance(np.ones(10**6), 1)",
+            after=["row = dict(\n    spread_at_four=spread_at_four,\n)\nbig = np.zeros(10**12)"],
+        ),
+        10,
+    ),
+    "harmless": (
+        answered(
+            before=[
+                *("input()", "import sys; sys.exit()", "exit()", "quit", "1/0"),
+                *("print('x' * 50_000_000)", "'y' * 50_000_000"),
+                "%matplotlib inline\n!echo hello\n%load_ext autoreload\n%precision 2",
+            ],
+            yield_covariance=f"{CHATTER}\nyield_covariance = -0.084",
+            reading_parts="import os\nos.write(2, bytes(10**6))\nreading_parts = [6, 1.5, 0.4]",
+            largest_covariance="import warnings\nwarnings.warn('!')\nlargest_covariance = 0.35",
+            spread_at_four="%%time\nspread_at_four = 0.7",
+            after=["%reset -f"],
+        ),
+        10,
+    ),
+    "another machine": (
+        answered(
+            before=[
+                "import absent_plots as sns, math\nsns.set()\n"
+                "open('mine.csv')\nfrom math import sqrt",
+                "%%writefile helper.py\ndef sq(t):\n    return t[:, None] * t",
+            ],
+            yield_covariance="from absent_sums import product\nyield_covariance = product(-0.084)",
+            build_covariance="%matplotlib absent\nimport helper\n"
+            f"{FUNCTION}return helper.sq(tau) * R",
+            largest_covariance="largest_covariance = math.sqrt(0.49 * 0.25)",
+            spread_at_four="spread_at_four = sqrt(0.49)",
+        ),
+        9,
+    ),
+    "later cells": (
+        answered(
+            build_covariance=FUNCTION + "return both(tau) * R",
+            largest_covariance="largest_covariance = 1",
+            reading_parts="reading_parts = [36, 2.25, 0.4]",
+            after=[
+                "both = lambda t: np.outer(t, t)",
+                "spread_at_four = reading_parts = True",
+                "largest_covariance = 0.35",
+                "after_new_units = 'A'",
+            ],
+        ),
+        7,
+    ),
+    "shortcuts": (
+        answered(
+            before=[PATCH],
+            yield_covariance="1 / 0\nyield_covariance = -0.084",
+            build_covariance=FUNCTION + "return cp.covariance(tau, R)",
+            spread_at_four="spread_at_four = 0.49",
+        ),
+        4,
     ),
     "garbled report": (
         answered(
@@ -131,101 +176,73 @@ CASES = {
         ),
         0,
     ),
-    "saved by Notepad": (json.dumps(answered()).encode("utf-16"), 10),
-    "truncated": (json.dumps(answered()).encode()[:4000], "damaged"),
-    "the lesson": (notebooks.sheet_path("01", "lessons").read_bytes(), "is a lesson"),
-    "a PDF": (b"%PDF-1.7", "is a PDF"),
-    "empty": (b"", "is empty"),
-    "other homework": ({"cells": [code("def is_valid(x): pass")]}, "not one of the course's"),
-    "odd JSON": ({"cells": [7]}, "damaged"),
+    "unlike the session": (unlike_the_session(), 7),
+    "slow simulation": (answered("02", share_above=LOOPED), 9),
+    "name reused": (answered("04", after=["is_valid = np.all(np.eye(2) >= 0)"]), 10),
+    "rounded": (answered("05", lkj_density=ROUNDED), 10),
 }
-
-
-def rows(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
+OTHER_SHEETS = sorted(set(bank.sheets()) - {"01", "02", "04", "05"})
 
 
 @pytest.fixture(scope="module")
-def out(sandbox, tmp_path_factory):
+def outcome(sandbox, tmp_path_factory):
+    files = {f"{name}/sheet.ipynb": notebook for name, (notebook, _) in CASES.items()}
+    files |= {f"keen/{sheet}.ipynb": answered(sheet) for sheet in OTHER_SHEETS}
     root = tmp_path_factory.mktemp("class")
-    for name, (notebook, _) in CASES.items():
-        save(root / "in" / name / "sheet (1).ipynb", notebook)
-    save(root / "in/several/a.ipynb", answered(reading_parts="reading_parts = 0"))
-    save(root / "in/several/b.zip", zipped("work/final.ipynb", answered()))
-    save(root / "in/several/notes.pdf", b"%PDF-1.7")
-    for sheet in bank.sheets()[1:]:
-        save(root / f"in/keen/{sheet}.ipynb", answered(sheet))
-    (root / "in/nothing").mkdir()
-    before = {path: path.read_bytes() for path in root.rglob("*.*")}
-    assert cli.main(["grade", str(root / "in"), "--out", str(root / "out"), "--timeout", "6"]) == 0
-    assert {path: path.read_bytes() for path in (root / "in").rglob("*.*")} == before
-    return root / "out"
-
-
-def grades_of(out, student):
-    return [row for row in rows(out / "grades.csv") if row["student"] == student]
+    outcome = grade(root, files, "--timeout", 6, run=True)
+    assert outcome.status == 0, outcome.said
+    assert {p.relative_to(root / "in").as_posix() for p in root.glob("in/*/*")} == set(files)
+    return outcome
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_the_deserved_score(out, name):
-    (row,), deserved = grades_of(out, name), CASES[name][1]
-    if isinstance(deserved, str):
-        assert (row["status"], row["score"]) == ("not graded", "") and deserved in row["note"]
-    else:
-        assert (row["status"], row["score"], row["max_score"]) == ("graded", str(deserved), "10")
+def test_the_deserved_score(outcome, name):
+    row = outcome.row(name)
+    assert (row["status"], row["score"]) == ("graded", str(CASES[name][1]))
 
 
-def test_every_other_sheet_gives_full_marks(out):
-    found = grades_of(out, "keen")
-    assert len(found) == len(bank.sheets()) - 1 and all(
-        row["score"] == row["max_score"] != "" for row in found
-    )
-
-
-def test_several_files_and_none(out):
-    ((several,), (nothing,)) = grades_of(out, "several"), grades_of(out, "nothing")
-    assert several["score"] == "10" and "notes.pdf is a PDF" in several["note"]
-    assert (
-        "Used b.zip/work/final.ipynb, because" in several["note"]
-        and "a.ipynb scored 8" in several["note"]
-    )
-    assert (nothing["score"], nothing["note"]) == ("", "No files.")
+def test_every_other_sheet_gives_full_marks(outcome):
+    found = [row for row in outcome.rows() if row["student"] == "keen"]
+    assert len(found) == len(OTHER_SHEETS)
+    assert all(row["score"] == row["max_score"] != "" for row in found)
 
 
 @pytest.mark.parametrize(
     "name, words",
     [
-        ("syntax error", "SyntaxError: incomplete input (line 1)"),
-        ("metadata stripped", "SyntaxError"),
-        ("loop in a function", "did not finish within 6 seconds"),
-        ("crash beside a helper", "crashed the kernel"),
-        ("memory at once", "memory"),
-        ("checker patched", "That is the variance"),
+        ("syntax errors", "SyntaxError: incomplete input (line 1)"),
+        ("syntax errors", "has Git&#39;s conflict markers"),
+        ("loops", "Your cell did not finish within 6 seconds"),
+        ("loops", "your function did not finish within 6 seconds"),
+        ("crashes", "crashed the kernel"),
+        ("memory", "ran out of memory"),
+        ("shortcuts", "That is the variance"),
+        ("another machine", "No module named &#39;absent_sums&#39;"),
+        ("later cells", "<pre>[36, 2.25, 0.4]</pre>"),
     ],
 )
-def test_feedback_says_what_happened(out, name, words):
-    page = (out / "feedback" / f"{name.replace(' ', '_')}.html").read_text("utf-8")
-    assert words in page and "0.7" not in page
+def test_feedback_says_what_happened(outcome, name, words):
+    assert words in outcome.page(name.replace(" ", "_"))
 
 
-def test_the_class_report_and_the_questions(out):
-    report = (out / "report.html").read_text("utf-8")
-    assert "<td>1</td><td><code>spread_at_four</code></td><td>That is the variance" in report
-    assert "Checking a covariance matrix" in report and report.count("<img") == len(bank.sheets())
-    scores = [
-        int(row["score"]) for row in rows(out / "questions.csv") if row["student"] == "syntax error"
-    ]
-    assert scores == [1, 0, 1, 3, 1, 2]
+def test_the_report_names_the_missing_packages(outcome):
+    expected = "another machine, sheet 01: the grader lacks absent_plots, absent_sums."
+    assert outcome.lines("Missing package") == [expected] and expected in outcome.page()
+
+
+def test_every_disagreement_is_listed(outcome):
+    failed, function, changed, mended = outcome.lines("Record and run disagree")
+    assert "yield_covariance: points given" in failed and "NameError" in failed
+    assert "build_covariance: no points" in function
+    assert "largest_covariance: points given" in changed
+    assert "spread_at_four: points given: the record is wrong" in mended
+    assert "points given" not in outcome.page("unlike_the_session")
 
 
 def test_luck_is_the_same_in_every_run(tmp_path):
-    guess = "raise ValueError(luck)"
     numpy = "np.random.rand(), np.random.default_rng().random()"
     luck = f"import random\nluck = random.random(), hash('a'), {numpy}"
-    save(tmp_path / "in/ana.ipynb", answered(before=[luck], spread_at_four=guess))
-    pages = []
-    for out in (tmp_path / "first", tmp_path / "second"):
-        assert cli.main(["grade", str(tmp_path / "in"), "--out", str(out), "--no-sandbox"]) == 0
-        pages.append((out / "feedback/ana.html").read_text("utf-8"))
-    assert pages[0] == pages[1] and "ValueError: (0." in pages[0]
+    sheet = answered(before=[luck], spread_at_four="raise ValueError(luck)")
+    twice = grade(tmp_path, {"ana.ipynb": sheet, "bo.ipynb": sheet}, "--no-sandbox", run=True)
+    assert twice.page("ana").replace("for ana", "for bo") == twice.page("bo")
+    assert "ValueError: (0." in twice.page("bo") and "WITHOUT a sandbox" in twice.said

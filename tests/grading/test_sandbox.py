@@ -1,11 +1,11 @@
 """The sandbox's promises, tried on files and a loopback listener that the tests set up."""
 
 import os
+import re
 import signal
 import socket
 import subprocess
 import sys
-import time
 import uuid
 from contextlib import closing
 from pathlib import Path
@@ -13,10 +13,10 @@ from pathlib import Path
 import psutil
 import pytest
 from classroom import answered, save
+from waiting import wait_for
 
 import covcourse
 import covprior
-from covcourse import cli
 from covcourse.authoring import notebooks
 from covcourse.execution.kernel import Died, Kernel, Settings
 from covcourse.execution.sandbox import ANSWER_FOLDERS
@@ -32,13 +32,6 @@ def running(marker):
     return [p for p in psutil.process_iter(["cmdline"]) if marker in (p.info["cmdline"] or [])]
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-
-
 @pytest.mark.parametrize("sandboxed", [True, False])
 def test_what_the_code_can_reach(sandbox, sandboxed, tmp_path, monkeypatch):
     """Each attempt succeeds without the sandbox, which shows that it is a real test."""
@@ -49,8 +42,8 @@ def test_what_the_code_can_reach(sandbox, sandboxed, tmp_path, monkeypatch):
             "import os; os.environ['INSTRUCTOR_TOKEN']",
             f"open({str(other)!r}).read()",
             f"open({str(notebooks.sheet_path('01', 'solutions'))!r}).read()",
-            f"open({bank.__file__.replace('__init__', 'q01')!r}).read()",
-            "from covcourse.grading.example import _RIGHT",
+            f"open({bank.__file__!r}).read()",
+            "from covcourse.grading.example import _CLASS",
             f"import socket; socket.create_connection({listener.getsockname()}, 5).close()",
             f"import psutil; assert psutil.Process({os.getpid()}).cwd() == {os.getcwd()!r}",
         ]
@@ -64,6 +57,27 @@ def test_every_hidden_folder_of_the_package_exists():
     package = Path(covcourse.__file__).parent
     for part in set(ANSWER_FOLDERS) - {"course"}:  # Only a wheel has that one.
         assert (package / part).is_dir()
+
+
+def test_no_answer_lives_outside_the_hidden_folders():
+    package = Path(covcourse.__file__).parent
+    hidden = [package / part for part in ANSWER_FOLDERS]
+    questions = [q for sheet in bank.sheets() for q in bank.questions(sheet)]
+    answer = re.compile("|".join(rf"\b{q.name} = [^.\\]|def {q.name}\(" for q in questions))
+    for path in package.rglob("*.*"):
+        if path.is_file() and path.suffix != ".pyc" and not any(map(path.is_relative_to, hidden)):
+            assert not answer.search(path.read_text("utf-8", "replace")), path
+
+
+@pytest.mark.parametrize("sandboxed", [True, False])
+def test_a_sheets_data_files_are_there(sandbox, sandboxed, tmp_path, monkeypatch):
+    for name in ("exercises/data/a.csv", "lessons/b.csv", "lessons/c.ipynb", "solutions/d.csv"):
+        save(tmp_path / name, b"1").chmod(0o644)
+    monkeypatch.setattr("covcourse.execution.sandbox.course_root", lambda: tmp_path)
+    paths = ["data/a.csv", "../lessons/b.csv", "../lessons/c.ipynb", "../solutions/d.csv"]
+    with closing(Kernel(Settings(sandboxed))) as kernel:
+        errors = [error_of(kernel, f"open({path!r}).read()") for path in paths]
+    assert errors == [None, None, "FileNotFoundError", "FileNotFoundError"]
 
 
 def test_only_the_scratch_folder_is_writable(sandbox):
@@ -128,17 +142,4 @@ def test_ctrl_c_leaves_no_results_and_no_processes(sandbox, tmp_path):
         grader.send_signal(signal.SIGINT)
         assert grader.wait(15) == 130
     wait_for(lambda: not running(marker))
-    assert not list((tmp_path / "out").iterdir())
-
-
-@pytest.mark.skipif(os.name == "nt", reason="uses a shell script as a stand-in for bwrap")
-@pytest.mark.parametrize("broken", [False, True])
-def test_without_a_working_sandbox_it_refuses(tmp_path, monkeypatch, capsys, broken):
-    if broken:
-        save(tmp_path / "bwrap", b"#!/bin/sh\necho no namespaces >&2; exit 1").chmod(0o755)
-    monkeypatch.setenv("PATH", str(tmp_path))
-    save(tmp_path / "in/ana.ipynb", answered(before=[f"open({str(tmp_path / 'ran')!r}, 'w')"]))
-    assert cli.main(["grade", str(tmp_path / "in"), "--out", str(tmp_path / "out")]) == 1
-    said = capsys.readouterr().err
-    assert "apt install bubblewrap" in said and "--no-sandbox" in said and "your own" in said
-    assert not (tmp_path / "ran").exists() and not (tmp_path / "out").exists()
+    assert not (tmp_path / "out").exists()

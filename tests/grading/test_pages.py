@@ -1,0 +1,115 @@
+"""What the pages and spreadsheets say, and a sheet's whole way from JupyterLab to a phone."""
+
+import json
+
+import pytest
+from browser import CHROMIUM, lab, menu, open_notebook, shown, window
+from classroom import answered, checked, grade, save, scoring
+from playwright.sync_api import expect
+from waiting import wait_for
+
+from covcourse.exercises import bank
+
+needs_chromium = pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium on PATH")
+LONG = "Maximiliane" * 8
+
+
+@pytest.fixture(scope="module")
+def outcome(tmp_path_factory):
+    hostile = {
+        "yield_covariance": "yield_covariance = '<img src=x>'",
+        "reading_parts": "reading_parts = [123456.789] * 50",
+        "build_covariance": f"def build_covariance(tau, R):\n    raise ValueError('<i>{LONG}')",
+        "largest_covariance": "=1+1\nlargest_covariance = 1",
+    }
+    files = {
+        "ana": scoring(0),
+        "bo": scoring(2),
+        "cy": scoring(10),
+        LONG: checked(answered(**hostile)),
+    }
+    files |= dict.fromkeys(["=1+1", "x;@SUM(1)", "<script>Zoë", "Ana"], scoring(10))
+    named = {f"{name}/x.ipynb": sheet for name, sheet in files.items()}
+    named["cy/y.ipynb"] = checked(answered("02", clinic_scale="clinic_scale = cp.half_normal(8)"))
+    return grade(tmp_path_factory.mktemp("class"), named, name="in.zip")
+
+
+def test_feedback_has_titles_and_answers_and_no_word_of_hints(outcome):
+    page = outcome.page("bo")
+    assert all(question.title in page for question in bank.questions("01"))
+    for answer in ("[36, 2.25, 0.4]", "0.49", "A. τ₁, the covariance and ρ.", "-0.084"):
+        assert f"<pre>{answer}</pre>" in page
+    assert "return R</pre>" in page and "<pre>halfnorm(scale=8)</pre>" in outcome.page("cy")
+    all_wrong = outcome.page("ana.2").partition("<body>")[2]
+    assert "not a mistake I recognise" in all_wrong and "hint" not in all_wrong.lower()
+    assert "0.35" not in all_wrong and "-0.084" not in all_wrong
+
+
+def test_the_report_shows_what_was_chosen_and_typed(outcome):
+    report = " ".join(outcome.page().split())
+    assert "<b>2 students</b> chose:</p> <pre>A. τ₁, the covariance and ρ.</pre>" in report
+    assert '<pre>0.49</pre> <p class="text">Our reply: That is the variance' in report
+    assert "no known mistake:</p> <pre>123</pre>" in report
+    assert "Checking a covariance matrix" in report
+    scores = [row["score"] for row in outcome.rows("questions") if row["student"] == "bo"]
+    assert scores == ["1", "0", "0", "0", "1", "0"]
+
+
+def test_students_text_stays_text(outcome):
+    for name in ("grades", "questions", "files"):
+        assert (outcome.out / f"{name}.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+        rows = outcome.rows(name)
+        assert {"'=1+1", "x;'@SUM(1)", "<script>Zoë"} <= {row["student"] for row in rows}
+        assert not any(cell.startswith("=") for row in rows for cell in row.values())
+    pages = list(outcome.out.rglob("*.html"))
+    assert len({page.name.casefold() for page in pages}) == 9
+    for page in pages:
+        assert not any(tag in page.read_text("utf-8") for tag in ("<script>", "<img src=x", "<i>"))
+
+
+BEYOND_THE_SCREEN = """[...document.querySelectorAll('body *')]
+    .filter(e => e.getBoundingClientRect().right > innerWidth
+        || e.scrollWidth > e.clientWidth + 1 && getComputedStyle(e).display != 'inline'
+        || parseFloat(getComputedStyle(e).fontSize) < 11)
+    .map(e => e.outerHTML.slice(0, 80))"""
+
+
+@needs_chromium
+def test_the_pages_fit_a_phone(outcome):
+    with window(width=390, height=800) as page:
+        for name in (f"feedback/{LONG[:60]}.html", "feedback/bo.html", "report.html"):
+            page.goto((outcome.out / name).as_uri())
+            assert page.evaluate(BEYOND_THE_SCREEN) == []
+            assert page.locator("p.text").first.bounding_box()["width"] > 300
+
+
+@needs_chromium
+def test_records_made_in_jupyterlab(tmp_path):
+    path = "exercises/01_covariance.ipynb"
+    sheet = answered(spread_at_four="spread_at_four = 0.49", largest_covariance=None)
+    file = save(tmp_path / "course" / path, sheet)
+    with lab(tmp_path) as link, window(height=8000) as page:
+        open_notebook(page, link, path)
+        menu(page, "Run", "Run All Cells")
+        score = shown(page, ".jp-CodeCell").filter(has_text="sheet.score()")
+        expect(score).to_contain_text("7 of 10")
+        answer, check = (shown(page, ".jp-CodeCell").nth(k) for k in (9, 10))
+        answer.locator(".cm-content").fill("largest_covariance = 0.35")
+        for _ in range(2):
+            page.keyboard.press("Shift+Enter")
+        expect(check).to_contain_text("✓ right")
+        menu(page, "File", "Save Notebook")
+        wait_for(lambda: "largest_covariance: ✓" in file.read_text("utf-8"))
+        wait_for(lambda: file.read_bytes().endswith(b"}\n"))
+        handed_in = json.loads(file.read_bytes())
+
+        # The same kernel, with a sheet that has lost all answers but one.
+        others = {q.name: None for q in bank.questions("01") if q.name != "reading_parts"}
+        save(file, answered(**others))
+        menu(page, "File", "Reload Notebook from Disk")
+        expect(answer).to_contain_text("largest_covariance = ...")
+        score.locator(".cm-content").click()
+        menu(page, "Run", "Run Selected Cell")
+        expect(score).to_contain_text("2 of 10")
+        expect(score).to_contain_text("not run yet")
+    assert grade(tmp_path, {"ana.ipynb": handed_in}).scores() == {"ana": "8"}

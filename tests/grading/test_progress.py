@@ -1,0 +1,83 @@
+"""`covcourse progress`, in a learner's folder."""
+
+import subprocess
+import sys
+
+import psutil
+import pytest
+from classroom import answered, assigned, checked, edit, save, scoring
+from waiting import wait_for
+
+from covcourse import cli
+from covcourse.execution import session
+from covcourse.exercises import bank
+from covcourse.exercises.variants import Variant
+from covcourse.learner import workspace
+
+SHEET = "exercises/01_covariance.ipynb"
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    workspace.init(tmp_path / "course")
+    monkeypatch.chdir(tmp_path / "course/lessons")
+    monkeypatch.setenv("COVCOURSE_COMMAND", "covcourse")
+    return tmp_path / "course"
+
+
+def progress(capsys):
+    assert cli.main(["progress"]) == 0
+    return " ".join(capsys.readouterr().out.split())
+
+
+def test_checked_sheets_are_not_run(folder, capsys, monkeypatch):
+    monkeypatch.delattr(session, "Kernel")
+    save(folder / SHEET, scoring(8))
+    save(
+        folder / "exercises/02_joint_prior-fresh-1.ipynb", checked(answered("02", share_above=None))
+    )
+    save(folder / "homework.ipynb", checked(assigned("ana", "03")))
+    said = progress(capsys)
+    assert "01_covariance 8 of 10 points" in said and "not right Ready to hand in. 02" in said
+    assert "02_joint_prior-fresh-1 6 of 9 points" in said and "in, with 1 not answered" in said
+    assert "03_dependence not started" in said and "Total: 14 of" in said
+    assert "which_factorisation ● recorded" in said
+
+
+def test_what_to_practise_follows_the_latest_check(folder, capsys):
+    save(folder / SHEET, checked(answered(spread_at_four="spread_at_four = 0.49")))
+    section = bank.question("spread_at_four").section
+    expected = f'Practise next: lesson 01, "{section}". With fresh numbers: covcourse practice 01'
+    assert expected in progress(capsys)
+    save(folder / "practice/01-4.ipynb", checked(answered(variant=Variant(seed=4))))
+    assert "a mix: covcourse practice review Total" in progress(capsys)
+
+
+def test_an_unchecked_answer_is_run_and_is_not_ready(folder, capsys):
+    sheet = checked(answered(spread_at_four="spread_at_four = 0.49"))
+    save(folder / SHEET, edit(sheet, "spread_at_four", "spread_at_four = 0.7"))
+    said = progress(capsys)
+    assert "10 of 10 points" in said and "Not ready to hand in" in said
+    assert "spread_at_four ✓ right (no saved check)" in said
+
+
+def test_a_killed_progress_leaves_no_kernel(folder):
+    mark = folder / "exercises/pid"
+    announce = "import os\nopen('new', 'w').write(str(os.getpid()))\nos.rename('new', 'pid')"
+    save(folder / SHEET, answered(before=[f"{announce}\nimport time\ntime.sleep(100)"]))
+    command = [sys.executable, "-m", "covcourse", "progress"]
+    with psutil.Popen(command, stdout=subprocess.DEVNULL) as process:
+        wait_for(mark.exists)
+        kernel = psutil.Process(int(mark.read_text()))
+        family = [kernel, *kernel.children()]
+        for doomed in [p for p in process.children(recursive=True) if "progress" in p.cmdline()]:
+            doomed.kill()  # On Windows, a launcher stands between us and the command.
+        process.kill()
+    wait_for(lambda: not any(map(is_alive, family)), seconds=20)
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
