@@ -1,5 +1,11 @@
-"""Time `covcourse grade` against `nbgrader autograde`, and at ten times the class size."""
+"""Time `covcourse grade` against `nbgrader autograde`, with and without running the notebooks.
 
+Usage: python benchmarks/grading.py [CLASS_SIZE_FOR_THE_RUNS]
+`nbgrader` must be on the PATH, in an environment that has the course.
+"""
+
+import csv
+import subprocess
 import sys
 import tempfile
 import time
@@ -8,61 +14,85 @@ from pathlib import Path
 import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from classroom import answered, position, save
+from classroom import assigned, checked, edit, model, save
 from stock_nbgrader import nbgrader, release
 
 import covprior as cp
 from covcourse.authoring import notebooks
 from covcourse.exercises import bank
 
+QUESTIONS = bank.questions("01")
 
-def hand_in(course, blank, count):
-    """Write `count` submissions of sheet 01. Most have one question left blank."""
-    model, questions = answered(), bank.questions("01")
+
+def hand_in(folder, blank, count):
+    """Write checked submissions of sheet 01, and return their total score.
+
+    Six in seven have one answer wrong, and no two have the same code.
+    """
+    total, handed_out = 0, notebooks.read(blank)
     for k in range(count):
-        sheet = notebooks.read(blank)
-        for j, question in enumerate(questions):
-            if j != k % 7:
-                source = model["cells"][position(model, question.name)]["source"]
-                sheet.cells[position(sheet, question.name)].source = source
-        save(course / f"submitted/student{k}/ps" / blank.name, sheet)
+        sheet = handed_out | {"cells": [dict(cell) for cell in handed_out.cells]}
+        for j, question in enumerate(QUESTIONS):
+            source = f"{question.name} = {100 + k}" if j == k % 7 else model()[question.name]
+            edit(sheet, question.name, f"# Student {k}\n{source}")
+            total += 0 if j == k % 7 else question.points
+        save(folder / f"student{k}/ps" / blank.name, checked(sheet))
+    return total
 
 
-def ours(course, out):
+def hand_in_assignment(folder, count):
+    """The same for an assignment, in which wrong answers are tried on classmates' numbers."""
+    total = 0
+    for k in range(count):
+        wrong = {q.name: f"{q.name} = {100 + k}" for q in QUESTIONS[k % 7 : k % 7 + 1]}
+        total += sum(question.points for question in QUESTIONS if question.name not in wrong)
+        save(folder / f"student{k}.ipynb", checked(assigned(f"s{k}", **wrong)))
+    return total
+
+
+def ours(folder, total, *options):
     """Return the seconds taken, and the peak MiB of the grader with all its kernels."""
-    start, peak = time.perf_counter(), 0
-    command = [
-        sys.executable,
-        "-m",
-        "covcourse",
-        "grade",
-        course / "submitted",
-        "--out",
-        course / out,
-    ]
-    grader = psutil.Popen(command)
-    while grader.poll() is None:
-        try:
-            family = [grader, *grader.children(recursive=True)]
-            peak = max(peak, sum(process.memory_info().rss for process in family))
-        except psutil.Error:
-            continue  # A kernel ended while we were counting.
-        time.sleep(0.1)
-    assert grader.returncode == 0
-    return [time.perf_counter() - start, peak / 2**20]
+    with tempfile.TemporaryDirectory() as out:
+        command = [sys.executable, "-m", "covcourse", "grade", folder, "--out", out, *options]
+        start, peak = time.perf_counter(), 0
+        grader = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        while grader.poll() is None:
+            try:
+                family = [grader, *grader.children(recursive=True)]
+                peak = max(peak, sum(process.memory_info().rss for process in family))
+            except psutil.Error:
+                continue  # A kernel ended while we were counting.
+            time.sleep(0.05)
+        seconds = time.perf_counter() - start
+        with Path(out, "grades.csv").open(encoding="utf-8-sig") as file:
+            assert sum(int(row["score"]) for row in csv.DictReader(file)) == total
+        ran = "by running each file" in Path(out, "report.html").read_text("utf-8")
+        assert ran == (not options), "The run needs a working sandbox."
+    return seconds, peak / 2**20
+
+
+def main(course, few):
+    """Print the table. Rates are submissions a second, over nbgrader's."""
+    (blank,) = release(course, ["01"]).glob("*.ipynb")
+    small, large, own = course / "submitted", course / "large", course / "own"
+    totals = hand_in(small, blank, few), hand_in(large, blank, 300), hand_in_assignment(own, 300)
+    start = time.perf_counter()
+    nbgrader(course, "autograde", "ps")
+    theirs = time.perf_counter() - start
+    timings = {
+        f"nbgrader, {few}": (few, theirs, ""),
+        f"with the run, {few}": (few, *ours(small, totals[0])),
+        f"--no-run, {few}": (few, *ours(small, totals[0], "--no-run")),
+        "--no-run, 300": (300, *ours(large, totals[1], "--no-run")),
+        "--no-run, 300 assigned": (300, *ours(own, totals[2], "--no-run")),
+    }
+    rows = {
+        name: [seconds, (count / seconds) / (few / theirs), memory]
+        for name, (count, seconds, memory) in timings.items()
+    }
+    print(cp.Table(["seconds", "rate", "peak MiB"], rows))
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        course = Path(scratch)
-        (blank,) = release(course, ["01"]).glob("*.ipynb")
-        hand_in(course, blank, 30)
-        start = time.perf_counter()
-        nbgrader(course, "autograde", "ps")
-        rows = {
-            "nbgrader, 30": [time.perf_counter() - start, ""],
-            "covcourse, 30": ours(course, "a"),
-        }
-        hand_in(course, blank, 300)
-        rows["covcourse, 300"] = ours(course, "b")
-    print(cp.Table(["seconds", "peak MiB"], rows))
+        main(Path(scratch), int(sys.argv[1]) if sys.argv[1:] else 20)
