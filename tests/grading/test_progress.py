@@ -58,7 +58,7 @@ def test_an_unchecked_answer_is_run_and_is_not_ready(folder, capsys):
     save(folder / SHEET, edit(sheet, "spread_at_four", "spread_at_four = 0.7"))
     said = progress(capsys)
     assert "10 of 10 points" in said and "Not ready to hand in" in said
-    assert "spread_at_four ✓ right (no saved check)" in said
+    assert "no saved check for spread_at_four. Mend" in said
 
 
 def test_a_killed_progress_leaves_no_kernel(folder):

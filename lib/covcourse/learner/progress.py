@@ -32,8 +32,6 @@ class _Standing:
         yield f"{title:22} {self.score} of {possible} points"
         for name, verdict in self.verdicts.items():
             remark = verdict.message if verdict.status == "unanswered" else ""
-            if name in self.unchecked:
-                remark = "(no saved check)"
             yield f"    {name:22} {WORDS[verdict.status]} {remark}".rstrip()
         yield f"    {self._readiness()}"
 
@@ -42,7 +40,10 @@ class _Standing:
 
     def _readiness(self) -> str:
         if self.unchecked:
-            return "Not ready to hand in: mend any error, run all cells, and save."
+            return (
+                f"Not ready to hand in: no saved check for {', '.join(self.unchecked)}. "
+                "Mend any error, run all cells, and save."
+            )
         if blank := sum(self._has(name, "unanswered") for name in self.verdicts):
             return f"Ready to hand in, with {blank} not answered."
         return "Ready to hand in."
