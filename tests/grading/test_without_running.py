@@ -59,6 +59,12 @@ def in_markdown():
     return sheet
 
 
+def tried_again():
+    sheet = json.loads(scoring(8))
+    sheet["cells"].insert(-1, code("spread_at_four = 0.7"))
+    return sheet
+
+
 def conflicted():
     lines = json.dumps(answered(), indent=1).splitlines()
     return "\n".join([*lines[:9], "<<<<<<< HEAD", "=======", ">>>>>>> main", *lines[9:]]).encode()
@@ -88,6 +94,7 @@ CASES = {
         "needs a run",
     ),
     "other inputs": (lambda: rewritten(right(), lambda data: data | {"inputs": ""}), "needs a run"),
+    "tried again below": (tried_again, "needs a run"),
     "never run": (answered, "needs a run"),
     "newer": (lambda: rewritten(right(), lambda data: data | {"format": 2}), "newer release"),
     "untouched": (lambda: checked(blank()), "has no answers"),

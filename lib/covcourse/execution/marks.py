@@ -36,6 +36,8 @@ def _mark(work: Work, question: Question, ran: Judged | None) -> Mark:
     saved = _saved(work, question)
     if saved and ran:
         return _compared(question, saved, ran)
+    if saved and saved.verdict.status != "right" and work.set_since_checked(question):
+        return Mark(question, None)
     found = saved or ran
     if found and found.verdict != UNANSWERED:
         return Mark(question, found.verdict, found.answer)

@@ -68,6 +68,12 @@ class Work:
         present = {source.fingerprint(cell, question.name) for cell in cells}
         return [record for record in saved if record.code in present]
 
+    def set_since_checked(self, question: Question) -> bool:
+        """Return whether the last cell that sets an answer has no record, as after a new try."""
+        checked = {record.code for record in self.records(question)}
+        last = self.code(question)[-1:]
+        return any(source.fingerprint(cell, question.name) not in checked for cell in last)
+
     def misplaced(self, question: Question) -> str:
         """Say so if an answer seems to be under a wrong name, or in a cell that is not code."""
         name = question.name
