@@ -75,11 +75,11 @@ class Question(ABC):
         """Return all that a learner must read to answer."""
         return self.prompt
 
-    def calls(self, grading: bool = False) -> list[list[Any]] | None:
+    def calls(self) -> list[list[Any]] | None:
         """Return the arguments to try a function on; None if the answer is a value."""
         return None
 
-    def judge(self, collected: Mapping[str, Any], grading: bool = False) -> Verdict:
+    def judge(self, collected: Mapping[str, Any]) -> Verdict:
         """Judge what `collect` returned for this question."""
         try:
             return self._judge(collected)

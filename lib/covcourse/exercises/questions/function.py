@@ -44,7 +44,7 @@ class Function(Question):
     _outcomes: dict[Any, Array | None] = field(default_factory=dict, init=False, repr=False)
     _made: dict[int, list[Any]] = field(default_factory=dict, init=False, repr=False)
 
-    def calls(self, grading: bool = False) -> Calls:
+    def calls(self) -> Calls:
         """Return the arguments that the self-check and the grader both try."""
         return self.inputs
 
