@@ -48,3 +48,15 @@ def normalise(notebook: NotebookNode) -> NotebookNode:
             if "text/html" in data:
                 data["text/html"] = records.without(data["text/html"])
     return notebook
+
+
+def write_new(path: Path, notebook: NotebookNode) -> bool:
+    """Write a notebook unless the file is there already. Return whether it was written."""
+    content = text(notebook).encode()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with path.open("xb") as file:  # Of two commands at once, only one gets the name.
+            file.write(content)
+    except FileExistsError:
+        return False
+    return True

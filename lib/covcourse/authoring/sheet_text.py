@@ -1,5 +1,7 @@
 """The words and the code around a sheet's questions."""
 
+import json
+import re
 from inspect import cleandoc
 
 from ..exercises import bank
@@ -56,7 +58,9 @@ def as_solution(first_cell: str) -> str:
 
 def notice(variant: Variant) -> str:
     """Return the words that say that a notebook is a solution."""
-    whose = "" if variant.released else f" for {variant}"
+    # An id is what a student typed, so none of it may count as Markdown, HTML or mathematics.
+    name = re.sub(r"[^\w ,.-]|_", lambda mark: f"<span>&#{ord(mark[0])};</span>", str(variant))
+    whose = "" if variant.released else f" for {name}"
     return (
         f"**These are the worked solutions{whose}.** Each question is followed by a model answer "
         "and an explanation. Try the sheet itself first."
@@ -69,9 +73,9 @@ def set_up(sheet: str, variant: Variant) -> str:
     parts += [cleandoc(outline.set_up) for outline in _outlines(sheet, variant) if outline.set_up]
     arguments = f'"{sheet}", globals()'
     if variant.assignment:
-        typed = ascii(variant.student) if variant.student else '""'
+        typed = json.dumps(variant.student, ensure_ascii=False)
         parts.insert(0, f"student_id = {typed}  # Type your student id between the quotes.")
-        identity = f'assignment="{variant.assignment}", student=student_id'
+        identity = f"assignment={json.dumps(variant.assignment)}, student=student_id"
         arguments += f", Variant({identity}, version={variant.version})"
     elif variant.picks:
         names = "".join(f'\n    "{name}",' for name in variant.picks)

@@ -1,7 +1,43 @@
 """The commands that write sheets."""
 
+from pathlib import Path
+
 from ..authoring import notebooks
-from .commands import AddCommand, Arguments
+from ..invocation import command as command_line
+from ..learner import location
+from .commands import AddCommand, Arguments, add_folder
+
+
+def _practice(args: Arguments) -> None:
+    """Write a sheet with fresh numbers, or a review of the lessons so far."""
+    from ..learner.practice import practise
+
+    folder = location.existing(args.folder)
+    made = practise(folder, args.sheet, args.seed, args.solutions)
+    print(f"Wrote {made.path}" if made.is_new else f"{made.path} is there already, and is kept.")
+    if made.solution:
+        print(f"Its worked solutions are in {made.solution}")
+    else:
+        again = location.command_for(folder, "practice", args.sheet)
+        print(f"For its worked solutions: {again} --seed {made.seed} --solutions")
+
+
+def _assign(args: Arguments) -> None:
+    """Write homework to post, in which each student has numbers of their own."""
+    from ..learner.homework import assign
+
+    path = assign(args.sheet, args.out)
+    print(f"Wrote {path}")
+    print("Post this one file for the whole class, and tell them which id to type into it.")
+    print(f"For a student's solutions: {command_line('solution', path, '--student', 'ID')}")
+
+
+def _solution(args: Arguments) -> None:
+    """Write the worked solutions to one student's homework, or to any other sheet."""
+    from ..learner.homework import solve
+
+    path, is_new = solve(args.notebook, args.student, args.out)
+    print(f"Wrote {path}" if is_new else f"{path} is there already, and is kept.")
 
 
 def _build(args: Arguments) -> int:
@@ -15,8 +51,28 @@ def _build(args: Arguments) -> int:
     return int(args.check and bool(stale))
 
 
+def _sheet(typed: str) -> str:
+    """Read "3", "03" and "03_dependence.ipynb" alike."""
+    return Path(typed).name.partition("_")[0].lower().zfill(2)
+
+
 def register(command: AddCommand) -> None:
     """Add these commands to the parser."""
+    practice = command(_practice)
+    practice.add_argument("sheet", type=_sheet, metavar="NN", help='such as 03, or "review"')
+    add_folder(practice)
+    practice.add_argument("--seed", type=int, metavar="K", help="the same K gives the same numbers")
+    practice.add_argument("--solutions", action="store_true", help="add the worked solutions")
+
+    add = command(_assign).add_argument
+    add("sheet", type=_sheet, metavar="NN", help="the sheet, such as 03")
+    add("--out", type=Path, required=True, metavar="DIR", help="the folder to write it to")
+
+    add = command(_solution).add_argument
+    add("notebook", type=Path, help="the posted homework, or what a student handed in")
+    add("--student", metavar="ID", help="default: the id that is typed in the notebook")
+    add("--out", type=Path, default=Path(), metavar="DIR", help="default: the folder you are in")
+
     add = command(_build).add_argument
     add("number", nargs="?", default="", help="one lesson and its sheet, such as 03")
     add("--check", action="store_true", help="change nothing; fail if anything is out of date")
