@@ -63,16 +63,19 @@ MOVE = """async ([area, slider, right]) => {
 }"""
 
 
-def median_delay(area, slider, first_key):
-    """Return the median time in ms from a move to its picture."""
-    delays, right = [], first_key == "ArrowRight"
+def median_delays(page, first_key, *pairs):
+    """Return, for each (area, slider), the median time in ms from a move to its picture.
+
+    They take turns, so that other work on the machine slows them alike.
+    """
+    handles = [[part.element_handle() for part in pair] for pair in pairs]
+    delays, right = [[] for _ in pairs], first_key == "ArrowRight"
     for _ in range(12):
-        area.page.wait_for_timeout(100)
-        delays.append(
-            area.page.evaluate(MOVE, [area.element_handle(), slider.element_handle(), right])
-        )
+        for found, pair in zip(delays, handles, strict=True):
+            page.wait_for_timeout(100)
+            found.append(page.evaluate(MOVE, [*pair, right]))
         right = not right
-    return statistics.median(delays[2:])
+    return [statistics.median(found[2:]) for found in delays]
 
 
 def growth(explorer, settings):
@@ -99,15 +102,15 @@ def measure(name, page, link, scratch):
     menu(page, "Run", "Run All Cells")
     expect(shown(page, ".jp-OutputArea img")).to_have_count(2)
     view, other = find(page, name), shown(page, ".widget-interact")
-    ours = median_delay(view, control(view, explorer, attempt.move), key)
-    rival = median_delay(other, other.locator(".noUi-handle"), key)
+    pairs = (view, control(view, explorer, attempt.move)), (other, other.locator(".noUi-handle"))
+    ours, rival = median_delays(page, key, *pairs)
     menu(page, "File", "Save Notebook")
 
     static = page.context.browser.new_page()
     static.goto(write_page(explorer, scratch / name).as_uri())
     view = find(static, name)
     view.get_by_role("button", name=f"Try {number + 1}").click()
-    web = median_delay(view, control(view, explorer, attempt.move), key)
+    [web] = median_delays(static, key, (view, control(view, explorer, attempt.move)))
     static.close()
     grown = growth(explorer, [explorer.start(attempt), next_setting])
     return [ours, rival, rival / ours, web, grown]
