@@ -65,7 +65,7 @@ def in_view(notebook):
             "**Predict.**",
         ),
         (
-            ["When it says **Predict**, <!-- notebook -->run<!-- /notebook --><!-- web: look -->."],
+            ["When it says **Predict**,<!-- notebook --> run<!-- /notebook --><!-- web: look -->."],
             "When it says **Predict**, run.",
             "When it says **Predict**, look.",
         ),

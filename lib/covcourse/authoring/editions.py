@@ -84,7 +84,9 @@ def web_words(notebook: NotebookNode) -> NotebookNode:
         if cell.cell_type == "code":
             cell.source = _KERNEL_ADVICE.sub("", cell.source)
         else:
-            cell.source = _FOR_WEB.sub(r"\1", _FOR_NOTEBOOK.sub("", cell.source))
+            source = _FOR_NOTEBOOK.sub("", cell.source)
+            source = re.sub(r"(?<=\S)(?=<!-- web:)", " ", source)  # Its words are new words.
+            cell.source = _FOR_WEB.sub(r"\1", source)
     return notebook
 
 
