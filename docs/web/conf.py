@@ -12,7 +12,7 @@ extensions = [
     "excerpts",
     "formulas",
 ]
-exclude_patterns = ["*/data/**"]  # Files to download, not pages.
+suppress_warnings = ["toc.not_included"]  # Such as a data folder's README: links lead there.
 default_role = "code"
 
 nb_execution_mode = "off"  # The saved outputs are what nbval tests.

@@ -11,7 +11,8 @@ from playwright.sync_api import expect
 from covcourse.authoring import notebooks
 
 COURSE = pages("lessons") + pages("exercises")
-REFERENCE = ["docs/cheatsheet.html", "docs/glossary.html", "docs/library.html", "reference.html"]
+REFERENCE = [f"docs/{name}.html" for name in ("cheatsheet", "glossary", "library", "models")]
+REFERENCE += ["reference.html"]
 NEEDS_A_KERNEL = re.compile(
     r"Shift\+Enter|Run All|ModuleNotFoundError|[Rr]estart the kernel|Replace (the dots|each line)"
     r"|\b[Rr]un (it|them|all|the cells?|the next|the check|(this|that|its|each) cell)\b"
