@@ -43,7 +43,7 @@ def question(draw: Draw) -> Number:
         points=2,
         section="The inverse Wishart",
         prompt=rf"""
-            Two effects have an inverse Wishart prior with $\nu = 3$ and a diagonal scale matrix,
+            Two effects have an inverse Wishart prior with $\nu = 3$ and a diagonal matrix $S$,
             with $S_{{00}} = {first:g}$ for the intercept and $S_{{11}} = {second:g}$ for the slope.
             Set `wishart_wall` to the exact prior probability that the
             {"slope" if k else "intercept"}'s scale $\tau_{k}$ is below {limit}.

@@ -26,7 +26,7 @@ def question(draw: Draw) -> Choice:
     suspect = draw("wishart", ["wishart", "eta", "scales"])
     hint = f"Where in that prior do scales of {typical} lie?"
     if suspect == "wishart":
-        story = r"""an inverse Wishart with $\nu = 3$ and the identity as its scale matrix. It finds
+        story = r"""an inverse Wishart with $\nu = 3$ and the identity as its matrix $S$. It finds
             $\rho$ between 0.97 and 1."""
         wrong = [
             SEED,

@@ -6,7 +6,7 @@ from ...questions import Choice, Draw, Option, steps
 def question(draw: Draw) -> Choice:
     s0, s1, s2 = draw(7, steps(5, 12)), draw(1, [0.5, 1.5, 2]), draw(2, steps(2, 4))
     eta = draw(1, [1, 1, 2, 3, 4])
-    scales = f"""The three SDs had independent half-normal priors with scales {s0} points, {s1}
+    scales = f"""The three SDs had independent half-normal priors with sizes {s0} points, {s1}
         {"point" if s1 == 1 else "points"}/year and {s2} points."""
     lkj = f"the correlation matrix had an LKJ prior with shape {eta}"
     if eta == 1:
