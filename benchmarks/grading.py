@@ -62,7 +62,7 @@ def ours(folder, total, *options):
                 peak = max(peak, sum(process.memory_info().rss for process in family))
             except psutil.Error:
                 continue  # A kernel ended while we were counting.
-            time.sleep(0.05)
+            time.sleep(0.1)
         seconds = time.perf_counter() - start
         with Path(out, "grades.csv").open(encoding="utf-8-sig") as file:
             assert sum(int(row["score"]) for row in csv.DictReader(file)) == total

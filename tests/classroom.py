@@ -68,7 +68,8 @@ def edit(sheet, label, source):
 def checked(sheet):
     """Run all cells, here in this process, and save what they display."""
     shell = InteractiveShell.instance()
-    shell.reset()
+    for name in shell.user_ns.keys() - shell.user_ns_hidden.keys():  # Quicker than a reset.
+        del shell.user_ns[name]
     for cell in sheet["cells"]:
         if cell["cell_type"] == "code":
             with capture_output() as captured:
@@ -77,7 +78,6 @@ def checked(sheet):
                 {"output_type": "display_data", "data": shown.data, "metadata": {}}
                 for shown in captured.outputs
             ]
-    shell.reset()
     return sheet
 
 
