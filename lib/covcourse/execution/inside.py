@@ -5,6 +5,7 @@ A user id means that this is the sandbox.
 """
 
 import contextlib
+import gc
 import json
 import os
 import random
@@ -74,6 +75,7 @@ def main(connection_file: str, user: str = "") -> None:
     else:
         _end_with_parent()
     sys.modules["debugpy"] = None  # type: ignore[assignment]  # Slow to import, and unused.
+    gc.disable()  # Imports make many objects and no garbage.
 
     import numpy as np
     from ipykernel.kernelapp import IPKernelApp
@@ -96,6 +98,8 @@ def main(connection_file: str, user: str = "") -> None:
     vars(app.shell)["_tee"] = lambda channel: contextlib.nullcontext()
     app.shell.ask_exit = _do_nothing  # type: ignore[union-attr]  # So exit() ends nothing.
     sys.path.insert(0, os.getcwd())  # As in Jupyter, so that a `%%writefile` can be imported.
+    gc.freeze()
+    gc.enable()
     app.start()
 
 
