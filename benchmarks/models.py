@@ -14,12 +14,13 @@ import numpy as np
 import covprior as cp
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from designs import READING_FORMULA, reading_model, reading_rows  # noqa: E402
+from designs import READING_FORMULA, reading_model, reading_rows
 
 DRAWS, PLAUSIBLE = 4000, (150, 2000)
 
 
 def seconds(job):
+    """Time one call."""
     start = time.perf_counter()
     job()
     return time.perf_counter() - start
@@ -41,6 +42,7 @@ def bambi_draws(rows):
 
 
 def reading_design():
+    """The contenders take turns, and each gets its best round."""
     rows = reading_rows()
     jobs = {
         "floor": lambda: np.random.default_rng(0).standard_normal((DRAWS, len(rows))),

@@ -120,6 +120,11 @@ def test_the_opening_lines_tell_narrow_from_wide():
     assert repr(report).startswith(report.findings())
 
 
+def test_one_wide_scale_does_not_make_another_look_narrow():
+    wild = "prior(normal(0, 30), class = sd) + prior(normal(0, 1e5), sd, days, subject)"
+    assert "Too narrow" not in cp.audit(sleep(wild)).findings()
+
+
 def test_nothing_is_reported_from_numbers_that_were_not_given():
     for given, missing in (({}, "fixed part"), ({"beta": [1, 1]}, "sigma"), ({"sigma": 1}, "beta")):
         report = cp.audit(PRIOR, Z, **given)

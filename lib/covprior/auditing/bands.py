@@ -12,7 +12,9 @@ from ..plots.style import GREY
 from ..priors.draws import quantiles
 from ..support.arguments import Array
 from ..support.labels import listed
+from .estimates import tail_percent
 from .findings import Evidence
+from .outcomes import Outcomes
 from .tables import outcome_name
 
 _PROBS = (0.05, 0.25, 0.5, 0.75, 0.95)
@@ -23,15 +25,15 @@ _FEW_VALUES = 4
 def outcome_panel(ax: Axes, evidence: Sequence[Evidence], against: str | None) -> None:
     """Draw the median, and the middle 50% and 90% of the outcomes, for each prior."""
     model = next(found.model for found in evidence if found.outcomes and found.model)
-    name = _chosen(model.design, against)
+    name = chosen_predictor(model.design, against)
     extents = []
     for k, found in enumerate(evidence):
         if found.outcomes is None or found.model is None:
             continue
         if name and name not in found.model.design.predictors:
             continue
-        predictor = found.model.design.predictors.get(name) or _constant(found.model.design)
-        x, bands = _binned(predictor, found.outcomes.values, found.outcomes.rows)
+        predictor = predictor_named(found.model.design, name)
+        x, bands = binned(predictor, found.outcomes)
         extents.append(bands)
         if predictor.levels or len(x) <= _FEW_VALUES:
             _bars(ax, predictor, x, bands, k, len(evidence))
@@ -39,15 +41,16 @@ def outcome_panel(ax: Axes, evidence: Sequence[Evidence], against: str | None) -
             _ribbons(ax, x, bands, k)
 
     first = next(found for found in evidence if found.outcomes)
-    ax.set(title="Outcomes: median, middle 50% and 90%", xlabel=literal(name))
+    ax.set_title("Outcomes: median, middle 50% and 90%")
+    ax.set_xlabel(literal(name if model.formula or not name else f"predictor of {name}"))
     ax.set_ylabel(literal(outcome_name(first)))
     _fit_axis(ax, first, np.hstack(extents))
     if first.plausible:
         _tails(ax, evidence, first.plausible)
 
 
-def _chosen(design: Design, against: str | None) -> str:
-    """By default the predictor with most values, among those with random slopes if any."""
+def chosen_predictor(design: Design, against: str | None) -> str:
+    """Name the predictor to plot: by default one with a random slope and with many values."""
     names = list(design.predictors)
     if against is not None:
         if against not in names:
@@ -61,13 +64,14 @@ def _chosen(design: Design, against: str | None) -> str:
     return max(names, key=interest, default="")
 
 
-def _constant(design: Design) -> Predictor:
-    return Predictor(np.zeros(design.rows), ("all rows",))
+def predictor_named(design: Design, name: str) -> Predictor:
+    """Return a predictor, or a constant one for a model that has none."""
+    return design.predictors.get(name) or Predictor(np.zeros(design.rows), ("all rows",))
 
 
-def _binned(predictor: Predictor, values: Array, rows: np.ndarray) -> tuple[Array, Array]:
+def binned(predictor: Predictor, outcomes: Outcomes) -> tuple[Array, Array]:
     """Return the predictor's mean in each bin, and the outcomes' quantiles (5, bins) there."""
-    x = predictor.values[rows]
+    x, values = predictor.values[outcomes.rows], outcomes.values
     edges = np.unique(predictor.values)
     if len(edges) > _MOST_BINS and not predictor.levels:
         edges = np.unique(quantiles(predictor.values, tuple(np.arange(_MOST_BINS) / _MOST_BINS)))
@@ -137,6 +141,6 @@ def _tails(ax: Axes, evidence: Sequence[Evidence], plausible: tuple[float, float
     for word, end, shares, height, anchor in sides:
         if least < end < most:
             ax.axhline(end, color=GREY, linestyle="--", linewidth=1.2)
-            numbers = " | ".join(f"{share.value:.1%}" for share in shares if share)
+            numbers = " | ".join(tail_percent(share.value) for share in shares if share)
             text = f"{word} {end:g}: {numbers}"
             ax.text(0.02, height, text, transform=ax.transAxes, va=anchor, fontsize=10.5)

@@ -32,9 +32,14 @@ class TermEvidence:
     slopes : mapping
         For each effect whose predictor varies: the same for the change in the outcome from
         one end of that predictor's range to the other.
-    share, effect_shares : VarianceShare and a mapping of them
-        The part of the variance on the link scale, given the fixed effects, that is due to
-        the term, and to each effect apart from its covariances. Unknown without sigma.
+    share : VarianceShare or None
+        The term's part of the variance on the link scale, given the fixed effects. It is
+        unknown without sigma.
+    against_noise : Interval or None
+        The term's variance over the median variance within groups. Unlike the share, it
+        does not fall when another term is too wide.
+    effects_against_noise : mapping
+        The same for each effect, apart from its covariances.
     """
 
     term: Term
@@ -42,7 +47,8 @@ class TermEvidence:
     spread: Interval
     slopes: dict[str, Interval]
     share: VarianceShare | None
-    effect_shares: dict[str, VarianceShare]
+    against_noise: Interval | None
+    effects_against_noise: dict[str, Interval]
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,18 +81,23 @@ def differences(model: Specification, parameters: Parameters, has_fixed: bool) -
     def part_of_whole(variance: Array) -> VarianceShare:
         return VarianceShare(*interval(variance / np.maximum(between + noise, TINY)))
 
+    def against_noise(variance: Array) -> Interval:
+        with np.errstate(over="ignore"):  # With a sigma of 0 the ratio is infinite.
+            return interval(variance / max(float(np.median(noise)), TINY))
+
     has_shares, found = not np.isnan(noise).any(), []
     for k, term in enumerate(model.terms):
-        slopes, effect_shares = {}, {}
+        slopes, ratios = {}, {}
         for name, tau, z in zip(term.names, scales[k].T, term.Z.T, strict=True):
             if np.ptp(z) > 0:
                 slopes[name] = interval(gap(tau * np.ptp(z) / 2))
             if has_shares:
-                effect_shares[name] = part_of_whole(tau**2 * np.mean(z**2))
+                ratios[name] = against_noise(tau**2 * np.mean(z**2))
         spread = interval(gap(np.sqrt(np.maximum(variances[k], 0))) / 2)
         term_share = part_of_whole(variances[k]) if has_shares else None
+        ratio = against_noise(variances[k]) if has_shares else None
         draws = parameters.covariances[k]
-        found.append(TermEvidence(term, draws, spread, slopes, term_share, effect_shares))
+        found.append(TermEvidence(term, draws, spread, slopes, term_share, ratio, ratios))
     return Differences(tuple(found), on_outcome_scale, part_of_whole(noise) if has_shares else None)
 
 

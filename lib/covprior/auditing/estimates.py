@@ -87,3 +87,8 @@ def percent(part: float) -> str:
     if part > 0.995:
         return "over 99%"
     return f"{part:.1%}" if part < 0.01 else f"{part:.0%}"
+
+
+def tail_percent(part: float) -> str:
+    """Write a share with one decimal, without rounding it to nothing."""
+    return "under 0.1%" if 0 < part < 0.001 else f"{part:.1%}"

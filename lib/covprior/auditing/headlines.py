@@ -4,7 +4,7 @@ import numpy as np
 
 from ..support.table import short
 from .differences import TermEvidence
-from .estimates import percent, share
+from .estimates import percent, share, tail_percent
 from .findings import Evidence
 from .tables import LARGE_RHO, free_pairs, outcome_name, spread_unit, term_labels
 
@@ -43,7 +43,9 @@ def _outcomes(evidence: Evidence) -> str:
     assert found.below is not None and found.above is not None
     text += f" Outside {low:g} to {high:g}: {found.outside}"
     if found.outside.value > 0:
-        text += f" ({found.below.value:.1%} below, {found.above.value:.1%} above)"
+        text += (
+            f" ({tail_percent(found.below.value)} below, {tail_percent(found.above.value)} above)"
+        )
     if found.outside.value > MANY_OUTSIDE:
         return f"{text}. Too wide, or in the wrong place?"
     return f"{text}."
@@ -52,8 +54,8 @@ def _outcomes(evidence: Evidence) -> str:
 def _term(label: str, found: TermEvidence, unit: str) -> str:
     spread = found.spread
     text = (
-        f"A typical {label} differs from the average by {short(spread.median)} in {unit} "
-        f"(90%: {short(spread.low)} to {short(spread.high)})"
+        f"A typical {label} differs from the average by {short(spread.median)} "
+        f"(90%: {short(spread.low)} to {short(spread.high)}), in units of {unit}"
     )
     if found.share is None:
         return f"{text}."
@@ -68,19 +70,20 @@ def _too_narrow(
             f"Too narrow? The prior is 95% sure that {label} moves the outcome by less than "
             f"{percent(NARROW_SPREAD)} of the plausible range."
         ]
-    if found.share is None:
+    if found.against_noise is None:
         return []
-    if found.share.high < NARROW_TERM:
-        return [
-            f"Too narrow? The prior is 95% sure that {label} accounts for less than "
-            f"{percent(NARROW_TERM)} of the variance."
-        ]
-    names = [name for name, part in found.effect_shares.items() if part.high < NARROW_EFFECT]
-    if not names:
+    small = [
+        name for name, part in found.effects_against_noise.items() if part.high < NARROW_EFFECT
+    ]
+    if found.against_noise.high < NARROW_TERM:
+        what, limit = label, NARROW_TERM
+    elif small:
+        what, limit = f"{' and '.join(small)} in {label}", NARROW_EFFECT
+    else:
         return []
     return [
-        f"Too narrow? The prior is 95% sure that {' and '.join(names)} in {label} accounts for "
-        f"less than {percent(NARROW_EFFECT)} of the variance."
+        f"Too narrow? The prior is 95% sure that {what} adds less than {percent(limit)} as much "
+        "variance as the noise does."
     ]
 
 

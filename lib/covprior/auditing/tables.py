@@ -146,14 +146,14 @@ def spread_unit(evidence: Evidence) -> str:
     assert evidence.model is not None and evidence.differences is not None
     if evidence.differences.on_outcome_scale:
         return outcome_name(evidence)
-    return f"{evidence.model.outcome_law.link} units"
+    return f"the {evidence.model.outcome_law.link} link"
 
 
 CHECKS = {
     "Scales in context": Check(
         _each_term(_scales),
         "A slope's scale times its predictor's range is the SD, between groups, of the "
-        "change from one end of that range to the other, on the link scale.",
+        "change from one end of that range to the other, in the link's units.",
     ),
     "Correlations": Check(
         _each_term(_correlations), "How much weight lies near 0, and near -1 or 1?"
@@ -174,7 +174,7 @@ CHECKS = {
     "Differences between groups": Check(
         _differences,
         "A spread is how far a group one SD from the average lies from it. An effect runs "
-        "over its predictor's whole range. Shares are of the variance on the link scale, "
+        "over its predictor's whole range. Shares are of the variance in the link's units, "
         "given the fixed effects. Could real groups be this alike, or this different?",
     ),
 }
