@@ -51,3 +51,23 @@ def test_scale_against_rho(ax):
     draws = cp.Decov(dim=3).sample(5, rng=0)
     plots.scale_against_rho(ax, draws, pair=(1, 2))
     assert_allclose(ax.lines[0].get_data(), [draws.tau[:, 1], draws.corr[:, 1, 2]])
+
+
+def test_eigenvalues_are_drawn_on_the_axes_of_the_ellipse(ax):
+    plots.eigen_axes(ax, 0.6)
+    tips = [text.xy for text in ax.texts if hasattr(text, "xy")]
+    assert_allclose(tips, [[-(0.2**0.5), 0.2**0.5], [0.8**0.5, 0.8**0.5]])
+    radii = np.hypot(*ax.patches[0].get_xy().T)
+    assert_allclose([radii.min() ** 2, radii.max() ** 2], [0.4, 1.6], rtol=1e-3)
+
+
+def test_the_rings_of_the_valid_region_are_singular():
+    ax = plots.valid_region(Figure().add_subplot(projection="3d"))
+    for ring in ax.lines[:5]:
+        x, y, z = ring.get_data_3d()
+        assert_allclose(1 + 2 * x * y * z - x**2 - y**2 - z**2, 0, atol=1e-12)
+
+
+def test_the_shadow_of_the_second_arrow_is_rho(ax):
+    plots.cholesky_arrows(ax, [[1, 0], [-0.6, 0.8]])
+    assert_allclose(ax.lines[-1].get_xdata(), [0, -0.6])

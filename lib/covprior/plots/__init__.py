@@ -1,5 +1,6 @@
 """Matplotlib pictures of priors. Each function takes an Axes and returns it."""
 
+from .diagrams import cholesky_arrows, eigen_axes, valid_region
 from .panels import (
     cloud,
     density,
@@ -21,14 +22,17 @@ __all__ = [
     "PALE",
     "RED",
     "STYLE",
+    "cholesky_arrows",
     "cloud",
     "density",
+    "eigen_axes",
     "ellipse",
     "groups",
     "histogram",
     "lines",
     "marginal",
     "scale_against_rho",
+    "valid_region",
     "valid_slice",
     "written_and_obtained",
 ]

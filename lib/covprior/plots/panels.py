@@ -30,7 +30,7 @@ def plain_log_ticks(axis: Axis) -> None:
     low, high = axis.get_view_interval()
     decades = np.log10(high / low)
     steps = (1,) if decades > 2.5 else (1, 3) if decades > 1 else (1, 2, 3, 5, 7)
-    axis.set_major_locator(ticker.LogLocator(subs=steps, numticks=5))
+    axis.set_major_locator(ticker.LogLocator(subs=steps, numticks=4 if decades > 4 else 5))
     axis.set_major_formatter(ticker.StrMethodFormatter("{x:g}"))
     axis.set_minor_formatter(ticker.NullFormatter())
 
@@ -107,11 +107,11 @@ def lines(ax: Axes, coefficients: ArrayLike, x: ArrayLike, **style: Any) -> Axes
 
 
 def valid_slice(ax: Axes, a: float) -> Axes:
-    """Shade the pairs (b, c) that make a valid 3 x 3 correlation matrix with a."""
+    """Shade the pairs (R[1, 2], R[0, 2]) that make a valid 3 x 3 matrix with R[0, 1] = a."""
     ax.fill(*geometry.valid_slice(a), facecolor=PALE, edgecolor=GREY, linestyle="--")
     ticks = [-1, 0, 1]
     ax.set(xlim=(-1.05, 1.05), ylim=(-1.05, 1.05), xticks=ticks, yticks=ticks, aspect=1)
-    ax.set(xlabel="correlation b", ylabel="correlation c")
+    ax.set(xlabel="correlation ρ₁₂", ylabel="correlation ρ₀₂")
     return ax
 
 
