@@ -1,5 +1,6 @@
 """What the lessons use to show figures and numbers."""
 
+from html import escape
 from typing import Any
 
 import matplotlib as mpl
@@ -23,6 +24,13 @@ def figure(panels: int = 1, **shared: Any) -> tuple[Figure, Any]:
 def show(fig: Figure, alt: str) -> None:
     """Display a figure, with a description for readers who cannot see it."""
     display({"text/html": image_tag(fig, alt), "text/plain": alt}, raw=True)
+
+
+def folded(title: str, code: str) -> None:
+    """Display source code or a paragraph in a fold that the reader can open."""
+    body = f'<pre class="mathjax_ignore" style="white-space: pre-wrap">{escape(code)}</pre>'
+    html = f"<details><summary>{escape(title)}</summary>{body}</details>"
+    display({"text/html": html, "text/plain": f"{title}\n{code}"}, raw=True)
 
 
 def compare(label: str, values: ArrayLike, exact: float) -> None:
