@@ -3,9 +3,11 @@
 The tests, the benchmark and the web edition cover every name in `__all__`.
 """
 
+from .coding import Coding
 from .dimension import Dimension
 from .induced_covariance import InducedCovariance
 from .one_matrix import OneMatrix
+from .own_model import OwnModel
 from .prior_and_data import PriorAndData
 from .same_marginals import SameMarginals
 from .shape import Shape
@@ -15,9 +17,11 @@ from .valid_region import ValidRegion
 from .workbench import Workbench
 
 __all__ = [
+    "Coding",
     "Dimension",
     "InducedCovariance",
     "OneMatrix",
+    "OwnModel",
     "PriorAndData",
     "SameMarginals",
     "Shape",
