@@ -61,7 +61,10 @@ def test_an_audit_refuses(change, message):
     [
         (SLEEP.reaction.sample(frac=1, random_state=0), "different indexes"),
         (np.ma.masked_equal(np.where(SLEEP.days == 4, -999, SLEEP.reaction), -999), "row 4"),
-        (pd.to_timedelta(SLEEP.reaction.where(SLEEP.days != 4), "ms"), "NaT, not a number, in row 4"),
+        (
+            pd.to_timedelta(SLEEP.reaction.where(SLEEP.days != 4), "ms"),
+            "NaT, not a number, in row 4",
+        ),
         (pd.to_timedelta(SLEEP.reaction, "ms"), "durations"),
         (np.array([pd.NaT, *SLEEP.reaction[1:]]), "NaT, not a number, in row 0"),
         (SLEEP.reaction.round().astype("category"), "categories"),
