@@ -234,6 +234,7 @@ def test_errors_name_their_cause(change, message):
         ("prior(normal(0, 1), coef = days, lb = 0)", "no lb or ub"),
         ("prior(normal(0, 1))\nprior(lkj(2), class = cor)", "missing comma"),
         ("set_prior(“normal(0, 1)”)", "word processor"),
+        pytest.param(f"prior(normal(0, {'1+' * 900}1))", "nested|Cannot read", id="deep"),
         ("system('ls')", "Cannot read"),
     ],
 )

@@ -18,6 +18,7 @@ icuSetCollate(locale = "en_US")
 data <- read.csv("data.csv")
 """
 LAYOUT = """
+if ("flag" %in% names(data)) data$flag <- as.logical(data$flag)  # R reads True as text.
 sdata <- standata(formula, data)
 weights <- sin(seq_len(nrow(data)))
 empty <- brm(formula, data, empty = TRUE, backend = "mock")

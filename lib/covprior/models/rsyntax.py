@@ -6,6 +6,7 @@ import re
 import unicodedata
 
 MAX_TEXT = 20_000
+MAX_DEPTH = 150
 TOKEN = re.compile(
     r"""(?P<comment>\#[^\n]*)
     | (?P<string>"[^"]*"|'[^']*')
@@ -54,6 +55,11 @@ def parse(pieces: list[re.Match[str]]) -> ast.expr:
         raise ValueError(
             f"Cannot read `{source(pieces)}`. Look for a missing comma, bracket or quotation mark."
         ) from None
+    level: list[ast.AST] = [tree]
+    for _ in range(MAX_DEPTH):
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
+    if level:
+        raise ValueError(f"That R text is nested over {MAX_DEPTH} deep. Join long lists with c().")
     for node in ast.walk(tree):
         if isinstance(node, ast.Name):
             node.id = pieces[int(node.id[1:])][0].strip("`")
