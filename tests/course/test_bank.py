@@ -39,7 +39,7 @@ def collected(question, answer):
 @cache
 def model_answer(question):
     namespace = {"np": np, "stats": stats, "cp": cp}
-    exec(question.code, namespace)
+    exec(f"{bank.outline(question.sheet).set_up}\n{question.code}", namespace)
     return collected(question, namespace[question.name])
 
 

@@ -107,7 +107,7 @@ def test_a_friends_right_answers_earn_little(sheet):
     answers = []
     for questions in sheets:
         namespace = {"np": np, "stats": stats, "cp": cp}
-        exec("\n".join(question.code for question in questions), namespace)
+        exec("\n".join([bank.outline(sheet).set_up, *(q.code for q in questions)]), namespace)
         answers.append([collect(namespace, q.name, q.calls()) for q in questions])
     shares = [
         np.average(

@@ -89,6 +89,8 @@ def plain(value: Any, depth: int = 0) -> Any:
     if isinstance(value, cp.JointPrior):
         options = ("scales", "corr", "scale_dependence", "corr_dependence", "tied_pair")
         return {"type": "JointPrior"} | {key: plain(getattr(value, key)) for key in options}
+    if isinstance(value, cp.Model):
+        return _plain_model(value)
     if is_frozen(value):
         points = plain([getattr(value.dist, "xk", []), getattr(value.dist, "pk", [])])
         given = {key: plain(number) for key, number in parameters(value).items()}
@@ -100,6 +102,27 @@ def plain(value: Any, depth: int = 0) -> Any:
     if isinstance(value, list | tuple) and depth < 6 and len(value) <= MAX_SIZE:
         return [plain(item, depth + 1) for item in value]
     return {"type": "other", "name": type(value).__name__}
+
+
+def _plain_model(model: cp.Model) -> dict[str, Any]:
+    """A model's priors, without its data. `eta` is None unless a term has a plain LKJ prior."""
+    terms = []
+    for term in model.terms:
+        prior, eta = term.prior, None
+        if not isinstance(prior, cp.JointPrior):
+            return {"type": "other", "name": f"Model with a {type(prior).__name__} prior"}
+        if prior.dim > 1 and prior.independent and isinstance(prior.corr, cp.LKJ):
+            eta = prior.corr.eta
+        scales = dict(zip(term.names, map(plain, prior.scales), strict=True))
+        terms.append({"group": term.group, "scales": scales, "eta": eta})
+    return {
+        "type": "Model",
+        "family": model.family,
+        "centred": model.centred,
+        "beta": {name: plain(prior) for name, prior in model.beta.items()},
+        "terms": terms,
+        "sigma": plain(model.sigma),
+    }
 
 
 def _explain(error: BaseException, function: Callable[..., Any]) -> str:

@@ -95,12 +95,12 @@ def _lkj(value: dict[str, Any]) -> cp.LKJ:
 
 
 def _scale(value: dict[str, Any]) -> Any:
-    return _remembered_scale(json.dumps(value))
+    return require_scale(_remembered(json.dumps(value)), "The prior")
 
 
 @lru_cache(maxsize=64)  # SciPy takes a millisecond to make one, and a class repeats them.
-def _remembered_scale(text: str) -> Any:
-    return require_scale(_distribution(json.loads(text)), "The prior")
+def _remembered(text: str) -> Any:
+    return _distribution(json.loads(text))
 
 
 def _joint_prior(value: dict[str, Any]) -> cp.JointPrior:
@@ -111,6 +111,38 @@ def _joint_prior(value: dict[str, Any]) -> cp.JointPrior:
         corr_dependence=value["corr_dependence"],
         tied_pair=(int(value["tied_pair"][0]), int(value["tied_pair"][1])),
     )
+
+
+class StatedModel(NamedTuple):
+    """The priors of a `covprior.Model`. `terms` has each group with its effects, sorted."""
+
+    family: str
+    centred: bool
+    beta: dict[str, Any]
+    terms: list[tuple[str, list[str]]]
+    scales: dict[tuple[str, str], Any]
+    etas: dict[str, float]
+    sigma: Any
+
+
+def _model(value: dict[str, Any]) -> StatedModel:
+    terms = value["terms"]
+    if len(value["beta"]) + sum(len(term["scales"]) + 1 for term in terms) > _MOST_EFFECTS:
+        raise ValueError("The model is much larger than the question's.")
+    return StatedModel(
+        value["family"],
+        value["centred"],
+        {name: _number_or_prior(prior) for name, prior in value["beta"].items()},
+        sorted((term["group"], list(term["scales"])) for term in terms),
+        {(t["group"], name): _scale(prior) for t in terms for name, prior in t["scales"].items()},
+        {term["group"]: term["eta"] for term in terms if term["eta"] is not None},
+        _number_or_prior(value["sigma"]),
+    )
+
+
+def _number_or_prior(value: Any) -> Any:
+    is_prior = isinstance(value, dict) and value["type"] == "scale"
+    return _remembered(json.dumps(value)) if is_prior else value
 
 
 class Reader(NamedTuple):
@@ -124,7 +156,10 @@ READERS = {
     "LKJ": Reader("an LKJ prior, as made by cp.LKJ(dim=..., eta=...)", _lkj),
     "JointPrior": Reader("a joint prior, as made by cp.JointPrior(...)", _joint_prior),
     "scale": Reader("a scale prior, as made by cp.half_normal(...) and the like", _scale),
+    "Model": Reader("a whole model, as made by cp.Model(...)", _model),
     "str": Reader("text, in quotes", str),
+    "float": Reader("one number, without quotes", float),
+    "list": Reader("a list of numbers", lambda value: numbers(value, (len(value),))),
 }
 
 

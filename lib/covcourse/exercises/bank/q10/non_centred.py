@@ -49,7 +49,7 @@ def question(draw: Draw) -> Function:
     return Function(
         title="Write the non-centred form",
         points=3,
-        section="The code",
+        section="Why the code samples u",
         prompt=rf"""
             Write `non_centred(tau, L, u)`. It gets the $q$ scales, the Cholesky factor of $R$, and
             a $J \times q$ array of standard normal numbers with one *row* for each group. {task}

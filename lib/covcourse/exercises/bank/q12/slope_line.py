@@ -1,0 +1,68 @@
+"""One line of brms for a belief about a slope."""
+
+from math import log
+
+import covprior as cp
+
+from ...questions import Design, Draw, Fault, about, misses, steps
+
+FORMULA = "pressure ~ week + (1 + week | patient) + (1 | clinic)"
+ROWS = {"pressure": [0, 1], "week": [0, 12], "patient": [0, 1], "clinic": [0, 1]}
+SLOPE = ("sd", "patient", "week")
+
+
+def question(draw: Draw) -> Design:
+    low, high = draw(0.2, steps(0.05, 0.3, 0.05)), draw(0.9, steps(0.5, 1.4, 0.1))
+    mean, sd = log(low * high) / 2, log(high / low) / (2 * 1.645)
+    draw.require(low != 0.2 and abs(mean) > 0.3 and sd < 0.85)
+
+    def fault(text: str) -> Fault:
+        model = cp.Model.from_brms(FORMULA, ROWS, family="gaussian", prior=text)
+        if SLOPE in model.defaults:
+            return "elsewhere"
+        if not {("sd", "patient", "Intercept"), ("sd", "clinic", "Intercept")} <= model.defaults:
+            return "too_general"
+        assert isinstance(model.terms[0].prior, cp.JointPrior)
+        prior = model.terms[0].prior.scales[1]
+        if not any(misses(tail, 0.05, 0.01) for tail in (prior.cdf(low), prior.sf(high))):
+            return None
+        if prior.dist.name != "lognorm":
+            return "tails"
+        if low <= log(prior.median()) <= high:
+            return "no_log"
+        return "log_sd" if not misses(log(prior.median()), mean, 0.02) else "tails"
+
+    return Design(
+        title="Hand it over",
+        points=2,
+        section="Hand it over",
+        prompt=f"""
+            Your colleague thinks again, and is now 90% sure that the scale of the patients' slopes
+            lies between {low} and {high} mmHg a week, with 5% on each side. Set `slope_line` to
+            one brms statement, in quotes, that gives this prior to that scale and to no other.
+        """,
+        hints=(
+            "The statement needs a `class`, a `group` and a `coef`.",
+            r"""Stan's `lognormal` takes the mean and SD of $\log\tau$. Work them out as in lesson
+            10, or read them from `cp.export`.""",
+        ),
+        code=f"""
+            slope_line = (
+                "prior(lognormal({mean:.3f}, {sd:.3f}), class = sd, group = patient, coef = week)"
+            )
+        """,
+        worked=rf"""
+            The mean of $\log\tau$ is halfway between $\log {low}$ and $\log {high}$, at
+            ${about(mean)}$. Its SD is their distance over $2 \times 1.645$, which is {about(sd)}.
+            Without `coef`, the line would reach the patients' intercepts too.
+        """,
+        kind="str",
+        fault=fault,
+        mistakes={
+            "elsewhere": "That statement does not reach the scale of the patients' slopes.",
+            "too_general": "That statement reaches an intercept's scale too. Name group and coef.",
+            "no_log": "A lognormal's first number is the mean of the logarithm, not of the scale.",
+            "log_sd": "The centre is right, but the SD of the logarithm is not.",
+            "tails": "That prior does not put 5% on each side of the interval.",
+        },
+    )

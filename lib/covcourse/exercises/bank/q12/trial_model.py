@@ -1,0 +1,109 @@
+"""A whole model that meets beliefs from both sides."""
+
+from typing import Any
+
+from ...questions import Design, Draw, Fault, about, above, misses, steps
+from ...reading import StatedModel
+
+SLACK = 0.015
+TERMS = [("clinic", ["Intercept"]), ("patient", ["Intercept", "week"])]
+
+
+def question(draw: Draw) -> Design:
+    start = draw(130, steps(120, 145, 5))
+    patient = draw(6, steps(5, 9)), draw(18, steps(14, 22))
+    change = draw(1.2, [1.2, 1.8, 2.4]), draw(9, [6, 7.2, 9, 12])
+    clinic, sigma = draw(8, steps(5, 10)), draw(7, steps(5, 9))
+    slope = change[0] / 12, change[1] / 12
+    draw.require((start, sigma) != (130, 7))
+
+    def meets(prior: Any, ends: tuple[float, float]) -> bool:
+        tails = prior.cdf(ends[0]), prior.sf(ends[1])
+        return not any(misses(tail, 0.05, SLACK) for tail in tails)
+
+    def scale_fault(prior: Any, ends: tuple[float, float], otherwise: str) -> Fault:
+        if meets(prior, ends):
+            return None
+        if not misses(prior.sf(ends[1]), 0.05, SLACK) and above(prior.cdf(ends[0]), 0.065):
+            return "near_zero"
+        return otherwise
+
+    def fault(model: StatedModel) -> Fault:
+        if model.family != "gaussian" or model.terms != TERMS or len(model.beta) != 2:
+            return "formula"
+        if model.centred:
+            return "centred"
+        intercept = model.beta.get("Intercept")
+        if not hasattr(intercept, "cdf") or not meets(intercept, (start, start + 20)):
+            return "intercept"
+        if model.beta.get("week") != -0.5 or model.sigma != sigma:
+            return "known"
+        if meets(model.scales["patient", "week"], change):
+            return "total_as_slope"
+        found = scale_fault(model.scales["patient", "Intercept"], patient, "patients")
+        found = found or scale_fault(model.scales["patient", "week"], slope, "slopes")
+        if not found and misses(model.scales["clinic", "Intercept"].cdf(clinic), 0.95, SLACK):
+            return "clinics"
+        return found or (None if model.etas == {"patient": 2} else "correlation")
+
+    return Design(
+        title="Repair it",
+        points=4,
+        section="Repair it",
+        prompt=rf"""
+            You ask for beliefs. Each interval holds 90%, with 5% on each side.
+
+            - The average pressure in week 0 is between {start} and {start + 20} mmHg.
+            - The SD between patients in week 0 is between {patient[0]} and {patient[1]} mmHg.
+            - The SD of their *total change over the 12 weeks* is between {change[0]} and
+              {change[1]} mmHg.
+            - Clinics may be all alike. The SD between them is below {clinic} mmHg, with
+              probability 0.95.
+
+            Use LKJ(2), hold the fixed slope at $-0.5$, and hold $\sigma$ at {sigma}. Set
+            `trial_model` to a `cp.Model`, on `formula` and `trial`, that says all this.
+        """,
+        hints=(
+            """Call `cp.Model(formula, trial, family="gaussian")`, and let its error messages list
+            what is missing. Convert the change into a slope first.""",
+            """`cp.scale_between` takes both ends. A normal's 90% is its mean ± 1.645 SD, and a
+            half-normal's 95% limit is 1.96 times its size.""",
+        ),
+        code=f"""
+            patients = [
+                cp.scale_between({patient[0]}, {patient[1]}, prob=0.9),
+                cp.scale_between({change[0]} / 12, {change[1]} / 12, prob=0.9),
+            ]
+            trial_model = cp.Model(
+                formula,
+                trial,
+                family="gaussian",
+                beta={{"Intercept": stats.norm({start + 10}, 10 / 1.645), "week": -0.5}},
+                effects={{
+                    "patient": cp.JointPrior(patients, cp.LKJ(dim=2, eta=2)),
+                    "clinic": cp.half_normal({clinic} / 1.96),
+                }},
+                sigma={sigma},
+            )
+        """,
+        worked=f"""
+            The slope's scale lies between {about(slope[0])} and {about(slope[1])} mmHg a week.
+            Patients surely differ, so their scales keep away from zero. Clinics may not, so a
+            half-normal suits them. Now run `cp.audit(trial_model, plausible=(80, 200))`, and read
+            it from both sides.
+        """,
+        kind="Model",
+        fault=fault,
+        mistakes={
+            "formula": "That is not the trial's model. Use `formula`, and the Gaussian family.",
+            "centred": "Your intercept's prior is at the mean week. The belief is about week 0.",
+            "intercept": "The intercept's prior does not have 5% on each side of its interval.",
+            "known": "Give the fixed slope and sigma as the plain numbers in the question.",
+            "total_as_slope": "The third interval is for all 12 weeks, and the slope is per week.",
+            "near_zero": "A scale meets its upper end, but has too much weight near zero.",
+            "patients": "The scale of the patients' intercepts misses its interval.",
+            "slopes": "The scale of the patients' slopes misses its interval.",
+            "clinics": "The clinics' scale misses its limit.",
+            "correlation": "The patients' two effects need LKJ(2), independent of their scales.",
+        },
+    )
