@@ -72,7 +72,7 @@ class OwnModel(Explorer):
             "prior that is too narrow, and only you know how far it may go.",
             check=lambda s: [
                 s["outside"][s.stops < 1] <= s.at(1).outside,
-                np.diff(s["spreads"][:, 0, 1]) > 0,
+                s.at(0.01).spreads[0, 1] < 0.5 * s.at(1).spreads[0, 1],
             ],
         ),
         Try(
