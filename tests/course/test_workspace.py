@@ -79,7 +79,7 @@ def test_a_folder_from_the_first_release_upgrades_whole(tmp_path, monkeypatch, c
     assert cli.main(["init"]) == 0
     assert contents(old) == contents(new) | mine
     assert f"Kept your {LESSON}" in capsys.readouterr().out
-    assert cli.main(["progress", str(old)]) == 0
+    assert cli.main(["progress"]) == 0
     assert "1 of 10" in capsys.readouterr().out
 
 
