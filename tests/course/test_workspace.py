@@ -118,7 +118,7 @@ def test_fresh_only_adds_files_even_when_it_races_with_itself(folder):
     ("words", "made"),
     [
         (["3"], "exercises/03_dependence-fresh-1.ipynb"),
-        (["03", "--lesson"], "lessons/03_dependence-fresh-1.ipynb"),
+        (["03", "--lesson", ".."], "lessons/03_dependence-fresh-1.ipynb"),
         (["0"], "lessons/00_start_here-fresh-1.ipynb"),
         (["03_dependence.ipynb"], "exercises/03_dependence-fresh-1.ipynb"),
         (["lessons\\03_dependence.ipynb"], "lessons/03_dependence-fresh-1.ipynb"),

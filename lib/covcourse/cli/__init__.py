@@ -12,7 +12,7 @@ from .commands import Arguments, Run
 TITLE = "Priors for Scales and Correlations"
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parse(words: list[str], args: Arguments) -> Arguments:
     parser = argparse.ArgumentParser(invocation.command().replace("%", "%%"), description=TITLE)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
@@ -26,7 +26,10 @@ def _parser() -> argparse.ArgumentParser:
 
     for module in (folder, scores, sheets):
         module.register(command)
-    return parser
+    if words and words[0] in commands.choices:
+        # Plain parsing would refuse a folder that comes after an option: `fresh 01 --lesson DIR`.
+        return commands.choices[words[0]].parse_intermixed_args(words[1:], args)
+    return parser.parse_args(words, args)
 
 
 def _split(argv: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -48,7 +51,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     words, jupyter = _split(sys.argv[1:] if argv is None else argv)
-    args = _parser().parse_args(words, Arguments(jupyter=jupyter))
+    args = _parse(words, Arguments(jupyter=jupyter))
     try:
         return args.run(args) or 0
     except (ValueError, OSError) as error:
