@@ -10,7 +10,6 @@ from ..authoring import notebooks
 from ..authoring.editions import learner_lesson
 from ..authoring.notebooks import course_root
 from ..authoring.sheets import learner_solution
-from . import location
 from .location import MANIFEST
 
 FORMAT = 1
@@ -58,11 +57,6 @@ def fresh(folder: Path, wanted: str, *, lesson: bool = False) -> Path:
     target = _write_beside(folder / name, content)
     _write_manifest(folder, delivered | {target.relative_to(folder).as_posix(): _digest(content)})
     return target
-
-
-def require_course(folder: Path) -> None:
-    """Raise unless the folder is a learner's copy."""
-    location.existing(folder)
 
 
 def _versions_received(name: str, delivered: dict[str, str]) -> set[str]:
