@@ -41,7 +41,7 @@ def test_checked_sheets_are_not_run(folder, capsys, monkeypatch):
     assert "01_covariance 8 of 10 points" in said and "not right Ready to hand in. 02" in said
     assert "02_joint_prior-fresh-1 6 of 9 points" in said and "in, with 1 not answered" in said
     assert "03_dependence not started" in said and "Total: 14 of" in said
-    assert "which_factorisation ● recorded" in said
+    assert "which_factorisation ● recorded" in said and "marked after you hand in" in said
 
 
 def test_what_to_practise_follows_the_latest_check(folder, capsys):

@@ -14,6 +14,7 @@ from ..exercises.questions import Choice
 _LONGEST = 800
 _SIGNS = {"times": "×", "cdot": "·", "sim": "~", "le": "≤", "ge": "≥", "pm": "±", "infty": "∞"}
 _SIGNS |= {"mid": "|", "approx": "≈", "propto": "∝", "sqrt": "√", "lambda": "λ", "det": "det"}
+_SIGNS |= {"lvert": "|", "rvert": "|"}
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 

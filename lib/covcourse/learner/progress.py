@@ -29,7 +29,9 @@ class _Standing:
 
     def lines(self, title: str) -> Iterator[str]:
         possible = sum(question.points for question in self.work.questions)
-        yield f"{title:22} {self.score} of {possible} points"
+        later = sum(q.points for q in self.work.questions if self._has(q.name, "recorded"))
+        still_open = f", and {later} that are marked after you hand in" if later else ""
+        yield f"{title:22} {self.score} of {possible} points{still_open}"
         for name, verdict in self.verdicts.items():
             remark = verdict.message if verdict.status == "unanswered" else ""
             yield f"    {name:22} {WORDS[verdict.status]} {remark}".rstrip()
