@@ -124,7 +124,6 @@ CASES = {
                 *("print('x' * 50_000_000)", "'y' * 50_000_000"),
                 "%matplotlib inline\n!echo hello\n%load_ext autoreload\n%precision 2",
             ],
-            yield_covariance=f"{CHATTER}\nyield_covariance = -0.084",
             reading_parts="import os\nos.write(2, bytes(10**6))\nreading_parts = [6, 1.5, 0.4]",
             largest_covariance="import warnings\nwarnings.warn('!')\nlargest_covariance = 0.35",
             spread_at_four="%%time\nspread_at_four = 0.7",
@@ -237,6 +236,12 @@ def test_every_disagreement_is_listed(outcome):
     assert "largest_covariance: points given" in changed
     assert "spread_at_four: points given: the record is wrong" in mended
     assert "points given" not in outcome.page("unlike_the_session")
+
+
+def test_more_output_than_memory(sandbox, tmp_path):
+    sheet = answered(spread_at_four=f"{CHATTER}\nspread_at_four = 0.7")
+    outcome = grade(tmp_path, {"ana.ipynb": sheet}, "--timeout", 120, run=True)
+    assert outcome.scores() == {"ana": "10"}
 
 
 def test_luck_is_the_same_in_every_run(tmp_path):
