@@ -130,7 +130,7 @@ def test_a_large_explorer_offers_only_what_it_has(site, visit):
     expect(control(view, bench, "high1")).to_have_attribute("aria-valuetext", "0.25")
     view.get_by_role("button", name="Try 5").click()
     control(view, bench, "system").select_option("PyMC")
-    expect(view.get_by_role("region")).to_contain_text("def random_effects")
+    expect(view.get_by_role("region")).to_contain_text("pm.LogNormal")
 
 
 @needs_chromium
