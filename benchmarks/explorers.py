@@ -84,7 +84,7 @@ def growth(explorer, settings):
     for moves in (20, 200):
         for k in range(moves):
             explorer.move(settings[k % 2])
-            explorer.canvas.png()
+            explorer.canvas.jpeg()
         sizes.append(psutil.Process().memory_info().rss / 2**20)
     return sizes[1] - sizes[0]
 

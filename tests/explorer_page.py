@@ -78,4 +78,6 @@ def try_everything(view, explorer):
         expect_setting(view, explorer, setting)
         assert not (hidden := out_of_sight(view)), (hidden, attempt.prompt)
         assert control(view, explorer, attempt.move).bounding_box()["width"] > 80
-        assert view.get_by_role("img", name=explorer.alt).bounding_box()["height"] > 110
+        picture = view.get_by_role("img", name=explorer.alt)
+        expect(picture).to_have_js_property("naturalWidth", explorer.canvas.image().width)
+        assert picture.bounding_box()["height"] > 110

@@ -32,7 +32,7 @@ class Widget(anywidget.AnyWidget):
             "values": explorer.written(explorer.values),
             "sentence": explorer.result.sentence,
             "code": explorer.result.code,
-            "png": explorer.canvas.png(),
+            "jpeg": explorer.canvas.jpeg(),
         }
 
     def _answer(self, widget: Any, request: dict[str, Any], buffers: Any) -> None:

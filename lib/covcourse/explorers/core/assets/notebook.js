@@ -25,7 +25,7 @@ function render({ model, el }) {
   function draw() {
     const frame = model.get("frame");
     URL.revokeObjectURL(source);
-    source = URL.createObjectURL(new Blob([frame.png], { type: "image/png" }));
+    source = URL.createObjectURL(new Blob([frame.jpeg], { type: "image/jpeg" }));
     view.show({ ...frame, source });
     view.refuse(frame.refusal);
     if (frame.answers === request?.id) {
