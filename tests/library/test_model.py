@@ -173,6 +173,8 @@ def with_value(column, value, row=7):
         ({"data": with_value("days", "n/a")}, "'n/a' in row 7"),
         ({"data": with_value("subject", " ")}, "'subject' has 1 missing"),
         ({"data": with_value("subject", "308 ")}, "both 308 and '308 '"),
+        ({"data": SLEEP.assign(subject=["s1", "S1"] * 90)}, "both 's1' and 'S1'"),
+        ({"data": SLEEP.assign(days=["\u00e9", "e\u0301"] * 90)}, "has both"),
         ({"data": with_value("reaction", None)}, "'reaction' has 1 missing"),
         ({"data": SLEEP.assign(days=[f"{d},5" for d in SLEEP.days.astype(int)])}, "decimal=','"),
         ({"data": SLEEP.assign(days=pd.to_timedelta(SLEEP.days, "D"))}, "dates or durations"),

@@ -122,7 +122,7 @@ def _coded(name: str, value: Values, drop_first: bool) -> list[Column]:
 
 def _grouping(bar: Bar, values: dict[str, Values], data: Data) -> Grouping:
     names = [variable.text for variable in bar.group]
-    columns = [data.labels(name) for name in names]
+    columns = [data.labels(name, any_case=True) for name in names]
     keys = pd.MultiIndex.from_arrays(columns) if len(columns) > 1 else pd.Index(columns[0])
     index, labels = keys.factorize()
     Z = _matrix(bar.side, values, data.rows, spans_intercept=False)

@@ -2,6 +2,7 @@
 
 import ast
 import difflib
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -78,16 +79,19 @@ class Data:
             )
         return column.infer_objects()
 
-    def labels(self, name: str) -> Any:
-        """Return a column of group labels or levels."""
+    def labels(self, name: str, any_case: bool = False) -> Any:
+        """Return a column of labels. With `any_case`, even a capital is taken for a slip."""
         column = self.column(name)
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            return column
         spellings: dict[str, Any] = {}
         for label in column.unique():
-            first = spellings.setdefault(str(label).strip(), label)
+            plain = unicodedata.normalize("NFKC", str(label)).strip()
+            first = spellings.setdefault(plain.casefold() if any_case else plain, label)
             if first is not label:
                 raise ValueError(
                     f"Column {name!r} has both {first!r} and {label!r}. If they are the same, "
-                    "spell them the same; if not, give them names that differ."
+                    'spell them the same. If not, convert the column with .astype("category").'
                 )
         return column
 
