@@ -81,7 +81,7 @@ def _file_meant(wanted: str, lesson: bool) -> str:
 
 def _course_files(solutions: bool) -> list[str]:
     """Return the names of all that a learner gets: notebooks, their data, and two pages."""
-    root, names = course_root(), ["docs/cheatsheet.md", "docs/glossary.md"]
+    root, names = course_root(), ["docs/cheatsheet.md", "docs/glossary.md", "docs/models.md"]
     for folder in ["lessons", "exercises", "solutions"] if solutions else ["lessons", "exercises"]:
         for path in (root / folder).rglob("*"):
             name = path.relative_to(root)
