@@ -125,6 +125,11 @@ def test_one_wide_scale_does_not_make_another_look_narrow():
     assert "Too narrow" not in cp.audit(sleep(wild)).findings()
 
 
+def test_a_predictor_far_from_zero_is_pointed_out():
+    assert "runs from 2015 to 2020" in cp.audit(PRIOR, Z + [0, 2015]).findings()
+    assert "Centre" not in cp.audit(PRIOR, Z + [0, 1]).findings()
+
+
 def test_nothing_is_reported_from_numbers_that_were_not_given():
     for given, missing in (({}, "fixed part"), ({"beta": [1, 1]}, "sigma"), ({"sigma": 1}, "beta")):
         report = cp.audit(PRIOR, Z, **given)
@@ -206,7 +211,11 @@ def test_priors_without_moments_side_by_side():
     assert abs(leading("Correlations", "P(|rho[<b>, $x^$]| > 0.8)", "<i>") - 20) < 1.5
     assert abs(leading("Support", "P(det R < 0.1)", "heavy") - 100 * (1 - 0.9**0.5)) < 0.8
     row = "their product with |rho[<b>, $x^$]|"
-    assert abs(leading("Joint draws", row, "heavy")) < 0.04
+    assert report.tables["Joint draws"][row]["heavy"] == "0 (independent)"
+    matched = cp.JointPrior(PRIOR.scales, PRIOR.corr, scale_dependence=1)
+    found = cp.audit(matched).tables["Joint draws"]
+    assert found["tau[b0] with tau[b1]"]["prior"] == "+1.00"
+    assert abs(float(found["their product with rho[b0, b1]"]["prior"])) < 0.07
     assert leading("Joint draws", row, "<i>") > 0.5
 
 

@@ -237,12 +237,30 @@ def test_errors_name_their_cause(change, message):
         ("prior(normal(0, 1))\nprior(lkj(2), class = cor)", "missing comma"),
         ("set_prior(“normal(0, 1)”)", "word processor"),
         pytest.param(f"prior(normal(0, {'1+' * 900}1))", "nested|Cannot read", id="deep"),
+        ("p <- prior(normal(0, 1))\np <- c(p, prior(lkj(2), class = cor))", "one expression"),
+        ("prior(LKJ(2), class = cor)", "lower case"),
         ("system('ls')", "Cannot read"),
     ],
 )
 def test_errors_in_brms_text(prior, message):
     with pytest.raises(ValueError, match=message):
         brms(prior)
+
+
+def test_the_reading_of_the_outcome_is_shown():
+    answers = SLEEP.assign(y=np.where(SLEEP.days < 8, "correct", "error"))
+    one = brms("prior(normal(logit(0.8), 1), class = Intercept)", "y ~ 1", answers, "bernoulli")
+    assert_allclose([one.design.y.mean(), one.beta["Intercept"].mean()], [0.2, np.log(4)])
+    assert "A success is 'error'" in repr(one) and "error counted as a success" in one.methods()
+    assert 'c("correct", "error")' in cp.export(one, "brms")
+    assert "no acc: a planned study" in repr(brms("", "acc ~ 1", answers, "bernoulli"))
+
+
+def test_short_codes_may_differ_in_case():
+    gene = SLEEP.assign(gene=["AA", "Aa", "aa"] * 60)
+    assert list(brms("", "reaction ~ gene", gene).beta) == ["Intercept", "geneAa", "geneAA"]
+    with pytest.raises(ValueError, match="both 'low' and 'LOW'"):
+        brms("", "reaction ~ dose", SLEEP.assign(dose=["low", "LOW"] * 90))
 
 
 def test_a_default_that_needs_the_outcomes_is_not_guessed():

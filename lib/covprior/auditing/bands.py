@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from ..models.terms import Design, Predictor
 from ..plots.intervals import look
-from ..plots.panels import literal, plain_log_ticks
+from ..plots.panels import literal, plain_log_ticks, shortened
 from ..plots.style import GREY
 from ..priors.draws import quantiles
 from ..support.arguments import Array
@@ -95,9 +95,9 @@ def _bars(ax: Axes, predictor: Predictor, x: Array, bands: Array, k: int, count:
     ax.vlines(place, bands[1], bands[3], color=colour, linewidth=9, alpha=0.45)
     ax.plot(place, bands[2], linestyle="", **look(k))
     labels = [predictor.levels[round(v)] if predictor.levels else f"{v:.4g}" for v in x]
-    ax.set_xticks(range(len(x)), [literal(label[:12]) for label in labels])
-    if len(x) > _FEW_VALUES:
-        ax.tick_params(axis="x", labelrotation=45, labelsize=9)
+    ax.set_xticks(range(len(x)), [shortened(label, 16) for label in labels])
+    if sum(len(label) + 1 for label in labels) > 20:
+        ax.tick_params(axis="x", labelrotation=30, labelsize=9)
     ax.set_xlim(-0.6, len(x) - 0.4)
 
 

@@ -87,7 +87,7 @@ def _correlation_rows(found: Evidence) -> Rows:
     rows: dict[str, Interval] = {}
     for k, (prefix, draws) in enumerate(_named_draws(found)):
         pairs = free_pairs(draws)
-        corr = getattr(found.terms[k].term.prior, "corr", None) if found.terms else None
+        corr = getattr(found.priors[k], "corr", None)
         if len(pairs) > 3 and isinstance(corr, LKJ):
             pairs = {f"each of {len(pairs)} pairs": (0, 1)}
         rows |= {prefix + name: interval(draws.corr[:, *pair]) for name, pair in pairs.items()}

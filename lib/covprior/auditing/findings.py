@@ -10,7 +10,7 @@ import numpy as np
 from ..models.predictive import Predictive, only_term, simulate
 from ..models.simulation import draw_parameters, flat_advice
 from ..models.specification import Specification
-from ..priors.draws import Draws
+from ..priors.draws import Draws, Prior
 from ..support import arguments as check
 from .differences import Differences, TermEvidence, differences
 from .estimates import Share
@@ -28,14 +28,15 @@ class Evidence:
 
     Attributes
     ----------
-    covariances : tuple of Draws
-        The draws of each term's covariance matrix; `draws` where there is one term.
+    priors, covariances : tuple
+        Each term's prior and its `Draws`; the latter is `draws` where there is one term.
     differences : Differences or None
         How much the groups differ. `terms` holds each term's `spread` and `share`.
     outcomes : Outcomes or None
         None if the given numbers do not determine them; `lacking` then says why.
     """
 
+    priors: tuple[Prior, ...]
     covariances: tuple[Draws, ...]
     n: int
     model: Specification | None = None
@@ -89,6 +90,7 @@ def gather(
     start = copy.deepcopy(rng)
     parameters = draw_parameters(model, n, rng)
     return Evidence(
+        tuple(term.prior for term in model.terms),
         parameters.covariances,
         n,
         model,

@@ -25,7 +25,7 @@ def headlines(evidence: Evidence) -> list[str]:
         lines = [_outcomes(evidence)]
     for label, term in zip(term_labels(evidence), evidence.terms, strict=True):
         lines.append(_term(label, term, spread_unit(evidence)))
-        lines += _too_narrow(label, term, evidence.plausible)
+        lines += _too_narrow(label, term, evidence.plausible) + _far_from_zero(label, term)
     return lines + _correlations(evidence)
 
 
@@ -54,7 +54,7 @@ def _outcomes(evidence: Evidence) -> str:
 def _term(label: str, found: TermEvidence, unit: str) -> str:
     spread = found.spread
     text = (
-        f"A typical {label} differs from the average by {short(spread.median)} "
+        f"Spread in {label}: a typical one differs from the average by {short(spread.median)} "
         f"(90%: {short(spread.low)} to {short(spread.high)}), in units of {unit}"
     )
     if found.share is None:
@@ -84,6 +84,17 @@ def _too_narrow(
     return [
         f"Too narrow? The prior is 95% sure that {what} adds less than {percent(limit)} as much "
         "variance as the noise does."
+    ]
+
+
+def _far_from_zero(label: str, found: TermEvidence) -> list[str]:
+    """A slope's scale then does most of its work outside the data, where nobody looks."""
+    lows, highs = found.term.Z.min(axis=0), found.term.Z.max(axis=0)
+    return [
+        f"Centre it? In {label}, the predictor of {name} runs from {low:g} to {high:g}. Its "
+        "slopes fan out from 0, which is far from the data."
+        for name, low, high in zip(found.term.names, lows, highs, strict=True)
+        if max(low, -high) > high - low > 0
     ]
 
 

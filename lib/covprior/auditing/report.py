@@ -179,7 +179,7 @@ def audit(
             )
         elif groups is None and plausible is None and not arrays:
             draws = draw_from(one, draw_count(n, rows=1), generator)
-            found[label] = Evidence((Draws(draws.tau, draws.corr, names),), len(draws))
+            found[label] = Evidence((one,), (Draws(draws.tau, draws.corr, names),), len(draws))
         else:
             raise ValueError("Outcomes need a design: pass Z, the random effects' predictors.")
     return Audit(found)

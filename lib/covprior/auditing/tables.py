@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..matrices.validity import check_correlation
-from ..models.terms import Term
-from ..priors.draws import Draws
+from ..priors.draws import Draws, Prior
+from ..priors.joint import JointPrior
+from ..support.arguments import Array
 from ..support.table import short
 from .estimates import interval, rank_correlation, share
 from .findings import Evidence
@@ -25,6 +26,14 @@ class Check(NamedTuple):
     note: str
 
 
+class _Drawn(NamedTuple):
+    """One term's prior, its draws, and its predictors if there is a design."""
+
+    prior: Prior
+    draws: Draws
+    Z: Array | None
+
+
 def term_labels(evidence: Evidence) -> list[str]:
     """Name each term: by its group, or in full where a group has several."""
     terms = [found.term for found in evidence.terms]
@@ -32,32 +41,34 @@ def term_labels(evidence: Evidence) -> list[str]:
     return [term.group if groups.count(term.group) == 1 else repr(term) for term in terms]
 
 
-def _each_term(check: Callable[[Draws, Term | None], Rows]) -> Callable[[Evidence], Rows]:
+def _each_term(check: Callable[[_Drawn], Rows]) -> Callable[[Evidence], Rows]:
     """Run a check on each term. In a Model, each heading starts with the term's name."""
 
     def rows(evidence: Evidence) -> Rows:
         if evidence.model is None:
-            return check(evidence.draws, None)
+            return check(_Drawn(evidence.priors[0], evidence.draws, None))
         found: Rows = {}
         for label, one in zip(term_labels(evidence), evidence.terms, strict=True):
+            own = check(_Drawn(one.term.prior, one.draws, one.term.Z))
             prefix = f"{label}: " if evidence.model.formula else ""
-            found |= {prefix + row: value for row, value in check(one.draws, one.term).items()}
+            found |= {prefix + row: value for row, value in own.items()}
         return found
 
     return rows
 
 
-def _scales(draws: Draws, term: Term | None) -> Rows:
-    found = {}
+def _scales(one: _Drawn) -> Rows:
+    draws, found = one.draws, {}
     for k, name in enumerate(draws.names):
         found[f"tau[{name}]"] = interval(draws.tau[:, k])
-        if term is not None and (span := float(np.ptp(term.Z[:, k]))) > 0:
+        if one.Z is not None and (span := float(np.ptp(one.Z[:, k]))) > 0:
             heading = f"tau[{name}] × its predictor's range ({short(span)})"
             found[heading] = interval(draws.tau[:, k] * span)
     return found
 
 
-def _correlations(draws: Draws, term: Term | None) -> Rows:
+def _correlations(one: _Drawn) -> Rows:
+    draws = one.draws
     found: Rows = {}
     for label, (i, j) in free_pairs(draws).items():
         rho = draws.corr[:, i, j]
@@ -70,21 +81,29 @@ def _correlations(draws: Draws, term: Term | None) -> Rows:
     return found
 
 
-def _dependence(draws: Draws, term: Term | None) -> Rows:
+def _dependence(one: _Drawn) -> Rows:
+    def link(x: Array, y: Array) -> Any:
+        """Among many estimates of a known zero, one would look like a finding by chance."""
+        if isinstance(one.prior, JointPrior) and one.prior.independent:
+            return "0 (independent)"
+        return rank_correlation(x, y)
+
+    draws = one.draws
     found: Rows = {}
     tau, names, free = draws.tau, draws.names, free_pairs(draws)
     for label, (i, j) in draws.pairs.items():
         if label in free:
             found[f"cov[{label}]"] = interval(draws.cov[:, i, j])
-        found[f"tau[{names[i]}] with tau[{names[j]}]"] = rank_correlation(tau[:, i], tau[:, j])
+        found[f"tau[{names[i]}] with tau[{names[j]}]"] = link(tau[:, i], tau[:, j])
         if label in free:
             rho, product = draws.corr[:, i, j], np.log(tau[:, i]) + np.log(tau[:, j])
-            found[f"their product with rho[{label}]"] = rank_correlation(product, rho)
-            found[f"their product with |rho[{label}]|"] = rank_correlation(product, abs(rho))
+            found[f"their product with rho[{label}]"] = link(product, rho)
+            found[f"their product with |rho[{label}]|"] = link(product, abs(rho))
     return found
 
 
-def _support(draws: Draws, term: Term | None) -> Rows:
+def _support(one: _Drawn) -> Rows:
+    draws = one.draws
     if not free_pairs(draws):
         return {}
     report = check_correlation(draws.corr)

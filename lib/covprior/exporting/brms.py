@@ -156,6 +156,7 @@ def model_code(model: Specification) -> str:
         filler = 0 if model.outcome_law.counts else 1
         body += [
             f"planned <- !all(c({names}) %in% names(data))",
+            'if (planned) message("The data have no outcomes, so this samples from the prior.")',
             f"if (planned) data[c({names})] <- {filler}  # brms wants outcomes, and ignores these.",
         ]
         options += ',\n      sample_prior = if (planned) "only" else "no"'

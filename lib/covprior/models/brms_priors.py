@@ -32,6 +32,13 @@ class BrmsPriors:
         known = self._addresses()
         for statement in statements:
             address = statement.kind, statement.group, statement.coef
+            if (
+                address not in known
+                and statement.kind == "sd"
+                and not statement.group
+                and statement.coef
+            ):
+                raise ValueError(f"{statement.text} matches no parameter: a coef needs its group.")
             if address not in known:
                 raise ValueError(
                     f"{statement.text} matches no parameter of this model. A prior can go to:\n"

@@ -30,7 +30,12 @@ _LAWS: dict[str, tuple[str, Callable[..., Any]]] = {
 _LKJ = ("lkj", "lkj_corr", "lkj_corr_cholesky")
 _FIELDS = ("prior", "class", "coef", "group")
 _ARITHMETIC = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul}
-_FUNCTIONS = {"log": math.log, "exp": math.exp, "sqrt": math.sqrt}
+_FUNCTIONS: dict[str, Callable[[float], float]] = {
+    "log": math.log,
+    "exp": math.exp,
+    "sqrt": math.sqrt,
+    "logit": lambda p: math.log(p / (1 - p)),
+}
 
 
 class Statement(NamedTuple):
@@ -50,6 +55,8 @@ def read_priors(text: str) -> list[Statement]:
     pieces = rsyntax.tokens(text, "prior")
     if len(pieces) > 2 and pieces[1][0] in ("<-", "="):
         pieces = pieces[2:]
+    if any(token[0] in ("<-", "brm") for token in pieces):
+        raise ValueError("Give only the priors, as one expression: c(prior(...), prior(...)).")
     packages = [k for k in range(1, len(pieces)) if pieces[k][0] == "::"]
     pieces = [token for k, token in enumerate(pieces) if not {k, k + 1} & set(packages)]
     if not pieces:
@@ -126,6 +133,8 @@ def _law(node: ast.expr, is_correlation: bool) -> Any:
     if not isinstance(node, ast.Call) or node.keywords:
         raise ValueError("A distribution looks like normal(0, 1), with no names in the brackets.")
     name = rsyntax.unparse(node.func)
+    if name not in (*_LAWS, *_LKJ) and name.lower() in (*_LAWS, *_LKJ):
+        raise ValueError(f"Write {name.lower()}, in lower case.")
     if is_correlation != (name in _LKJ):
         raise ValueError("lkj() goes with class = cor, and class = cor with lkj() only.")
     if name not in (*_LAWS, *_LKJ):

@@ -39,7 +39,7 @@ def build_design(text: str, frame: Any, family: Family) -> Design:
     _require_distinct(effects, "An effect may stand in only one term of its group")
     offsets = [data.numbers(variable) for variable in formula.offsets]
     trials = _trials(formula, data, family)
-    y, y_code = _outcome(formula.outcome, data, family, trials)
+    y, outcome = _outcome(formula.outcome, data, family, trials)
 
     used = [*variables, *formula.offsets, *(v for bar in formula.bars for v in bar.group)]
     trials_code = ""
@@ -51,10 +51,10 @@ def build_design(text: str, frame: Any, family: Family) -> Design:
         summands=tuple(formula.summands),
         columns=_unique(name for variable in used for name in columns_of(variable)),
         outcome_columns=_unique(columns_of(formula.outcome)),
-        outcome_code=y_code,
+        outcome_code=outcome.code[-1],
         offset_code=" + ".join(offset.code[0] for offset in offsets),
         trials_code=trials_code,
-        r_code=_unique(value.r_code for value in values.values() if value.r_code),
+        r_code=_unique(value.r_code for value in [outcome, *values.values()] if value.r_code),
     )
     return Design(
         X,
@@ -68,6 +68,7 @@ def build_design(text: str, frame: Any, family: Family) -> Design:
         intercept=formula.fixed.intercept,
         outcome=formula.outcome.text,
         y=y,
+        success=outcome.levels[1] if outcome.levels else "",
         trials=trials,
         source=source,
     )
@@ -147,20 +148,20 @@ def _trials(formula: Formula, data: Data, family: Family) -> NDArray[np.int64] |
 
 def _outcome(
     variable: Variable, data: Data, family: Family, trials: Any
-) -> tuple[Array | None, str]:
-    """Return the outcomes, if the study has any yet, and the pandas code that reads them."""
+) -> tuple[Array | None, Values]:
+    """Return the outcomes, if the study has any yet, and how they are read."""
     if not data.has(variable):
         for name in columns_of(variable):
             if near_names(name, [str(label) for label in data.frame.columns]):
                 data.column(name)  # Raises if the name is a slip for one that is there.
         blank = Data({name: np.arange(2.0, 4.0) for name in columns_of(variable)})
-        return None, blank.numbers(variable).code[0]
+        return None, blank.numbers(variable)
 
     most = 1 if family.judges_probability and trials is None else trials
     if trials is None and most and isinstance(variable.tree, ast.Name):
         found = data.factor(variable.tree.id)
         if len(found.levels) == 2:  # As in brms, the second of any two values is a success.
-            return read_only(found.numbers), found.code[1]
+            return read_only(found.numbers), found
     values = data.numbers(variable)
     y, wanted = values.numbers, f"above {family.judged[0]:g}"
     faulty = y <= family.judged[0]
@@ -173,7 +174,7 @@ def _outcome(
             f"{variable.text} is {y[faulty][0]:g} in {data.row(faulty)}, but a {family.name} "
             f"outcome must be {wanted}."
         )
-    return read_only(y), values.code[0]
+    return read_only(y), values
 
 
 def _unique(names: Iterable[str]) -> tuple[str, ...]:

@@ -53,7 +53,7 @@ def parse(pieces: list[re.Match[str]]) -> ast.expr:
         tree = ast.parse(f"({' '.join(words)})", mode="eval").body
     except (SyntaxError, RecursionError, MemoryError):
         raise ValueError(
-            f"Cannot read `{source(pieces)}`. Look for a missing comma, bracket or quotation mark."
+            f"Cannot read `{source(pieces)}`. Look for a missing comma, +, bracket or quote."
         ) from None
     level: list[ast.AST] = [tree]
     for _ in range(MAX_DEPTH):

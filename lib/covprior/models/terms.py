@@ -106,6 +106,7 @@ class Design:
     intercept: bool = False
     outcome: str = "outcome"
     y: Array | None = None
+    success: str = ""  # The label that counts as 1, where a binary outcome has two labels.
     trials: NDArray[np.int64] | None = None
     source: Source | None = None
 

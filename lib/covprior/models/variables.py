@@ -75,19 +75,22 @@ class Data:
         if missing.any():
             raise ValueError(
                 f"Column {name!r} has {missing.sum():,} missing value(s), the first in "
-                f"{self.row(missing)}. Drop or fill those rows."
+                f"{self.row(missing)}. Drop or fill those rows. If a label such as None or NA "
+                "is real, read the file with keep_default_na=False."
             )
         return column.infer_objects()
 
     def labels(self, name: str, any_case: bool = False) -> Any:
-        """Return a column of labels. With `any_case`, even a capital is taken for a slip."""
+        """Return a column of labels. Unless `any_case`, a short code like "Aa" keeps its case."""
         column = self.column(name)
         if isinstance(column.dtype, pd.CategoricalDtype):
             return column
         spellings: dict[str, Any] = {}
         for label in column.unique():
             plain = unicodedata.normalize("NFKC", str(label)).strip()
-            first = spellings.setdefault(plain.casefold() if any_case else plain, label)
+            if any_case or len(plain) > 2:
+                plain = plain.casefold()
+            first = spellings.setdefault(plain, label)
             if first is not label:
                 raise ValueError(
                     f"Column {name!r} has both {first!r} and {label!r}. If they are the same, "

@@ -17,9 +17,13 @@ _DISPERSIONS = {"sigma": "residual standard deviation", "shape": "negative binom
 
 
 def size(model: Specification) -> str:
-    """Say how many rows and groups there are."""
+    """Say how many rows and groups there are, and how the outcome was read."""
     groups = {term.group: f"{len(term.labels):,} levels of {term.group}" for term in model.terms}
-    return ", ".join([f"{model.family}: {model.design.rows:,} rows", *groups.values()])
+    design = model.design
+    text = ", ".join([f"{model.family}: {design.rows:,} rows", *groups.values()])
+    if design.y is None:
+        return f"{text}. The data have no {design.outcome}: a planned study."
+    return f"{text}. A success is {design.success!r}." if design.success else text
 
 
 def prior_table(model: Specification) -> Table:
@@ -56,10 +60,12 @@ def prior_table(model: Specification) -> Table:
 def methods(model: Specification) -> str:
     """Return the paragraph."""
     family = model.outcome_law
-    scale = "the outcome's own scale" if family.link == "identity" else f"the {family.link} scale"
+    units = "the outcome's" if family.link == "identity" else family.link
     sentences = [
-        f"We used a {model.family} mixed model, {model.formula}, with all effects on {scale}."
+        f"We used a {model.family} mixed model, {model.formula}, with all effects in {units} units."
     ]
+    if model.design.success:
+        sentences.append(f"The outcome {model.design.success} counted as a success.")
     for name, predictor in model.design.predictors.items():
         if predictor.levels:
             sentences.append(
@@ -81,7 +87,7 @@ def methods(model: Specification) -> str:
         sentences.append(f"The {_DISPERSIONS[family.dispersion]} {verb} {_law(model.dispersion)}.")
     sentences.append(
         "Except as stated, all parameters were independent a priori. Normal and t priors "
-        "are given by any degrees of freedom, then location and scale (not variance)."
+        "are given by any degrees of freedom, then centre and width (for a normal, its SD)."
     )
     if model.defaults:
         left = [name for name, row in prior_table(model).rows.items() if row[1] != "given"]
@@ -165,7 +171,13 @@ def _covariance_prior(term: Term) -> str:
 def _law(prior: Any, digits: int = _DIGITS) -> str:
     if isinstance(prior, Flat):
         return "flat"
-    return describe(prior, digits) if is_frozen(prior) else f"fixed at {prior:.{digits}g}"
+    if not is_frozen(prior):
+        return f"fixed at {prior:.{digits}g}"
+    text = describe(prior, digits)
+    if digits == _DIGITS and text.startswith("lognormal") and "cut off" not in text:
+        low, high = prior.ppf([0.05, 0.95])  # In a paper, the interval says more.
+        return f"{describe(prior)}, which puts 90% between {low:.3g} and {high:.3g}"
+    return text
 
 
 def _is_alone(term: Term, model: Specification) -> bool:

@@ -1,6 +1,5 @@
 """A panel of medians with intervals, one row for each quantity."""
 
-import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,10 +7,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from .panels import literal
+from .panels import literal, shortened
 from .style import COLOURS
 
 MOST_ROWS = 12
+_WIDTH = 24
 Rows = Mapping[str, Sequence[float]]  # A heading, and then the low end, median and high end.
 
 
@@ -35,7 +35,7 @@ def intervals(ax: Axes, columns: Sequence[Rows]) -> Axes:
         low, median, high = ends.clip(-1e100, 1e100).reshape(-1, 3).T
         ax.hlines(place, low, high, color=look(k)["color"], linewidth=2)
         ax.plot(median, place, linestyle="", **look(k))
-    labels = [literal(_fitted(heading)) for heading in shown]
+    labels = [_fitted(heading) for heading in shown]
     ax.set_yticks(range(len(shown)), labels, fontsize=10)
     ax.set_ylim(len(shown) - 0.5, -0.5)
     if len(headings) > len(shown):
@@ -44,4 +44,9 @@ def intervals(ax: Axes, columns: Sequence[Rows]) -> Axes:
 
 
 def _fitted(heading: str) -> str:
-    return textwrap.fill(heading, 22, max_lines=2, placeholder="…")
+    """At most two lines, broken after a comma or else after a colon."""
+    for mark in (", ", ": "):
+        if len(heading) > _WIDTH and mark in heading:
+            first, second = heading.split(mark, 1)
+            return f"{shortened(first, _WIDTH)}{mark[0]}\n{shortened(second, _WIDTH)}"
+    return shortened(heading, _WIDTH)

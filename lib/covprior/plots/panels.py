@@ -25,6 +25,13 @@ def literal(text: str) -> str:
     return text.replace("$", r"\$")
 
 
+def shortened(text: str, most: int) -> str:
+    """Fit a user's name into a label. Names often differ at their ends, so cut the middle."""
+    if len(text) > most:
+        text = f"{text[: most // 3]}…{text[most // 3 + 1 - most :]}"
+    return literal(text)
+
+
 def plain_log_ticks(axis: Axis) -> None:
     """Label a logarithmic axis with a few plain numbers, such as 0.3 and 100."""
     low, high = axis.get_view_interval()

@@ -1,5 +1,6 @@
 """A small table that reads well in a terminal and in a notebook."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -10,6 +11,8 @@ def short(value: float | str) -> str:
     """Write a number with three significant digits; leave text as it is."""
     if isinstance(value, str):
         return value
+    if 1e100 <= abs(value) < math.inf:  # Out here a link has overflowed, and digits mean nothing.
+        return "over 1e+100" if value > 0 else "under -1e+100"
     if 999.5 <= abs(value) < 1e7:
         return f"{value:,.0f}"
     return f"{value + 0.0:.3g}"  # Adding zero turns -0 into 0.
