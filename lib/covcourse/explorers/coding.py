@@ -55,8 +55,9 @@ class Coding(Explorer):
             "the two conditions?",
             start={"eta": 0.1},
             move="eta",
-            notice="It does the opposite. The second condition can vary less than the first "
-            "only if the correlation is negative, and a large η all but rules that out.",
+            notice="It does the opposite. The second condition varies less only if the "
+            "correlation is negative enough: below −τ₁/(2τ₀). A large η keeps it near zero, so "
+            "that becomes rare.",
             check=lambda s: [np.diff(s["second_wider"]) > 0, s.at(15).second_wider > 0.9],
         ),
         Try(

@@ -8,7 +8,7 @@ from covprior.auditing.findings import gather
 from covprior.auditing.tables import outcome_name, term_labels
 from covprior.models.stretching import stretched
 from covprior.plots import BLUE, PALE
-from covprior.plots.panels import literal, plain_log_ticks
+from covprior.plots.panels import literal, plain_log_ticks, shortened
 
 from .core import Canvas, Explorer, Result, Slider, Try, strands
 
@@ -94,8 +94,10 @@ class OwnModel(Explorer):
     ) -> None:
         if model is None:
             model, plausible = _naming_study(), (400, 5000)
-        if not isinstance(model, cp.Model) or not model.terms or plausible is None:
-            raise ValueError("Give a cp.Model with at least one term, and plausible=(low, high).")
+        if not isinstance(model, cp.Model) or not model.terms:
+            raise ValueError("This needs a cp.Model whose formula has a term such as (1 | g).")
+        if plausible is None:
+            raise ValueError("Give the outcomes that you find plausible, as plausible=(low, high).")
         self.model, self.plausible = model, plausible
         self.against = chosen_predictor(model.design, None)
         super().__init__()
@@ -134,14 +136,16 @@ class OwnModel(Explorer):
         room = 0.08 * np.ptp(start.x) or 1
         left.set(xlim=(start.x[0] - room, start.x[-1] + room), title="Median and middle 90%")
         if levels := predictor_named(self.model.design, self.against).levels:
-            left.set_xticks(start.x, [literal(levels[round(x)][:10]) for x in start.x])
+            left.set_xticks(start.x, [shortened(levels[round(x)], 14) for x in start.x])
+            left.tick_params(axis="x", labelrotation=20, labelsize=9)
 
         middle = np.median(start.spreads[:, 1])
-        right.set(xscale="log", xlim=(middle / 300, middle * 100), title="How much groups differ")
+        widest = 1 if self.model.outcome_law.judges_probability else middle * 100
+        right.set(xscale="log", xlim=(middle / 300, widest), title="How much groups differ")
         right.set(xlabel=literal(f"spread in {start.unit}"), ylim=(len(start.labels) - 0.5, -0.5))
-        right.set_yticks(range(len(start.labels)), [literal(text[:20]) for text in start.labels])
+        right.set_yticks(range(len(start.labels)), [shortened(text, 20) for text in start.labels])
         plain_log_ticks(right.xaxis)
-        self.band = canvas.curve(left, linewidth=5, alpha=0.45)
+        self.band = canvas.curve(left, linewidth=5, alpha=0.45, solid_capstyle="butt")
         self.median = canvas.curve(left, BLUE, marker="o")
         self.bars, self.dots = canvas.curve(right), canvas.dots(right, markersize=9, alpha=1)
 
