@@ -8,7 +8,7 @@ import covprior as cp
 
 from . import scale
 
-FORMULA = "pressure ~ 0 + Intercept + week + (1 | clinic) + (week | patient)"
+FORMULA = "pressure ~ week + (1 | clinic) + (week | patient)"
 ROWS = {"pressure": [0, 1], "week": [0, 12], "patient": [0, 1], "clinic": [0, 1]}
 Z = stats.norm.ppf(0.95)
 
@@ -62,8 +62,9 @@ def _beliefs(p):
 
 def trial_model(p):
     low, high, *ends, clinic, sigma = _beliefs(p)
+    spare, week_6 = (high - low) / 18, -0.5 * np.mean(ROWS["week"])
     lines = [
-        f"prior(uniform({low - (high - low) / 18}, {high + (high - low) / 18}), coef = Intercept)",
+        f"prior(uniform({low + week_6 - spare}, {high + week_6 + spare}), class = Intercept)",
         f"prior(constant(-0.5), coef = week), prior(constant({sigma}), class = sigma)",
         "prior(lognormal({}, {}), class = sd, group = patient)".format(*_log_normal(*ends[:2])),
         "prior(lognormal({} - log(12), {}), sd, week, patient)".format(*_log_normal(*ends[2:])),
@@ -102,7 +103,10 @@ def wrong_trial_model(p):
         "near_zero": model(intercept=scale("halfnorm", ends[1] / 1.96)),
         "patients": model(intercept=between(1, 2)),
         "slopes": model(slope=between(*np.divide(ends[2:], 4))),
-        "clinics": model(other=scale("halfnorm", clinic)),
+        "clinics": model(other=scale("halfnorm", 2 * clinic)),
+        "limit_as_size": model(other=scale("halfnorm", clinic)),
+        "one_tail": model(other=scale("halfnorm", clinic / Z)),
+        "clinics_apart": model(other=between(clinic / 4, clinic)),
         "correlation": model(eta=1),
     }
 

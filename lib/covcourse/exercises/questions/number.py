@@ -99,8 +99,8 @@ class Number(Question):
         rarer = {name: values for name, values in singles.items() if name not in usual}
         yield from self._naming(rarer, _CLOSELY)
         general = {"opposite_sign": tuple(-x for x in self.answer)}
-        if not self.shape and 0 < self.answer[0] < 1:
-            general["percentage"] = (100 * self.answer[0],)
+        if all(0 < x < 1 for x in self.answer):
+            general["percentage"] = tuple(100 * x for x in self.answer)
         yield from self._naming(general, _LOOSELY)
         pairs = {f"{a}+{b}": self.outcome(a, b) for a, b in self.slips.pairs()}
         yield from self._naming(_without(pairs, [self.answer, *singles.values()]), _CLOSELY)
@@ -113,7 +113,7 @@ class Number(Question):
         yield from self._naming(short, 0)
         if self.shape:
             for k in range(len(right)):
-                only = Verdict("wrong", f"Entry {k + 1} of your list is not right. The rest is.")
+                only = Verdict("wrong", f"Entry {k + 1} of {len(right)} is not right. The rest is.")
                 yield Rule([*right[:k], [_ANYTHING], *right[k + 1 :]], only)
 
     def _judge(self, collected: Mapping[str, Any]) -> Verdict:

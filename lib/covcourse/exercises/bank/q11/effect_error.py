@@ -42,12 +42,12 @@ def question(draw: Draw) -> Number:
         """,
         worked=f"""
             The three variances are ${total(*(round(part, 2) for part in parts))}$, and the root of
-            their sum is {about(sum(parts) ** 0.5)} ms. A model without the item term would report
-            about {about((parts[0] + parts[2]) ** 0.5, 2)} ms.
+            their sum is {about(sum(parts) ** 0.5)} ms. A model without the items' slopes would
+            report about {about((parts[0] + parts[2]) ** 0.5, 2)} ms.
         """,
         solve=solve,
         mistakes={
-            "no_items": "You left out the items, as a model without that term would.",
+            "no_items": "You left out the items, as a model without their slopes would.",
             "by_rows": "A slope is averaged over its own groups, not over all the rows.",
             "one_mean": "That is the noise in one mean of all rows. You need a difference of two.",
             "variance": "That is the variance. A standard error is its square root.",

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...questions import Design, Draw, Fault, about, above, misses, steps
+from ...questions import Design, Draw, Fault, about, above, below, matching, misses, steps
 from ...reading import StatedModel
 
 SLACK = 0.015
@@ -28,22 +28,28 @@ def question(draw: Draw) -> Design:
             return "near_zero"
         return otherwise
 
+    def clinic_fault(prior: Any) -> Fault:
+        if misses(prior.cdf(clinic), 0.95, SLACK):
+            slips = {"limit_as_size": 0.6827, "one_tail": 0.9}
+            return matching(prior.cdf(clinic), **slips) or "clinics"
+        return "clinics_apart" if below(prior.cdf(clinic / 10), 0.02) else None
+
     def fault(model: StatedModel) -> Fault:
         if model.family != "gaussian" or model.terms != TERMS or len(model.beta) != 2:
             return "formula"
-        if model.centred:
-            return "centred"
         intercept = model.beta.get("Intercept")
-        if not hasattr(intercept, "cdf") or not meets(intercept, (start, start + 20)):
+        if not hasattr(intercept, "cdf"):
             return "intercept"
+        low = start - 0.5 * 6 if model.centred else start  # brms's intercept is at week 6.
+        if not meets(intercept, (low, low + 20)):
+            return "centred" if meets(intercept, (start, start + 20)) else "intercept"
         if model.beta.get("week") != -0.5 or model.sigma != sigma:
             return "known"
         if meets(model.scales["patient", "week"], change):
             return "total_as_slope"
         found = scale_fault(model.scales["patient", "Intercept"], patient, "patients")
         found = found or scale_fault(model.scales["patient", "week"], slope, "slopes")
-        if not found and misses(model.scales["clinic", "Intercept"].cdf(clinic), 0.95, SLACK):
-            return "clinics"
+        found = found or clinic_fault(model.scales["clinic", "Intercept"])
         return found or (None if model.etas == {"patient": 2} else "correlation")
 
     return Design(
@@ -64,8 +70,8 @@ def question(draw: Draw) -> Design:
             `trial_model` to a `cp.Model`, on `formula` and `trial`, that says all this.
         """,
         hints=(
-            """Call `cp.Model(formula, trial, family="gaussian")`, and let its error messages list
-            what is missing. Convert the change into a slope first.""",
+            """Call `cp.Model(formula, trial, family="gaussian")`, and let its error messages lead
+            you from one missing part to the next. Convert the change into a slope first.""",
             """`cp.scale_between` takes both ends. A normal's 90% is its mean ± 1.645 SD, and a
             half-normal's 95% limit is 1.96 times its size.""",
         ),
@@ -105,5 +111,10 @@ def question(draw: Draw) -> Design:
             "slopes": "The scale of the patients' slopes misses its interval.",
             "clinics": "The clinics' scale misses its limit.",
             "correlation": "The patients' two effects need LKJ(2), independent of their scales.",
+        },
+        rarer={
+            "clinics_apart": "Clinics may be all alike, and your prior all but rules that out.",
+            "limit_as_size": "You used the clinics' limit itself as a half-normal's size.",
+            "one_tail": "For the clinics you counted one tail. Folding puts both above the limit.",
         },
     )

@@ -59,7 +59,8 @@ def question(draw: Draw) -> Design:
             f"""The data are sorted by subject, with ten rows each. So the rows that you need are
             `(np.arange(180) < {10 * subjects}) & (days < {days})`.""",
             """`X` and `Z` are one column of ones, and `cp.JointPrior([scale])` is a prior on one
-            effect. Lesson 09 shows the call. The table's first two rows are the ones to read.""",
+            effect. Pass a dict of priors, and `y`, `X`, `Z`, `groups` and `sigma` by name. The
+            table's first two rows are the ones to read.""",
         ),
         code=f"""
             subject, days, reaction = cp.sleepstudy()
