@@ -156,8 +156,8 @@ def joint_prior(prior: Any, target: str) -> JointPrior:
 
 
 def literal(value: float) -> str:
-    """Write a number as a real literal, with 15 significant digits."""
-    return repr(float(f"{value:.15g}") + 0.0)
+    """Write a number as a real literal, with 12 digits: further ones can differ by system."""
+    return repr(float(f"{value:.12g}") + 0.0)
 
 
 def identifiers(names: Iterable[str]) -> list[str]:
