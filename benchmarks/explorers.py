@@ -9,7 +9,7 @@ import psutil
 from playwright.sync_api import expect
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from browser import lab, menu, open_notebook, shown, window, write_notebook
+from browser import lab, menu, open_notebook, run_all, shown, window, write_notebook
 from explorer_page import control, find, one_step, write_page
 
 import covprior as cp
@@ -99,7 +99,7 @@ def measure(name, page, link, scratch):
     cells = [code.format(name=name, number=number) for code in (OURS, RIVAL)]
     write_notebook(scratch / f"course/{name}.ipynb", cells)
     open_notebook(page, link, f"{name}.ipynb")
-    menu(page, "Run", "Run All Cells")
+    run_all(page)
     expect(shown(page, ".jp-OutputArea img")).to_have_count(2)
     view, other = find(page, name), shown(page, ".widget-interact")
     pairs = (view, control(view, explorer, attempt.move)), (other, other.locator(".noUi-handle"))

@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import nbformat
 import psutil
@@ -74,3 +74,14 @@ def menu(page, *labels):
     page.get_by_role("menubar").get_by_text(labels[0], exact=True).click()
     for label in labels[1:]:
         page.locator(".lm-Menu").get_by_text(label, exact=True).click()
+
+
+def run_all(page):
+    """Run the notebook in front. JupyterLab drops that request while it is still connecting."""
+    prompt = page.locator(".jp-NotebookPanel:visible .jp-CodeCell .jp-InputPrompt").first
+    for _ in range(20):
+        menu(page, "Run", "Run All Cells")
+        with suppress(AssertionError):
+            expect(prompt).to_have_text(re.compile(r"[*\d]"), timeout=3000)
+            return
+    raise AssertionError("The notebook did not start to run.")

@@ -3,7 +3,7 @@
 import time
 
 import pytest
-from browser import CHROMIUM, lab, menu, open_notebook, shown, window
+from browser import CHROMIUM, lab, menu, open_notebook, run_all, shown, window
 from playwright.sync_api import expect
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium on PATH")
@@ -59,7 +59,7 @@ def test_fresh_from_the_terminal_leaves_unsaved_answers_alone(page, link, scratc
     open_notebook(page, link, "exercises/01_covariance.ipynb")
     answer, check = (shown(page, ".jp-CodeCell").nth(k) for k in (1, 2))
     answer.locator(".cm-content").fill("yield_covariance = -0.084")
-    menu(page, "Run", "Run All Cells")
+    run_all(page)
     expect(check).to_contain_text("✓ right")
 
     line = "cd exercises; covcourse fresh 01; covcourse init; covcourse fresh 01 /nowhere"
@@ -69,7 +69,7 @@ def test_fresh_from_the_terminal_leaves_unsaved_answers_alone(page, link, scratc
     assert not list(scratch.rglob("my-course"))
 
     blank = open_file(page, "exercises/01_covariance-fresh-1.ipynb")
-    menu(page, "Run", "Run All Cells")
+    run_all(page)
     expect(blank).to_contain_text("not answered yet")
     expect(blank).not_to_contain_text("✓ right")
     expect(open_file(page, "exercises/01_covariance.ipynb")).to_contain_text("= -0.084")
@@ -82,12 +82,12 @@ def test_a_lesson_keeps_its_answers_until_asked(page, link):
     expect(explanation).to_be_attached()
     expect(explanation).to_be_hidden()
     expect(page.get_by_text("Run this to show the figure").first).to_be_visible()
-    for giveaway in ("Growth lines bunch", "D @ R @ D = ["):
+    for giveaway in ("draw together", "D @ R @ D = ["):
         assert giveaway not in page.locator(".jp-NotebookPanel").inner_text()
     shown(page, "h1").click()
     for _ in range(5):  # As far as the figure, through the collapsed cell that shows it.
         page.keyboard.press("Shift+Enter")
-    expect(shown(page, "img[alt^='Growth lines']")).to_be_visible()
+    expect(shown(page, "img[alt*='draw together']")).to_be_visible()
     shown(page, "summary").get_by_text("Explanation").first.click()
     expect(explanation.locator("mjx-container").first).to_be_visible()
 

@@ -5,7 +5,7 @@ import urllib.error
 import urllib.request
 
 import pytest
-from browser import CHROMIUM, lab, menu, open_notebook, shown, window
+from browser import CHROMIUM, lab, menu, open_notebook, run_all, shown, window
 from playwright.sync_api import expect
 
 needs_chromium = pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium on PATH")
@@ -43,7 +43,7 @@ def test_a_lesson_and_its_sheet(link, scratch):
         shown(page, "a").get_by_text("01 Scales, correlations, covariance").click()
         expect(page.locator(".lm-TabBar-tab.jp-mod-current")).to_contain_text("01_covariance")
         open_notebook(page, link, "lessons/01_covariance.ipynb")  # By itself, in one tab.
-        menu(page, "Run", "Run All Cells")
+        run_all(page)
 
         picture, handle = shown(page, ".cov-picture"), shown(page, "[type=range]").nth(2)
         expect(picture).to_be_visible()
@@ -77,7 +77,7 @@ def test_a_lesson_and_its_sheet(link, scratch):
         menu(page, "File", "Save Notebook")
 
         open_notebook(page, link, "exercises/01_covariance.ipynb")
-        menu(page, "Run", "Run All Cells")
+        run_all(page)
         answer, check = (shown(page, ".jp-CodeCell").nth(k) for k in (1, 2))
         expect(check).to_contain_text("not answered yet")
         for value, verdict in [("-0.02016", "multiplied the variances"), ("-84 / 1000", "✓ right")]:

@@ -1,7 +1,7 @@
 """The explorers in a real JupyterLab, on a projector. One notebook holds them all."""
 
 import pytest
-from browser import CHROMIUM, lab, menu, open_notebook, shown, window, write_notebook
+from browser import CHROMIUM, lab, menu, open_notebook, run_all, shown, window, write_notebook
 from explorer_page import PROJECTOR, control, expect_setting, find, out_of_sight, try_everything
 from playwright.sync_api import expect
 
@@ -21,7 +21,7 @@ def page(tmp_path_factory):
     with lab(scratch) as link, window(height=12_000) as page:
         write_notebook(scratch / "course/all.ipynb", CELLS)
         open_notebook(page, link, "all.ipynb")
-        menu(page, "Run", "Run All Cells")
+        run_all(page)
         expect(shown(page, ".cov-picture")).to_have_count(len(explorers.__all__))
         page.set_viewport_size(PROJECTOR)  # The file list stays open, which leaves the least room.
         yield page

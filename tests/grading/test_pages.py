@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from browser import CHROMIUM, lab, menu, open_notebook, shown, window
+from browser import CHROMIUM, lab, menu, open_notebook, run_all, shown, window
 from classroom import answered, checked, grade, save, scoring
 from playwright.sync_api import expect
 from waiting import wait_for
@@ -90,7 +90,7 @@ def test_records_made_in_jupyterlab(tmp_path):
     file = save(tmp_path / "course" / path, sheet)
     with lab(tmp_path) as link, window(height=8000) as page:
         open_notebook(page, link, path)
-        menu(page, "Run", "Run All Cells")
+        run_all(page)
         score = shown(page, ".jp-CodeCell").filter(has_text="sheet.score()")
         expect(score).to_contain_text("7 of 10")
         answer, check = (shown(page, ".jp-CodeCell").nth(k) for k in (9, 10))
