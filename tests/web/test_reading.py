@@ -64,16 +64,17 @@ def test_every_explorer_moves(phone, name):
     explorers = phone.locator(".cov-explorer").all()
     assert len(explorers) == source.count("cov-explorer cov-still")
     for explorer in explorers:
-        picture, slider = explorer.locator("img").first, explorer.locator("[type=range]:enabled")
+        picture = explorer.locator("img").first
+        control = explorer.locator(":is([type=range], select):enabled:visible").first
         before = picture.get_attribute("src")
-        slider.locator("visible=true").first.press("ArrowRight")
+        control.press("ArrowUp" if control.get_attribute("type") else "ArrowDown")
         expect(picture).not_to_have_attribute("src", before)
 
 
 def test_an_answer_opens_on_a_tap(phone):
     visit(phone, "lessons/01_covariance.html")
     explanation = phone.get_by_text("At birth the two are alike")
-    picture = phone.locator("img[alt^='Growth lines']")
+    picture = phone.locator("img[alt*='draw together']")
     expect(explanation).to_be_hidden()
     expect(picture).to_be_hidden()
     assert picture.get_attribute("alt") not in phone.locator("article").inner_text()
