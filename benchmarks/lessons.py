@@ -18,9 +18,8 @@ def seconds(cell):
 if __name__ == "__main__":
     rows = {}
     for path in sorted(notebooks.course_root().glob("lessons/*.ipynb")):
-        notebook = NotebookClient(
-            notebooks.read(path), extra_arguments=["--log-level=ERROR"]
-        ).execute()
+        client = NotebookClient(notebooks.read(path), extra_arguments=["--log-level=ERROR"])
+        notebook = client.execute(cwd=path.parent)
         imports, *rest = (seconds(cell) for cell in notebook.cells if cell.cell_type == "code")
         rows[path.stem] = [imports + sum(rest), imports, max(rest), rest.index(max(rest)) + 2]
     print(cp.Table(["all (s)", "imports (s)", "slowest other cell (s)", "its number"], rows))
