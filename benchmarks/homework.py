@@ -21,6 +21,7 @@ from covcourse.exercises.questions import Question
 def right_answers(questions: list[Question]) -> list[dict]:
     """Collect the model answers to one student's sheet."""
     namespace = {"np": np, "stats": stats, "cp": cp}
+    exec(bank.outline(questions[0].sheet).set_up, namespace)
     exec("\n".join(question.code for question in questions), namespace)
     return [collect(namespace, question.name, question.calls()) for question in questions]
 
