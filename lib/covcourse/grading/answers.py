@@ -72,6 +72,9 @@ def _value(value: Any) -> str:
     if not isinstance(value, dict):
         return repr(value)
     match value.get("type"):
+        case None:
+            pairs = (f"{key!r}: {_value(item)}" for key, item in value.items())
+            return f"{{{', '.join(pairs)}}}"
         case "blank":
             return "..."
         case "other":
