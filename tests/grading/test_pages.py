@@ -1,5 +1,6 @@
 """What the pages and spreadsheets say, and a sheet's whole way from JupyterLab to a phone."""
 
+import html
 import json
 
 import pytest
@@ -43,6 +44,12 @@ def test_feedback_has_titles_and_answers_and_no_word_of_hints(outcome):
     all_wrong = outcome.page("ana.2").partition("<body>")[2]
     assert "not a mistake I recognise" in all_wrong and "hint" not in all_wrong.lower()
     assert "0.35" not in all_wrong and "-0.084" not in all_wrong
+
+
+def test_feedback_lists_a_models_priors_by_name(tmp_path):
+    outcome = grade(tmp_path, {"dee/x.ipynb": checked(answered("12"))}, name="in.zip")
+    page = html.unescape(outcome.page("dee"))
+    assert "beta={'Intercept': " in page and "None(" not in page
 
 
 def test_the_report_shows_what_was_chosen_and_typed(outcome):
