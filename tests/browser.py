@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import nbformat
 import psutil
@@ -15,12 +15,16 @@ CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-expect.set_options(timeout=60_000)
+PATIENCE = 60_000  # Milliseconds.
+expect.set_options(timeout=PATIENCE)
 
 
 @contextmanager
-def lab(scratch, *options):
-    """Run `covcourse lab` on scratch/course, and yield the link that it prints."""
+def lab(scratch, *options, port=0):
+    """Run `covcourse lab` on scratch/course, and yield the link that it prints.
+
+    Port 0 is any free one. Two servers that start together can both take 8888 for free.
+    """
     private = {f"JUPYTER_{name}_DIR": str(scratch / name) for name in ("CONFIG", "DATA", "RUNTIME")}
     command = [
         sys.executable,
@@ -29,6 +33,7 @@ def lab(scratch, *options):
         "lab",
         scratch / "course",
         "--no-browser",
+        f"--port={port}",
         *options,
     ]
     with (log := scratch / "log").open("w") as out:
@@ -60,7 +65,20 @@ def shown(page, selector):
 
 def open_notebook(page, link, path):
     page.goto(re.sub(r"/lab\S*\?", f"/lab/tree/{path}?reset&", link))
-    expect(page.get_by_role("contentinfo")).to_contain_text("| Idle")
+    return ready(page, path)
+
+
+def ready(page, path):
+    """Wait until a notebook is in front and has its kernel, and return its panel.
+
+    Until then JupyterLab drops a request to run, although its indicator already says "idle".
+    """
+    name = path.split("/")[-1]
+    expect(page.locator(".lm-TabBar-tab.jp-mod-current")).to_contain_text(name)
+    panel = page.get_by_role("tabpanel", name=name)
+    expect(panel.locator(".jp-Toolbar-kernelName")).to_contain_text("Python 3")
+    expect(page.get_by_role("contentinfo")).to_contain_text(re.compile(r"Python 3[^|]*\| Idle"))
+    return panel
 
 
 def write_notebook(path, sources):
@@ -77,11 +95,11 @@ def menu(page, *labels):
 
 
 def run_all(page):
-    """Run the notebook in front. JupyterLab drops that request while it is still connecting."""
-    prompt = page.locator(".jp-NotebookPanel:visible .jp-CodeCell .jp-InputPrompt").first
-    for _ in range(20):
-        menu(page, "Run", "Run All Cells")
-        with suppress(AssertionError):
-            expect(prompt).to_have_text(re.compile(r"[*\d]"), timeout=3000)
-            return
-    raise AssertionError("The notebook did not start to run.")
+    menu(page, "Run", "Run All Cells")
+
+
+def restart(page):
+    menu(page, "Kernel", "Restart Kernel…")
+    with page.expect_response(re.compile("/restart"), timeout=PATIENCE):
+        page.get_by_role("dialog").get_by_role("button", name="Confirm").click()
+    expect(page.get_by_role("contentinfo")).to_contain_text("| Idle")

@@ -5,7 +5,7 @@ import urllib.error
 import urllib.request
 
 import pytest
-from browser import CHROMIUM, lab, menu, open_notebook, run_all, shown, window
+from browser import CHROMIUM, lab, menu, open_notebook, restart, run_all, shown, window
 from playwright.sync_api import expect
 
 needs_chromium = pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium on PATH")
@@ -21,7 +21,7 @@ def link(scratch):
     """Start the course on a port that is already taken."""
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        with lab(scratch, "--port", str(port)) as link:
+        with lab(scratch, port=port) as link:
             assert f":{port}/" not in link
             yield link
 
@@ -64,8 +64,7 @@ def test_a_lesson_and_its_sheet(link, scratch):
         saved = scratch / "course/lessons/01_covariance.ipynb"
         expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
         assert '"execution_count": 2' in saved.read_text("utf-8")
-        menu(page, "Kernel", "Restart Kernel…")
-        page.get_by_role("dialog").get_by_role("button", name="Confirm").click()
+        restart(page)
         open_notebook(page, link, "lessons/01_covariance.ipynb")
         still = shown(page, ".cov-still")
         expect(still).to_contain_text("choose Run → Run All Cells")

@@ -3,10 +3,19 @@
 import time
 
 import pytest
-from browser import CHROMIUM, lab, menu, open_notebook, run_all, shown, window
+from browser import CHROMIUM, lab, menu, open_notebook, ready, run_all, shown, window
 from playwright.sync_api import expect
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium on PATH")
+
+# As on a busy machine, a notebook is on screen for a while before it has a kernel.
+SLOW_SERVER = """() => {
+    const fetch = window.fetch;
+    window.fetch = async (request, options) => {
+        if (/api.sessions/.test(request.url)) await new Promise((go) => setTimeout(go, 1500));
+        return fetch(request, options);
+    };
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -35,12 +44,7 @@ def open_file(page, path):
     menu(page, "File", "Open from Path…")
     page.locator(".jp-Dialog input[type=text]").fill(path)
     page.keyboard.press("Enter")
-    expect(page.locator(".lm-TabBar-tab.jp-mod-current")).to_contain_text(path.split("/")[1])
-    panel = page.get_by_role("tabpanel", name=path.split("/")[1])
-    expect(panel.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute(
-        "data-status", "idle"
-    )
-    return panel
+    return ready(page, path)
 
 
 def type_in_a_terminal(page, line, log):
@@ -68,6 +72,7 @@ def test_fresh_from_the_terminal_leaves_unsaved_answers_alone(page, link, scratc
     assert "`covcourse init /nowhere`" in said
     assert not list(scratch.rglob("my-course"))
 
+    page.evaluate(SLOW_SERVER)
     blank = open_file(page, "exercises/01_covariance-fresh-1.ipynb")
     run_all(page)
     expect(blank).to_contain_text("not answered yet")

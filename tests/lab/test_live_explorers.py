@@ -1,7 +1,7 @@
 """The explorers in a real JupyterLab, on a projector. One notebook holds them all."""
 
 import pytest
-from browser import CHROMIUM, lab, menu, open_notebook, run_all, shown, window, write_notebook
+from browser import CHROMIUM, lab, open_notebook, restart, run_all, shown, window, write_notebook
 from explorer_page import PROJECTOR, control, expect_setting, find, out_of_sight, try_everything
 from playwright.sync_api import expect
 
@@ -102,9 +102,6 @@ def test_the_last_of_many_quick_moves_is_the_one_shown(page, bench):
 
 def test_a_restart_under_an_explorer_says_what_to_do(page, bench):
     view, twin = bench
-    menu(page, "Kernel", "Restart Kernel…")
-    page.get_by_role("dialog").get_by_role("button", name="Confirm").click()
-    expect(page.get_by_role("contentinfo")).not_to_contain_text("| Idle")
-    expect(page.get_by_role("contentinfo")).to_contain_text("| Idle")
+    restart(page)
     control(view, twin, "eta").press("End")
     expect(view.get_by_role("alert")).to_contain_text("Run All Cells")
