@@ -60,9 +60,14 @@ def cautious_lkj(p):
 
 def wrong_cautious_lkj(p):
     loosest, tightest = _extremes(p)
+    _, _, limit, common = p("> #) is at most #~> #) is at least #")
+    misread = cp.LKJ.from_statement(dim=2, within=limit, prob=common)
     return {
         "dimension": lkj(3, loosest.eta),
         "backwards": lkj(2, 0.5),
+        "flat": lkj(2, 1),
+        "habit": lkj(2, 2),
+        "outside_as_within": lkj(2, misread.eta),
         "too_loose": lkj(2, 0.99 * loosest.eta),
         "too_strict": lkj(2, 1.01 * tightest.eta),
     }

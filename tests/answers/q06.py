@@ -56,7 +56,7 @@ def patient_lkj(p):
 
 def wrong_patient_lkj(p):
     q, limit, prob = _patient(p)
-    counts = {"every_level": q + 1, "one_short": q - 1, "dimension": 2}
+    counts = {"every_level": q + 1, "one_short": q - 1, "one_pair": 2, "dimension": 40}
     counts |= {"pairs": q * (q - 1) / 2, "factor_as_one": 3 + ("for dose" in p)}
     shapes = {"misses": 500, "probability_as_eta": prob, "limit_as_eta": limit, "habit": 2}
     statements = {"two_effects": (2, limit, prob), "tail_halved": (q, limit, (1 + prob) / 2)}

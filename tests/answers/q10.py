@@ -31,6 +31,7 @@ def wrong_school_prior(p):
     seconds = {"total_as_slope": years, "years": years / (years + 1), "conversion": years**2}
     seconds |= {"slope": 1.1}
     shapes = {"two_effects": eta + 0.5, "correlation": 50, "habit": 2, "flat": 1}
+    shapes |= {"limit_as_eta": p("weaker than #"), "probability_as_eta": prob}
     return {
         "dimension": whole([a], eta),
         "dependent": whole([a, b, c], eta, corr_dependence=0.2),

@@ -71,5 +71,6 @@ def wrong_brms_priors(p):
         "mean_as_rate": _script(p, general=f"exponential({mean})"),
         "intercept_scale": _script(p, general=f"normal(0, {mean})"),
         "same_scales": _script(p, slope=""),
-        "slope_scale": _script(p, slope=f"normal(0, {size**2})"),
+        "as_variance": _script(p, slope=f"normal(0, {size**2})"),
+        "slope_scale": _script(p, slope="normal(0, 7)"),
     }

@@ -94,10 +94,19 @@ def wrong_trial_model(p):
         usual = {"family": "gaussian", "centred": False, "beta": beta | {"week": -0.5}}
         return {"type": "Model", "terms": terms, "sigma": sigma} | usual | change
 
+    def start(mean, sd):
+        return model(beta={"Intercept": scale("norm", sd, loc=mean), "week": -0.5})
+
+    middle, half = (low + high) / 2, (high - low) / 2
     return {
         "formula": model(family="lognormal"),
         "centred": model(centred=True),
-        "intercept": model(beta={"Intercept": scale("norm", 10, loc=low + 10), "week": -0.5}),
+        "intercept": start(middle, 50),
+        "moved": start(middle - 0.5 * 6, half / Z),
+        "half_width_as_sd": start(middle, half),
+        "width_as_sd": start(middle, 2 * half),
+        "usual_quantile": start(middle, half / 1.96),
+        "whole_width": start(middle, 2 * half / Z),
         "known": model(sigma=scale("halfnorm", sigma)),
         "total_as_slope": model(slope=between(*ends[2:])),
         "near_zero": model(intercept=scale("halfnorm", ends[1] / 1.96)),
@@ -131,6 +140,8 @@ def wrong_slope_line(p):
         "elsewhere": _line(right, 'class = "b", coef = "week"'),
         "too_general": _line(right, 'class = "sd", group = "patient"'),
         "no_log": _line(f"lognormal({np.exp(mean)}, {sd})"),
+        "log_of_middle": _line(f"lognormal({np.log((low + high) / 2)}, {sd})"),
+        "base_ten": _line(f"lognormal({np.log10([low, high]).mean()}, {sd / np.log(10)})"),
         "log_sd": _line(f"lognormal({mean}, {2 * sd})"),
         "tails": _line(f"normal(0, {high / 1.96})"),
     }

@@ -149,6 +149,11 @@ def defined(name, code):
         ("covariance_sd", "0.3512", ""),
         ("covariance_sd", "0.34", ""),
         ("groups_needed", "63", "subtracted"),
+        ("mean_variance", "(0.8 * 1.5)**2", "squared_mean"),
+        ("covariance_sd", "0.8*1.5 * 0.8*0.4 / np.sqrt(3)", "squared_means"),
+        ("score_sd", "np.sqrt((0.8*4)**2 + 100 * (0.8*1.2)**2 + 9)", "squared_means"),
+        ("effect_error", "np.sqrt(2 * (45**2/30 + 24**2/12 + 90**2/180))", "all_doubled"),
+        ("accuracy_range", "1 / (1 + np.exp(np.log(4) + np.array([-1.2, 1.2])))", "no_minus"),
     ],
 )
 def test_a_mistake_is_named_as_a_learner_types_it(name, code, mistake):
@@ -202,6 +207,35 @@ def test_a_cell_that_cannot_run_is_explained(name, code, words):
         for cell in (f"{name} = {code}", f"sheet.check('{name}')"):
             InteractiveShell.instance().run_cell(cell, store_history=True)
     assert words in captured.outputs[-1].data["text/plain"]
+
+
+SHARE = """def share_above(s0, s1, limit, n, rng):
+    tau = abs(s0 * rng.normal(0, 1, n) * s1 * rng.normal(size=n))
+    return np.mean(abs(tau * {}) > limit)"""
+
+
+@pytest.mark.parametrize(
+    "name, cell, words, said",
+    [
+        ("mean_variance", "mean_variance = (15^2) / 100", "not a power", True),
+        ("mean_variance", "mean_variance = 2.25  # 1.5^2", "not a power", False),
+        ("mean_variance", "mean_variance = 7.77  # 1.5^2", "not a power", False),
+        ("clinic_scale", "clinic_scale = cp.half_normal(8) / 1.96", "inside its brackets", True),
+        ("share_above", SHARE.format("rng.uniform(-1, 1)"), "one draw", True),
+        ("share_above", SHARE.format("rng.uniform(-3, 3, n)"), "one draw", False),
+        ("share_above", SHARE.format("[rng.uniform(-3, 3) for _ in tau]"), "one draw", False),
+        ("share_above", SHARE.format("rng.normal(0, tau - 1)"), "SD is negative", True),
+    ],
+)
+def test_a_slip_that_only_the_code_shows(name, cell, words, said):
+    run_in_ipython(
+        "import numpy as np, covprior as cp\nfrom covcourse.exercises import Sheet",
+        "sheet = Sheet('02', globals())",
+    )
+    with capture_output() as captured:
+        for code in (cell, f"sheet.check('{name}')"):
+            InteractiveShell.instance().run_cell(code, store_history=True)
+    assert (words in captured.outputs[-1].data["text/plain"]) == said
 
 
 def test_a_design_can_be_text():

@@ -4,6 +4,8 @@ import re
 
 _COMMENT = re.compile(r"#.*")
 _TEXT = re.compile(r"\"[^\"\n]*\"|'[^'\n]*'")
+_CARET = (r"\^", "In Python, ^ is not a power. Write x**2.")
+_NO_LOOP = r"(?s)\A(?!.*\b(for|while)\b).*"
 # What the code looks like, with NAME for the answer's name, and what to say about it.
 _TYPOS = [
     (r"[“”‘’„]", 'Those are curly quotes. Python needs straight ones, as in "A".'),
@@ -13,8 +15,12 @@ _TYPOS = [
     (r"\d\s*%\s*$", "Python does not read a percent sign. Write 25% as 0.25."),
     (r"\bLKJ\(\s*[\d.]", "LKJ needs its arguments by name, as in cp.LKJ(dim=2, eta=1)."),
     (r"\bexponential\(\s*[\d.]", "Say which you mean: cp.exponential(mean=...) or (rate=...)."),
+    (
+        r"\bcp\.(half_\w+|exponential|lognormal)\([^()]*\)\s*[*/]",
+        "A prior cannot be multiplied or divided. Change the number inside its brackets.",
+    ),
     (r"<-|%\*%|\bc\(|\b(TRUE|FALSE)\b", "That is R. Python has =, @, [1, 2], True and False."),
-    (r"\^", "In Python, ^ is not a power. Write x**2."),
+    _CARET,
     (r"(?<![\w.])\d[\d.]*\(|\)\(", "A product needs its *, also before a bracket."),
     (r"\d\s*\.\.\.|\.\.\.\s*-?\d", "The three dots are still there. Take them out."),
     (
@@ -24,10 +30,26 @@ _TYPOS = [
 ]
 
 
+# These run without an error, and give a wrong number.
+_SILENT = [
+    _CARET,
+    (
+        _NO_LOOP + r"rng\.((standard_normal|random)\(\)|(uniform|normal)\([-\d. ]+,[-\d. ]+\))",
+        "A call of rng without `n` makes one draw, and all `n` cases then share it.",
+    ),
+]
+
+
 def explain(code: str, name: str) -> str:
     """Return what seems to be mistyped in a cell that failed to set `name`, or ""."""
+    return _first([(pattern.replace("NAME", name), words) for pattern, words in _TYPOS], code)
+
+
+def explain_silent(code: str) -> str:
+    """Return what seems to be mistyped in a cell that ran and gave a wrong answer, or ""."""
+    return _first(_SILENT, code)
+
+
+def _first(typos: list[tuple[str, str]], code: str) -> str:
     bare = _COMMENT.sub("", _TEXT.sub('""', code[:10_000]))
-    for pattern, words in _TYPOS:
-        if re.search(pattern.replace("NAME", name), bare, re.M):
-            return words
-    return ""
+    return next((words for pattern, words in typos if re.search(pattern, bare, re.M)), "")

@@ -27,6 +27,8 @@ def advice(error: str, call: Sequence[Any]) -> str:
         return f"Two shapes do not fit together. The arrays that I passed have shapes {shapes}."
     if "truth value of an array" in error:
         return "`if`, `and` and `or` need one True or False. For an array, use np.all, & and |."
+    if "scale < 0" in error:
+        return "An SD is negative. A half-normal draw is the absolute value of a normal one."
     return typos.explain(error.partition("Your line: ")[2], "")
 
 

@@ -109,6 +109,9 @@ class Number(Question):
             yield from self._naming({"decimal_point": shifted}, _CLOSELY)
         yield from self._naming(usual, _LOOSELY)
         yield from self._naming(rarer, _LOOSELY)
+        if self.slips.has_constant:
+            rough = {name: self._work(Slip(name, rough=True)) for name in singles}
+            yield from self._naming(rough, _CLOSELY)
         short = {name: tuple(_digits(x, 2) for x in values) for name, values in usual.items()}
         yield from self._naming(short, 0)
         if self.shape:

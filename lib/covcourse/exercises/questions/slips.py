@@ -12,8 +12,9 @@ class Slip:
     is being made. A wrong way that is None cannot happen with this variant's numbers.
     """
 
-    def __init__(self, *made: str) -> None:
-        self._made = made
+    def __init__(self, *made: str, rough: bool = False) -> None:
+        self._made, self._rough = made, rough
+        self.has_constant = False
         self._steps: list[list[str]] = []
 
     def __call__(self, right: Any, /, **wrong: Any) -> Any:
@@ -24,6 +25,11 @@ class Slip:
             if wrong.get(name) is not None:
                 return wrong[name]
         return right
+
+    def constant(self, exact: float, *, rough: float) -> float:
+        """Return a constant that learners also know rounded, as 0.8 for the root of 2 / pi."""
+        self.has_constant = True
+        return rough if self._rough else exact
 
     def singles(self) -> list[str]:
         """After a right calculation, return the slips that it passed."""

@@ -25,6 +25,7 @@ def question(draw: Draw) -> Number:
             root_only=abs(cov) ** 0.5,
             rho_squared=rho**2,
             sign=-rho,
+            upside_down=1 / rho,
         )
         parts = [*scales, correlation]
         return slip(
@@ -77,6 +78,7 @@ def question(draw: Draw) -> Number:
             "root": "Only the diagonal needs a square root. Use the covariance as it stands.",
             "root_only": "The root of a covariance is not a correlation. Divide by the scales.",
             "rho_squared": "The last entry is the square of the correlation.",
+            "upside_down": "The ratio is upside down: the covariance goes on top.",
             "rho_second": "The order is off: both scales come first, and then the correlation.",
         },
     )

@@ -11,12 +11,13 @@ def question(draw: Draw) -> Number:
     second = s0**2 * s1**2 / 3
 
     def solve(slip: Slip) -> float:
+        mean = slip.constant((2 / pi) ** 0.5, rough=0.8)
         product = s0**2 * s1**2
         scales = slip(
             product,
             unsquared=s0 * s1,
-            squared_means=product * (2 / pi) ** 2,
-            spreads=product * (1 - 2 / pi) ** 2,
+            squared_means=product * mean**4,
+            spreads=product * (1 - mean**2) ** 2,
             scales_added=s0**2 + s1**2,
         )
         rho = slip(
@@ -30,7 +31,7 @@ def question(draw: Draw) -> Number:
         )
         moment = slip(scales * rho, all_added=s0**2 + s1**2 + rho)
         sd = slip(lambda x: x**0.5, second_moment=same)(moment)
-        return slip(sd, mean=0, halved=moment / 2, mean_absolute=s0 * s1 / pi)
+        return slip(sd, mean=0, halved=moment / 2, mean_absolute=s0 * s1 * mean**2 / 2)
 
     return Number(
         title="The size of a covariance",

@@ -9,18 +9,19 @@ def question(draw: Draw) -> Number:
     s = draw(1.5, steps(0.2, 6, 0.1, but=(1,)))
 
     def solve(slip: Slip) -> float:
+        mean = slip.constant((2 / pi) ** 0.5, rough=0.8)
         size = slip(s**2, unsquared=s, root=s**0.5, fourth=s**4)
         return slip(
             size
             * slip(
                 1,
-                squared_mean=2 / pi,
-                spread=1 - 2 / pi,
+                squared_mean=mean**2,
+                spread=1 - mean**2,
                 halved=0.5,
                 doubled=2,
-                mixed=(2 / pi) ** 0.5,
+                mixed=mean,
             ),
-            mean_scale=s * (2 / pi) ** 0.5,
+            mean_scale=s * mean,
             zero=0,
             times_two=2 * s,
             standard=1,

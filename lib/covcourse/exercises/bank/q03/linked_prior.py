@@ -30,7 +30,11 @@ def question(draw: Draw) -> Design:
         if not has_means(prior, mean0, mean1):
             if has_means(prior, 1 / mean0, 1 / mean1):
                 return "rates"
+            if any(scale.support()[0] > 0 for scale in prior.scales):
+                return "location"
             return "swapped" if has_means(prior, mean1, mean0) else "marginals"
+        if prior.corr == cp.LKJ(dim=2, eta=2):
+            return "habit"
         if prior.corr != cp.LKJ(dim=2, eta=1):
             return "not_uniform"
         if prior.corr_dependence:
@@ -82,6 +86,10 @@ def question(draw: Draw) -> Design:
             "matched": "Your scales are fully matched. Look between the two extremes.",
             "too_small": "The mean absolute covariance is too small: link the scales more closely.",
             "too_large": "The mean absolute covariance is too large: link the scales less closely.",
+        },
+        rarer={
+            "location": "A scale prior starts above zero. SciPy's first argument is a location.",
+            "habit": "The familiar eta of 2 favours weak correlations. It is not uniform.",
         },
         steering=("too_small", "too_large"),
     )

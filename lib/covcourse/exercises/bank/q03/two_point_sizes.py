@@ -21,6 +21,7 @@ def question(draw: Draw) -> Number:
             halves=[2 * apart, matched],
             unweighted=[4 * apart, 2 * matched],
             one_scale=[(low + high) / 2] * 2,
+            matched_alone=[apart, (low + high) / 2],
             only_mixed=[mixed, matched],
             only_large=[apart, large],
             variances=[matched**2, (small**2 + large**2) / 2],
@@ -68,6 +69,7 @@ def question(draw: Draw) -> Number:
         rarer={
             "one_mixed": "You counted the case of one small and one large scale only once.",
             "halves": "Independent scales have four cases, each with probability one quarter.",
+            "matched_alone": "Matched scales are equal, but you still need their product.",
             "only_mixed": "Independent scales need not differ. They are equal half of the time.",
             "only_large": "Matched scales are both large only half of the time.",
             "variances": "You multiplied the variances. A covariance uses the scales.",

@@ -30,6 +30,7 @@ def question(draw: Draw) -> Number:
             power_eta=(within(eta + 1, end) - within(eta + 1, 0.6)) / 2,
             beta_range=None if end < 1 or sides == 1 else (1 - within(eta, 0.2)) / 4,
             no_end=0.5 - constant * low if end < 1 else None,
+            bare_area=outer - low if end == 1 else None,
             half_inner=0.5 - constant * low / 2 if end == 1 else None,
         )
         area = tail * (slip(2, one_tail=1) if sides == 2 else slip(1, two_tails=2))
@@ -73,6 +74,7 @@ def question(draw: Draw) -> Number:
         },
         rarer={
             "power_eta": "You raised the determinant to the power eta. Look at the exponent again.",
+            "bare_area": "The density's constant is missing, so its whole area is not 1.",
             "from_zero": "That is the area from 0 to 0.6. The question is about what lies beyond.",
             "no_third": "The antiderivative of rho squared is rho cubed over 3.",
             "plus": "The cubic term of the antiderivative is subtracted, not added.",

@@ -2,10 +2,11 @@
 
 import covprior as cp
 
-from ...questions import Design, Draw, Fault, about, above, below, steps
+from ...questions import Design, Draw, Fault, about, above, below, misses, steps
 from ..laws import shape_for, within
 
 SHAPES = steps(1.2, 3, 0.2) + steps(5, 10, 0.5) + steps(11, 22)
+UNCHECKED = {1.0: "flat", 2.0: "habit"}
 
 
 def question(draw: Draw) -> Design:
@@ -19,9 +20,17 @@ def question(draw: Draw) -> Design:
     def fault(prior: cp.LKJ) -> Fault:
         if prior.dim != 2:
             return "dimension"
-        if above(1 - within(prior.eta, strong), rare):
-            return "backwards" if prior.eta < 1 else "too_loose"
-        return "too_strict" if below(1 - within(prior.eta, moderate), common) else None
+        loose = above(1 - within(prior.eta, strong), rare)
+        if not loose and not below(1 - within(prior.eta, moderate), common):
+            return None
+        for limit, outside in [(strong, rare), (moderate, common)]:
+            if not misses(within(prior.eta, limit), outside, 1e-4):
+                return "outside_as_within"
+        if prior.eta < 1:
+            return "backwards"
+        if prior.eta in UNCHECKED:
+            return UNCHECKED[prior.eta]
+        return "too_loose" if loose else "too_strict"
 
     return Design(
         title="Design a correlation prior",
@@ -56,6 +65,12 @@ def question(draw: Draw) -> Design:
             "too_loose": "Strong correlations are still too likely. Which way does eta push them?",
             "too_strict": "That is too strict: it leaves too little room for moderate "
             "correlations.",
+        },
+        rarer={
+            "outside_as_within": "The question gives chances beyond a limit, and you used one as "
+            "the chance within it.",
+            "flat": "An eta of 1 is uniform for two effects. Check it against both conditions.",
+            "habit": "That is the familiar eta of 2. Check it against both conditions.",
         },
         steering=("too_loose", "too_strict"),
     )

@@ -41,8 +41,10 @@ def question(draw: Draw) -> Function:
         low, high = (
             special.betainc(alpha, alpha, np.clip(moved, 0, 1)) if alpha > 0 else (np.nan,) * 2
         )
+        heights = np.maximum(moved * (1 - moved), 0) ** (alpha - 1) / special.beta(alpha, alpha)
         chance = slip(
             high - low,
+            density=heights[1] - heights[0],
             upper_end=high,
             reversed=low - high,
             from_zero=high - 0.5,
@@ -88,6 +90,7 @@ def question(draw: Draw) -> Function:
             "one_fewer": "The Beta's shape is too small by a half. For two effects it is eta.",
             "upper_end": "That is all the probability below the upper end. "
             "Take off the lower tail.",
+            "density": "You subtracted two densities. A probability comes from `cdf`, not `pdf`.",
             "from_zero": "That is only the part of the interval above zero.",
             "upper_tail": "That is the probability above the interval.",
             "reversed": "You subtracted the wrong way round: the upper end comes first.",

@@ -20,7 +20,7 @@ def question(draw: Draw) -> Design:
 
     def fault(prior: cp.LKJ) -> Fault:
         if prior.dim != q:
-            miscounts = {q * (q - 1) // 2: "pairs", slopes + 2: "factor_as_one"}
+            miscounts = {2: "one_pair", q * (q - 1) // 2: "pairs", slopes + 2: "factor_as_one"}
             miscounts |= {q - 1: "one_short", q + 1: "every_level"}
             return miscounts.get(prior.dim, "dimension")
         found = within(prior.eta - 1 + q / 2, limit)
@@ -72,6 +72,7 @@ def question(draw: Draw) -> Design:
             "one_sided": "Weaker than the limit means on both sides of zero, not only below it.",
             "probability_as_eta": "Eta is not the probability. It is found from the statement.",
             "limit_as_eta": "Eta is not a correlation. It is found from the statement.",
+            "one_pair": "The belief is about a pair, but dim counts all the correlated effects.",
             "pairs": "You counted the correlations. dim counts the effects.",
             "habit": "The familiar eta of 2 does not say this. Find eta from the statement.",
         },

@@ -12,7 +12,8 @@ def question(draw: Draw) -> Number:
     draw.require(terms[1] > 0.501 * sum(terms))
 
     def solve(slip: Slip) -> float:
-        moment = slip(1, squared_means=2 / pi, spreads=1 - 2 / pi)
+        mean = slip.constant((2 / pi) ** 0.5, rough=0.8)
+        moment = slip(1, squared_means=mean**2, spreads=1 - mean**2)
         intercept = slip(s0**2, no_intercept=0)
         slope = slip(
             (month * s1) ** 2,

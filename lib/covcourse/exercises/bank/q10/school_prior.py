@@ -59,6 +59,7 @@ def question(draw: Draw) -> Design:
         found = within(prior.corr.eta + 0.5, weak)
         if misses(found, prob, 0.005):
             slip = matching(prior.corr.eta, two_effects=eta + 0.5, habit=2, flat=1)
+            slip = slip or matching(prior.corr.eta, limit_as_eta=weak, probability_as_eta=prob)
             return slip or ("correlation", f"The probability within it is {found:.3f}.")
         return None
 
@@ -124,6 +125,8 @@ def question(draw: Draw) -> Design:
             "rule_of_thumb": "Half the limit is the rule for 95%. These have another probability.",
             "habit": "The familiar eta of 2 does not say this. Find eta from the statement.",
             "flat": "An eta of 1 is too loose for the fourth belief. Find eta from it.",
+            "limit_as_eta": "Eta is not a correlation. It is found from the statement.",
+            "probability_as_eta": "Eta is not the probability. It is found from the statement.",
             "limit_as_mean": "You used a limit itself as an exponential's mean. It must lie above.",
             "limit_as_rate": "You used a limit as an exponential's rate. Solve for the rate.",
         },

@@ -15,7 +15,7 @@ def question(draw: Draw) -> Number:
     centre = log(p / (1 - p))
 
     def solve(slip: Slip) -> list[float]:
-        middle = slip(centre, no_logit=p, from_half=0, odds_as_logit=p / (1 - p))
+        middle = slip(centre, no_logit=p, from_half=0, odds_as_logit=p / (1 - p), log_only=log(p))
         step = slip(tau, variance=tau**2, two_sds=1.96 * tau)
         low, high = middle - step, middle + step
         ends = slip(
@@ -24,6 +24,8 @@ def question(draw: Draw) -> Number:
             odds=[exp(low), exp(high)],
             log_link=[p * exp(-step), p * exp(step)],
             added=[p - step, p + step],
+            no_minus=[_expit(-low), _expit(-high)],
+            relative=[p * (1 - step), p * (1 + step)],
         )
         return slip(ends, reversed=ends[::-1])
 
@@ -62,6 +64,9 @@ def question(draw: Draw) -> Number:
         rarer={
             "from_half": "You started from a probability of one half.",
             "odds_as_logit": "You added the scale to the odds. Take their logarithm first.",
+            "log_only": "The logit is the logarithm of the odds, not of the probability.",
+            "no_minus": "Those are the chances of an error. The inverse logit has exp(-x).",
+            "relative": "The scale is in log odds. It is not a share of the probability.",
             "variance": "The scale is an SD already. Do not square it.",
             "two_sds": "The question asks for one SD each way, not for a 95% range.",
             "reversed": "The order is reversed: the weaker subject comes first.",

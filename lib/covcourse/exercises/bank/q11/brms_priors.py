@@ -32,7 +32,9 @@ def question(draw: Draw) -> Design:
         if not _is(pupils, "expon", pupils.mean(), mean):
             return matching(pupils.mean(), mean_as_rate=1 / mean) or "intercept_scale"
         if not _is(slopes, "halfnorm", slopes.moment(2), size**2):
-            return "same_scales" if slopes.dist.name == "expon" else "slope_scale"
+            if slopes.dist.name == "expon":
+                return "same_scales"
+            return matching(slopes.moment(2), as_variance=size**4) or "slope_scale"
         return None
 
     return Design(
@@ -80,10 +82,12 @@ def question(draw: Draw) -> Design:
             "same_scales": "The exponential covers the slopes' scale too. Give that its own line.",
             "slope_scale": "The scale of the slopes does not get that half-normal.",
         },
-        rarer={"last_week": "That is your belief about the last week, not about the mean week."},
+        rarer={
+            "last_week": "That is your belief about the last week, not about the mean week.",
+            "as_variance": "Stan's normal takes a standard deviation, not a variance.",
+        },
     )
 
 
 def _is(prior: Any, family: str, found: float, wanted: float) -> bool:
-
     return prior.dist.name == family and not misses(found / wanted, 1, 0.01)

@@ -12,15 +12,19 @@ def question(draw: Draw) -> Number:
     first, second = (s0**2 + x**2 * s1**2 for x in codes)
 
     def solve(slip: Slip) -> list[float]:
+        mean = slip.constant((2 / pi) ** 0.5, rough=0.8)
         xs = slip(codes, centred=(-0.5, 0.5), usual=None if codes == (0, 1) else (0, 1))
-        factor = slip(1, squared_mean=2 / pi, variance_of_scale=1 - 2 / pi)
+        factor = slip(1, squared_mean=mean**2, variance_of_scale=1 - mean**2)
         power = slip(2, code_not_squared=None if codes == (0, 1) else 1)
-        variances = [factor * (s0**2 + x**power * s1**2) for x in xs]
+        v0, v1 = slip((s0**2, s1**2), unsquared=(s0, s1))
+        variances = [factor * (v0 + x**power * v1) for x in xs]
         return slip(
             variances,
             sds=[abs(v) ** 0.5 for v in variances],
             sizes_added=[(s0 + x * s1) ** 2 for x in xs],
             no_intercept=[(x * s1) ** 2 for x in xs],
+            per_effect=[v0, v1],
+            reversed=variances[::-1],
         )
 
     return Number(
@@ -56,6 +60,9 @@ def question(draw: Draw) -> Number:
             "usual": "That is for the codes 0 and 1. A numeric column is used as it stands.",
             "variance_of_scale": "That uses the variance of each scale, not its mean square.",
             "code_not_squared": "The code multiplies the slope, so it enters the variance squared.",
+            "unsquared": "A half-normal's size is like an SD. Square it to get a variance.",
+            "per_effect": "Those are the variances of the two effects, not in the two conditions.",
+            "reversed": "The order is reversed: the condition with the lower code comes first.",
             "no_intercept": "The intercepts vary in both conditions too.",
         },
     )

@@ -14,11 +14,18 @@ def question(draw: Draw) -> Number:
             parts[:2],
             no_items=(parts[0], 0),
             no_subjects=(0, parts[1]),
+            no_slopes=(0, 0),
+            unaveraged=(by_subject**2, by_item**2),
             swapped=(by_subject**2 / items, by_item**2 / subjects),
             by_rows=(by_subject**2 / rows, by_item**2 / rows),
         )
         noise = slip(parts[2], one_mean=parts[2] / 4, all_rows=parts[2] / 2, no_noise=0)
-        variance = first + second + noise
+        variance = slip(
+            first + second + noise,
+            all_doubled=2 * (first + second) + noise,
+            independent_rows=4 * (by_subject**2 + by_item**2 + sigma**2) / rows,
+            unsquared=by_subject / subjects + by_item / items + 4 * sigma / rows,
+        )
         return slip(variance**0.5, variance=variance, sds=first**0.5 + second**0.5 + noise**0.5)
 
     return Number(
@@ -57,6 +64,11 @@ def question(draw: Draw) -> Number:
             "no_subjects": "You left out the subjects' slopes.",
             "swapped": "Divide each slope's variance by the number of its own groups.",
             "all_rows": "There are two means, and each has only half of the rows.",
+            "no_slopes": "That is the noise alone. Subjects and items add to the error.",
+            "unaveraged": "Divide each slope's variance by the number of its groups.",
+            "all_doubled": "Only the noise enters twice. A slope is a difference already.",
+            "independent_rows": "The rows are not independent: they share subjects and items.",
+            "unsquared": "Square each SD before you divide and add.",
             "no_noise": "You left out the noise.",
         },
     )

@@ -31,6 +31,8 @@ def question(draw: Draw) -> Number:
                 both_triangles=2 * pairs,
                 with_diagonal=pairs + subject,
                 one_matrix=scales * (scales - 1) / 2,
+                nested_pair=pairs + 1 if plain == 2 else None,
+                per_effect=subject,
             ),
         ]
 
@@ -77,6 +79,8 @@ def question(draw: Draw) -> Number:
             "no_interaction": "A star brings the interaction's columns too.",
             "one_nested": "A slash makes two terms, each with a scale.",
             "nested_left_out": "A term with only an intercept still has a scale.",
+            "nested_pair": "A slash makes two separate terms, with no correlation between them.",
+            "per_effect": "There is a correlation for each pair of effects, not for each effect.",
             "with_diagonal": "The ones on the diagonal are not parameters.",
         },
     )

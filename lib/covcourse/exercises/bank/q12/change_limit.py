@@ -12,9 +12,14 @@ def question(draw: Draw) -> Number:
 
     def solve(slip: Slip) -> float:
         s = slip(size, other_line=general + patient - size, intercept_line=intercept)
-        z = slip(1.96, size_as_limit=1, one_tail=1.645, mean=0.7979)
-        weeks = slip(12, per_week=1, visits=4, intervals=3, centred=6)
-        return slip(z * s, as_variance=z * s**0.5) * weeks
+        z = slip(1.96, size_as_limit=1, one_tail=1.645, mean=slip.constant(0.7979, rough=0.8))
+        weeks = slip(12, per_week=1, visits=4, intervals=3, centred=6, root=12**0.5)
+        limit = slip(z * s, as_variance=z * s**0.5, squared=z * s**2) * weeks
+        return slip(
+            limit,
+            with_intercept=(limit**2 + (z * intercept) ** 2) ** 0.5,
+            intercept_added=limit + z * intercept,
+        )
 
     return Number(
         title="Read it",
@@ -55,6 +60,10 @@ def question(draw: Draw) -> Number:
             "visits": "You multiplied by the number of visits. The slope is per week.",
             "intervals": "You multiplied by the gaps between visits. The slope is per week.",
             "centred": "The change runs over the whole range of weeks, not over half of it.",
+            "root": "A slope adds the same amount each week, so its SD grows with the weeks.",
+            "with_intercept": "The intercept cancels in a change. Only the slope counts.",
+            "intercept_added": "The intercept cancels in a change. Do not add its limit.",
+            "squared": "You squared the size. The question is about an SD.",
             "as_variance": "Stan's normal takes a standard deviation, not a variance.",
         },
     )

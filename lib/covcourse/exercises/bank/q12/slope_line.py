@@ -1,10 +1,10 @@
 """One line of brms for a belief about a slope."""
 
-from math import log
+from math import exp, log
 
 import covprior as cp
 
-from ...questions import Design, Draw, Fault, about, misses, steps
+from ...questions import Design, Draw, Fault, about, matching, misses, steps
 
 FORMULA = "pressure ~ week + (1 + week | patient) + (1 | clinic)"
 ROWS = {"pressure": [0, 1], "week": [0, 12], "patient": [0, 1], "clinic": [0, 1]}
@@ -30,7 +30,10 @@ def question(draw: Draw) -> Design:
             return "tails"
         if low <= log(prior.median()) <= high:
             return "no_log"
-        return "log_sd" if not misses(log(prior.median()), mean, 0.02) else "tails"
+        if misses(log(prior.median()), mean, 0.02):
+            slips = {"log_of_middle": (low + high) / 2, "base_ten": exp(mean / log(10))}
+            return matching(prior.median(), **slips) or "tails"
+        return "log_sd"
 
     return Design(
         title="Hand it over",
@@ -64,5 +67,9 @@ def question(draw: Draw) -> Design:
             "no_log": "A lognormal's first number is the mean of the logarithm, not of the scale.",
             "log_sd": "The centre is right, but the SD of the logarithm is not.",
             "tails": "That prior does not put 5% on each side of the interval.",
+        },
+        rarer={
+            "log_of_middle": "Take the logarithms first, and then the point halfway between them.",
+            "base_ten": "Stan's lognormal uses natural logarithms, not those to base 10.",
         },
     )

@@ -34,6 +34,16 @@ def question(draw: Draw) -> Design:
             return matching(prior.cdf(clinic), **slips) or "clinics"
         return "clinics_apart" if below(prior.cdf(clinic / 10), 0.02) else None
 
+    def intercept_fault(prior: Any, low: float) -> Fault:
+        if meets(prior, (start, start + 20)):
+            return "centred"
+        if meets(prior, (low - 3, low + 17)):
+            return "moved"
+        if misses(prior.median(), low + 10, 0.1):
+            return "intercept"
+        slips = {"half_width_as_sd": 10, "width_as_sd": 20, "usual_quantile": 10 / 1.96}
+        return matching(prior.std(), **slips, whole_width=20 / 1.645) or "intercept"
+
     def fault(model: StatedModel) -> Fault:
         if model.family != "gaussian" or model.terms != TERMS or len(model.beta) != 2:
             return "formula"
@@ -42,7 +52,7 @@ def question(draw: Draw) -> Design:
             return "intercept"
         low = start - 0.5 * 6 if model.centred else start  # brms's intercept is at week 6.
         if not meets(intercept, (low, low + 20)):
-            return "centred" if meets(intercept, (start, start + 20)) else "intercept"
+            return intercept_fault(intercept, low)
         if model.beta.get("week") != -0.5 or model.sigma != sigma:
             return "known"
         if meets(model.scales["patient", "week"], change):
@@ -113,6 +123,11 @@ def question(draw: Draw) -> Design:
             "correlation": "The patients' two effects need LKJ(2), independent of their scales.",
         },
         rarer={
+            "moved": "You moved the intercept to the mean week. `cp.Model` has it at week 0.",
+            "half_width_as_sd": "The intercept's SD is not half of its interval. Divide by 1.645.",
+            "width_as_sd": "The intercept's SD is not the width of its interval.",
+            "usual_quantile": "1.96 belongs to a 95% interval. The intercept's holds 90%.",
+            "whole_width": "For the intercept, 1.645 SD is half of the interval, not all of it.",
             "clinics_apart": "Clinics may be all alike, and your prior all but rules that out.",
             "limit_as_size": "You used the clinics' limit itself as a half-normal's size.",
             "one_tail": "For the clinics you counted one tail. Folding puts both above the limit.",
