@@ -24,10 +24,10 @@ def change_limit(p):
     return 12 * scales_of(p)[1].ppf(0.95)
 
 
-def _tails(p):
+def _tails(p, weeks=(0, 4, 8, 12)):
     low, high, size = p("from # to # mmHg~normal(0, #), class = sd)")
     rng, n = np.random.default_rng(0), 20_000
-    week, u = rng.choice([0, 4, 8, 12], n), rng.standard_normal((10, n))
+    week, u = rng.choice(weeks, n), rng.standard_normal((10, n))
     rho = 2 * rng.beta(2, 2, n) - 1
     slope = size * abs(u[0]) * (rho * u[1] + np.sqrt(1 - rho**2) * u[2])
     y = 140 + 10 * u[3] + 0.5 * u[4] * (week - 6) + 8 * u[5] * u[6] + slope * week
@@ -43,7 +43,7 @@ def wrong_share_outside(p):
     below, above = _tails(p)
     share = below + above
     tails = {"low_tail": below, "high_tail": above, "inside": 1 - share}
-    return tails | {"percentage": 100 * share, "other": 0.99}
+    return tails | {"percentage": 100 * share, "other": 0.99, "worst_row": sum(_tails(p, [12]))}
 
 
 def narrow_scale(p):
@@ -107,7 +107,8 @@ def wrong_trial_model(p):
         "width_as_sd": start(middle, 2 * half),
         "usual_quantile": start(middle, half / 1.96),
         "whole_width": start(middle, 2 * half / Z),
-        "known": model(sigma=scale("halfnorm", sigma)),
+        "known": model(sigma=sigma + 1),
+        "not_held": model(sigma=scale("halfnorm", sigma)),
         "total_as_slope": model(slope=between(*ends[2:])),
         "near_zero": model(intercept=scale("halfnorm", ends[1] / 1.96)),
         "patients": model(intercept=between(1, 2)),
@@ -137,13 +138,16 @@ def wrong_slope_line(p):
     mean, sd = _log_normal(low, high)
     right = f"lognormal({mean}, {sd})"
     return {
-        "elsewhere": _line(right, 'class = "b", coef = "week"'),
+        "elsewhere": _line(right, 'class = "sigma"'),
+        "fixed_slope": _line(right, 'class = "b", coef = "week"'),
+        "upper_end_only": _line(f"normal(0, {high / 1.96})"),
+        "converted": _line(f"lognormal({mean - np.log(12)}, {sd})"),
         "too_general": _line(right, 'class = "sd", group = "patient"'),
         "no_log": _line(f"lognormal({np.exp(mean)}, {sd})"),
         "log_of_middle": _line(f"lognormal({np.log((low + high) / 2)}, {sd})"),
         "base_ten": _line(f"lognormal({np.log10([low, high]).mean()}, {sd / np.log(10)})"),
         "log_sd": _line(f"lognormal({mean}, {2 * sd})"),
-        "tails": _line(f"normal(0, {high / 1.96})"),
+        "tails": _line(f"normal(0, {high})"),
     }
 
 
@@ -173,6 +177,7 @@ def wrong_two_widths(p):
     exact = two_widths(p)
     found = {"two": exact[:1], "reversed": exact[::-1], "whole_width": 2 * exact}
     found |= {"errors": exact / 2, "other": exact * [1, 3]}
+    found["prior_limits"] = stats.halfnorm.ppf(0.95, scale=[50, 2])
     return {name: values.tolist() for name, values in found.items()}
 
 

@@ -6,6 +6,8 @@ _COMMENT = re.compile(r"#.*")
 _TEXT = re.compile(r"\"[^\"\n]*\"|'[^'\n]*'")
 _CARET = (r"\^", "In Python, ^ is not a power. Write x**2.")
 _NO_LOOP = r"(?s)\A(?!.*\b(for|while)\b).*"
+# The second argument is a number or a size, such as s1. An array there would make many draws.
+_ONE_DRAW = r"rng\.((standard_normal|random)\(\)|(uniform|normal)\([-\d. ]+, *(s\d|[-\d.]+)\))"
 # What the code looks like, with NAME for the answer's name, and what to say about it.
 _TYPOS = [
     (r"[“”‘’„]", 'Those are curly quotes. Python needs straight ones, as in "A".'),
@@ -14,6 +16,8 @@ _TYPOS = [
     (r"\d,0\d", "Python does not read a decimal comma. Use a point, as in 0.05."),
     (r"\d\s*%\s*$", "Python does not read a percent sign. Write 25% as 0.25."),
     (r"\bLKJ\(\s*[\d.]", "LKJ needs its arguments by name, as in cp.LKJ(dim=2, eta=1)."),
+    (r"from_statement\(\s*[\d.]", "from_statement needs `dim=`, `within=` and `prob=` by name."),
+    (r"\brng\.(normal|uniform)\(\s*n\s*,", "R has `n` first. In NumPy it comes last."),
     (r"\bexponential\(\s*[\d.]", "Say which you mean: cp.exponential(mean=...) or (rate=...)."),
     (
         r"\bcp\.(half_\w+|exponential|lognormal)\([^()]*\)\s*[*/]",
@@ -34,7 +38,7 @@ _TYPOS = [
 _SILENT = [
     _CARET,
     (
-        _NO_LOOP + r"rng\.((standard_normal|random)\(\)|(uniform|normal)\([-\d. ]+,[-\d. ]+\))",
+        _NO_LOOP + _ONE_DRAW,
         "A call of rng without `n` makes one draw, and all `n` cases then share it.",
     ),
 ]

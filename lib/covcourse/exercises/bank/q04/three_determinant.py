@@ -29,7 +29,7 @@ def question(draw: Draw) -> Number:
             no_squares=0,
             last_square=a * a + b * b,
         )
-        return slip(1, no_one=0) + product - squares
+        return slip(slip(1, no_one=0) + product - squares, one_triangle=1)
 
     return Number(
         title="A determinant",
@@ -60,6 +60,7 @@ def question(draw: Draw) -> Number:
             "no_one": "The 1, from the diagonal, is missing.",
         },
         rarer={
+            "one_triangle": "That is the diagonal alone. Fill in both triangles of the matrix.",
             "unsquared": "You subtracted the correlations themselves, not their squares.",
             "bracket": "All three squares are subtracted, and you added the last two.",
             "doubled": "You doubled the correlations where they are squared: `**2`, not `*2`.",

@@ -17,21 +17,22 @@ _RHO = 2 * special.betaincinv(2, 2, _POINTS[4]) - 1
 
 
 @cache
-def _tails(size: float, low: float, high: float) -> tuple[float, float]:
-    """Given the scales and the correlation, an outcome is normal around 140."""
+def _tails(size: float, low: float, high: float) -> np.ndarray:
+    """Return each week's two tails. Given the scales and rho, an outcome is normal around 140."""
     tau0, tau1, clinic, sigma = _FOLDED * [[size], [size], [size], [8]]
     patient = tau0**2 + 2 * WEEKS * tau0 * tau1 * _RHO + (WEEKS * tau1) ** 2
     sd = np.sqrt(10**2 + (0.5 * (WEEKS - 6)) ** 2 + patient + clinic**2 + sigma**2)
-    return special.ndtr((low - 140) / sd).mean(), special.ndtr((140 - high) / sd).mean()
+    return special.ndtr([(low - 140) / sd, (140 - high) / sd]).mean(axis=2)
 
 
 def question(draw: Draw) -> Design:
     size = draw(10, [6, 7, 8, 12, 14, 16, 20, 25])
     low, high = draw(100, [105, 110, 115, 120]), draw(210, [200, 220])
-    below, above = _tails(size, low, high)
+    by_week = _tails(size, low, high)
+    below, above = by_week.mean(axis=1)
     share = below + above
     slips = {"low_tail": below, "high_tail": above, "inside": 1 - share}
-    draw.require(abs(share - sum(_tails(10, 100, 210))) > 2 * SLACK)
+    draw.require(abs(share - _tails(10, 100, 210).sum(axis=0).mean()) > 2 * SLACK)
     draw.require(all(abs(a - b) > 2 * SLACK for a, b in combinations([share, *slips.values()], 2)))
     script = [
         "prior(normal(140, 10), class = Intercept) + prior(normal(0, 0.5), class = b) +",
@@ -45,7 +46,8 @@ def question(draw: Draw) -> Design:
             return None
         if not misses(value / 100, share, SLACK):
             return "percentage"
-        return next((name for name, x in slips.items() if not misses(value, x, SLACK)), "other")
+        known = slips | {"worst_row": by_week.sum(axis=0).max()}
+        return next((name for name, x in known.items() if not misses(value, x, SLACK)), "other")
 
     return Design(
         title="Audit it",
@@ -89,4 +91,5 @@ def question(draw: Draw) -> Design:
             "inside": "That is the share inside the range.",
             "other": "That is not the share over all rows. Check the priors and the range.",
         },
+        rarer={"worst_row": "That is the share in the worst row, not over all rows."},
     )

@@ -9,6 +9,7 @@ from ...questions import Design, Draw, Fault, about, matching, misses, steps
 FORMULA = "pressure ~ week + (1 + week | patient) + (1 | clinic)"
 ROWS = {"pressure": [0, 1], "week": [0, 12], "patient": [0, 1], "clinic": [0, 1]}
 SLOPE = ("sd", "patient", "week")
+FIXED_SLOPE = ("b", "", "week")
 
 
 def question(draw: Draw) -> Design:
@@ -19,19 +20,22 @@ def question(draw: Draw) -> Design:
     def fault(text: str) -> Fault:
         model = cp.Model.from_brms(FORMULA, ROWS, family="gaussian", prior=text)
         if SLOPE in model.defaults:
-            return "elsewhere"
+            return "elsewhere" if FIXED_SLOPE in model.defaults else "fixed_slope"
         if not {("sd", "patient", "Intercept"), ("sd", "clinic", "Intercept")} <= model.defaults:
             return "too_general"
         assert isinstance(model.terms[0].prior, cp.JointPrior)
         prior = model.terms[0].prior.scales[1]
         if not any(misses(tail, 0.05, 0.01) for tail in (prior.cdf(low), prior.sf(high))):
             return None
+        if not misses(prior.sf(high), 0.05, 0.01) and prior.dist.name in ("halfnorm", "expon"):
+            return "upper_end_only"
         if prior.dist.name != "lognorm":
             return "tails"
         if low <= log(prior.median()) <= high:
             return "no_log"
         if misses(log(prior.median()), mean, 0.02):
             slips = {"log_of_middle": (low + high) / 2, "base_ten": exp(mean / log(10))}
+            slips["converted"] = exp(mean) / 12
             return matching(prior.median(), **slips) or "tails"
         return "log_sd"
 
@@ -70,6 +74,9 @@ def question(draw: Draw) -> Design:
         },
         rarer={
             "log_of_middle": "Take the logarithms first, and then the point halfway between them.",
+            "fixed_slope": "That is a prior on the fixed slope. A scale has `class = sd`.",
+            "upper_end_only": "That meets the upper end only. It has too much weight near zero.",
+            "converted": "The interval is per week already. Do not divide it by 12.",
             "base_ten": "Stan's lognormal uses natural logarithms, not those to base 10.",
         },
     )

@@ -53,6 +53,8 @@ def question(draw: Draw) -> Design:
         low = start - 0.5 * 6 if model.centred else start  # brms's intercept is at week 6.
         if not meets(intercept, (low, low + 20)):
             return intercept_fault(intercept, low)
+        if hasattr(model.beta.get("week"), "cdf") or hasattr(model.sigma, "cdf"):
+            return "not_held"
         if model.beta.get("week") != -0.5 or model.sigma != sigma:
             return "known"
         if meets(model.scales["patient", "week"], change):
@@ -123,6 +125,7 @@ def question(draw: Draw) -> Design:
             "correlation": "The patients' two effects need LKJ(2), independent of their scales.",
         },
         rarer={
+            "not_held": "You gave a prior where the question holds a value. Pass a plain number.",
             "moved": "You moved the intercept to the mean week. `cp.Model` has it at week 0.",
             "half_width_as_sd": "The intercept's SD is not half of its interval. Divide by 1.645.",
             "width_as_sd": "The intercept's SD is not the width of its interval.",

@@ -35,6 +35,7 @@ def question(draw: Draw) -> Design:
     public = np.array([_half_width(4, 4, size) for size in (50, 2)])
     draw.require(not _near(public, exact, 2 * SLACK))
     slips = {"reversed": exact[::-1], "whole_width": 2 * exact, "errors": exact / 1.96}
+    slips["prior_limits"] = 1.96 * np.array([50, 2])
 
     def fault(given: np.ndarray) -> Fault:
         if given.shape != (2,):
@@ -85,4 +86,5 @@ def question(draw: Draw) -> Design:
             "errors": "Those look like posterior SDs. The question is about the 95% interval.",
             "other": "Those are not the half-widths. Check the rows, the priors and the parameter.",
         },
+        rarer={"prior_limits": "Those are limits of the two priors. You need the posterior."},
     )
