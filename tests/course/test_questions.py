@@ -149,6 +149,7 @@ def defined(name, code):
         ("covariance_sd", "0.3512", ""),
         ("covariance_sd", "0.34", ""),
         ("groups_needed", "63", "subtracted"),
+        ("chance_within", "lambda q, eta, limit: 0", ""),
         ("mean_variance", "(0.8 * 1.5)**2", "squared_mean"),
         ("covariance_sd", "0.8*1.5 * 0.8*0.4 / np.sqrt(3)", "squared_means"),
         ("score_sd", "np.sqrt((0.8*4)**2 + 100 * (0.8*1.2)**2 + 9)", "squared_means"),

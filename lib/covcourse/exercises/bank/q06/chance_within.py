@@ -44,7 +44,7 @@ def question(draw: Draw) -> Function:
         heights = np.maximum(moved * (1 - moved), 0) ** (alpha - 1) / special.beta(alpha, alpha)
         chance = slip(
             high - low,
-            density=heights[1] - heights[0],
+            density=heights[1] - heights[0] if number else None,  # About zero, any slip can give 0.
             upper_end=high,
             reversed=low - high,
             from_zero=high - 0.5,
