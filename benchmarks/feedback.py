@@ -3,8 +3,9 @@
 Usage: python benchmarks/feedback.py [tuning | held_out] [--list]
 
 A language model wrote the answers in wrong_answers/ from the public sheets' prompts and hints,
-without sight of the bank. They were split at random. The bank was extended with the tuning half
-in view, and only then run on the held-out half. `--list` prints each answer beside its feedback.
+without sight of the bank. The bank was extended with the tuning set in view, and only then run on
+the held-out set. Writers repeat each other, so held-out answers whose code is not in the tuning
+set are also counted apart. `--list` prints each answer beside its feedback.
 """
 
 import json
@@ -31,13 +32,16 @@ ACCEPTED = "Accepted as right"
 CONDITIONS = {
     *("misses", "median", "intercept", "slope", "tutoring", "correlation", "marginals"),
     *("too_small", "too_large", "too_loose", "too_strict", "not_uniform", "dimension"),
+    *("other", "tails", "patients", "slopes", "clinics", "intercept_scale", "slope_scale"),
+    *("known", "formula", "default", "elsewhere", "two"),
 }
 
 
 def outcome(name: str, code: str) -> tuple[str, str]:
     """Run an answer as a sheet would. Return the kind of feedback, and its words."""
     question, namespace = bank.question(name), {"np": np, "stats": stats, "cp": cp}
-    # The writer could not know that LKJ wants names. Mend that, to reach the mistake it meant.
+    exec(bank.outline(question.sheet).set_up, namespace)
+    # The first writer could not know that LKJ wants names. Mend that, to reach its mistake.
     code = re.sub(r"LKJ\(([\d.]+), (?:eta=)?", r"LKJ(dim=\1, eta=", code)
     linecache.cache["cell"] = (len(code), None, code.splitlines(keepends=True), "cell")
     try:
@@ -55,24 +59,34 @@ def outcome(name: str, code: str) -> tuple[str, str]:
     if verdict.status == "error":  # Python's own words count for nothing; advice follows them.
         advised = len(re.sub(r"\nYour line.*", "", verdict.message).splitlines()) > 1
         return FORM if advised else UNNAMED, verdict.message
+    if advice := typos.explain_silent(code):
+        return FORM, advice
     vague = ("not a mistake I recognise", "which is not right", "is not right. The rest")
     if any(words in verdict.message for words in vague):
         return UNNAMED, verdict.message
     return FORM, verdict.message
 
 
+def load(name: str) -> dict[str, dict[str, str]]:
+    """Return a set's answers, by their code without spaces."""
+    answers = json.loads((Path(__file__).parent / f"wrong_answers/{name}.json").read_bytes())
+    return {"".join(answer["code"].split()): answer for answer in answers}
+
+
 def main() -> None:
-    """Print the share of each kind of feedback."""
-    half = next((word for word in sys.argv[1:] if word != "--list"), "held_out")
-    answers = json.loads((Path(__file__).parent / f"wrong_answers/{half}.json").read_bytes())
-    counts: Counter[str] = Counter()
-    for answer in answers:
-        kind, words = outcome(answer["question"], answer["code"])
-        counts[kind] += 1
+    """Print the count of each kind of feedback."""
+    answers = load("tuning" if "tuning" in sys.argv else "held_out")
+    unseen = answers.keys() - load("tuning").keys()
+    kinds = {}
+    for key, answer in answers.items():
+        kinds[key], words = outcome(answer["question"], answer["code"])
         if "--list" in sys.argv:
-            print(f"[{kind}]\n{answer['code']}\nMeant: {answer['mistake']}\nTold: {words}\n")
+            print(f"[{kinds[key]}]\n{answer['code']}\nMeant: {answer['mistake']}\nTold: {words}\n")
+    of_all, of_unseen = Counter(kinds.values()), Counter(kinds[key] for key in unseen)
+    print(f"| Feedback | Of all {len(answers)} | Of the {len(unseen)} with new code |")
+    print("|:--|--:|--:|")
     for kind in (NAMED, FORM, CONDITION, UNNAMED, ACCEPTED):
-        print(f"{counts[kind]:4} of {len(answers)}  {counts[kind] / len(answers):4.0%}  {kind}")
+        print(f"| {kind} | {of_all[kind]} | {of_unseen[kind]} |")
 
 
 if __name__ == "__main__":
