@@ -142,6 +142,7 @@ def test_the_most_specific_prior_wins_and_defaults_are_shown():
 
 def test_methods_holds_every_number():
     text = brms("prior(normal(10, 2.34567)) + prior(lkj(2), class = cor)").methods()
+    assert text.startswith("We used a Gaussian mixed model")
     for part in (
         FORMULA,
         "days ran from 0 to 9",

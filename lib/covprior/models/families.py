@@ -36,6 +36,8 @@ class Family:
 
     Attributes
     ----------
+    title : str
+        The name as a paper spells it.
     link : {"identity", "log", "logit"}
         For the lognormal, the link to its median.
     inverse : callable
@@ -53,6 +55,7 @@ class Family:
     """
 
     name: str
+    title: str
     link: str
     inverse: Callable[[Array], Array]
     mean: Callable[[Given], Array]
@@ -103,6 +106,7 @@ def _negative_binomial(given: Given, rng: np.random.Generator) -> Array:
 _FAMILIES = [
     Family(
         "gaussian",
+        title="Gaussian",
         link="identity",
         inverse=lambda linear: linear,
         mean=lambda g: g.linear,
@@ -116,6 +120,7 @@ _FAMILIES = [
     ),
     Family(
         "lognormal",
+        title="lognormal",
         link="log",
         inverse=_exp,
         mean=lambda g: _exp(g.linear + g.dispersion**2 / 2),
@@ -128,6 +133,7 @@ _FAMILIES = [
     ),
     Family(
         "bernoulli",
+        title="Bernoulli",
         link="logit",
         inverse=special.expit,
         mean=lambda g: special.expit(g.linear),
@@ -141,6 +147,7 @@ _FAMILIES = [
     ),
     Family(
         "binomial",
+        title="binomial",
         link="logit",
         inverse=special.expit,
         mean=lambda g: g.trials * special.expit(g.linear),
@@ -157,6 +164,7 @@ _FAMILIES = [
     ),
     Family(
         "poisson",
+        title="Poisson",
         link="log",
         inverse=_exp,
         mean=lambda g: _exp(g.linear),
@@ -169,6 +177,7 @@ _FAMILIES = [
     ),
     Family(
         "negbinomial",
+        title="negative binomial",
         link="log",
         inverse=_exp,
         mean=lambda g: _exp(g.linear),

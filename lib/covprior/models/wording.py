@@ -62,7 +62,7 @@ def methods(model: Specification) -> str:
     family = model.outcome_law
     units = "the outcome's" if family.link == "identity" else family.link
     sentences = [
-        f"We used a {model.family} mixed model, {model.formula}, with all effects in {units} units."
+        f"We used a {family.title} mixed model, {model.formula}, with all effects in {units} units."
     ]
     if model.design.success:
         sentences.append(f"The outcome {model.design.success} counted as a success.")
