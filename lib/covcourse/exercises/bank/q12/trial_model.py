@@ -127,8 +127,8 @@ def question(draw: Draw) -> Design:
         rarer={
             "not_held": "You gave a prior where the question holds a value. Pass a plain number.",
             "moved": "You moved the intercept to the mean week. `cp.Model` has it at week 0.",
-            "half_width_as_sd": "The intercept's SD is not half of its interval. Divide by 1.645.",
-            "width_as_sd": "The intercept's SD is not the width of its interval.",
+            "half_width_as_sd": "You used half of the interval as the intercept's SD.",
+            "width_as_sd": "You used the width of the interval as the intercept's SD.",
             "usual_quantile": "1.96 belongs to a 95% interval. The intercept's holds 90%.",
             "whole_width": "For the intercept, 1.645 SD is half of the interval, not all of it.",
             "clinics_apart": "Clinics may be all alike, and your prior all but rules that out.",
