@@ -139,7 +139,8 @@ class Decov:
 
     In Gaussian models rstanarm also multiplies s by the residual standard deviation.
     This class does not. From three effects on, rstanarm's code appears to differ from
-    its documentation; this class follows the documentation.
+    its documentation: `make_theta_L` scales the off-diagonal entries of a row of the
+    Cholesky factor by the previous effect's SD. This class follows the documentation.
 
     Parameters
     ----------
