@@ -6,6 +6,7 @@ from nbclient import NotebookClient
 
 import covprior as cp
 from covcourse.authoring import notebooks
+from covcourse.material import course_root
 
 
 def seconds(cell):
@@ -17,7 +18,7 @@ def seconds(cell):
 
 if __name__ == "__main__":
     rows = {}
-    for path in sorted(notebooks.course_root().glob("lessons/*.ipynb")):
+    for path in sorted(course_root().glob("lessons/*.ipynb")):
         client = NotebookClient(notebooks.read(path), extra_arguments=["--log-level=ERROR"])
         notebook = client.execute(cwd=path.parent)
         imports, *rest = (seconds(cell) for cell in notebook.cells if cell.cell_type == "code")

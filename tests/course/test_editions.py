@@ -6,8 +6,9 @@ import pytest
 from nbformat import v4
 
 from covcourse.authoring import editions, notebooks, predictions
+from covcourse.material import course_root
 
-LESSONS = sorted(notebooks.course_root().glob("lessons/*.ipynb"))
+LESSONS = sorted(course_root().glob("lessons/*.ipynb"))
 
 
 def lesson(*sources):

@@ -13,6 +13,7 @@ import pytest
 from covcourse import explorers
 from covcourse.authoring import notebooks
 from covcourse.explorers.core import Explorer, Menu, Refused
+from covcourse.material import course_root
 
 every_explorer = pytest.mark.parametrize("name", explorers.__all__)
 TRIES = [(name, k) for name in explorers.__all__ for k in range(len(vars(explorers)[name].tries))]
@@ -122,7 +123,7 @@ def test_moves_leave_nothing_behind(name):
 def test_a_saved_lesson_holds_the_things_to_try(name):
     stills = [
         unescape(output.get("data", {}).get("text/html", ""))
-        for path in notebooks.course_root().glob("lessons/*.ipynb")
+        for path in course_root().glob("lessons/*.ipynb")
         for cell in notebooks.read(path).cells
         for output in cell.get("outputs", [])
     ]

@@ -13,8 +13,9 @@ from covcourse.cli import main
 from covcourse.exercises import Variant, bank
 from covcourse.exercises.questions import Draw
 from covcourse.learner import workspace
+from covcourse.material import course_root
 
-ROOT = notebooks.course_root()
+ROOT = course_root()
 LESSONS = sorted(ROOT.glob("lessons/[0-9]*.ipynb"))
 SOLUTIONS = sorted(ROOT.glob("solutions/*.ipynb"))
 

@@ -9,10 +9,10 @@ import pytest
 from classroom import answered, save
 
 from covcourse import cli, invocation
-from covcourse.authoring import notebooks
 from covcourse.learner import location, workspace
+from covcourse.material import course_root
 
-ROOT = notebooks.course_root()
+ROOT = course_root()
 SHEET, LESSON = "exercises/01_covariance.ipynb", "lessons/01_covariance.ipynb"
 
 

@@ -222,3 +222,11 @@ def test_the_example_class(tmp_path):
     assert outcome.lines("No submission") == ["Example, Fen (ID 106)."]
     assert outcome.row("exampledee")["status"] == "needs a run"
     assert not outcome.lines("Possible copy")
+
+
+def test_grading_starts_without_nbformat():
+    """Its import takes longer than grading a hundred sheets from their records."""
+    code = "import sys, covcourse.cli, covcourse.grading.batch; print(*sys.modules)"
+    assert (
+        "nbformat" not in subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    )

@@ -1,20 +1,16 @@
-"""Where the course's notebooks are, and how they are stored."""
+"""How the course's notebooks are found and stored."""
 
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 
+from ..material import course_root
+
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
-
-
-def course_root() -> Path:
-    """Return the folder that holds lessons/: inside a wheel, or the checkout."""
-    package = Path(__file__).resolve().parents[1]
-    return package / "course" if (package / "course").is_dir() else package.parents[1]
 
 
 def sheet_path(number: str, folder: str = "exercises") -> Path:

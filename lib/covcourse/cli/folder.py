@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from ..learner import location, workspace
+from ..learner import location
 from .commands import AddCommand, Arguments, add_folder
 
 
@@ -23,6 +23,8 @@ def _lab(args: Arguments) -> None:
 
 
 def _deliver(folder: Path, solutions: bool) -> None:
+    from ..learner import workspace
+
     changes = workspace.init(folder, solutions=solutions)
     print(f"{folder}: {len(changes.added)} files added, {len(changes.refreshed)} refreshed.")
     for name in changes.kept:
@@ -34,6 +36,8 @@ def _deliver(folder: Path, solutions: bool) -> None:
 
 def _fresh(args: Arguments) -> None:
     """Get a clean copy of one sheet, as a new file. Yours stays as it is."""
+    from ..learner import workspace
+
     new = workspace.fresh(location.existing(args.folder), args.name, lesson=args.lesson)
     print(f"Wrote {new}. Open it from JupyterLab's file list. No other file has changed.")
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from ..authoring import notebooks
 from ..invocation import command as command_line
 from ..learner import location
+from ..material import course_root
 from .commands import AddCommand, Arguments, add_folder
 
 
@@ -44,7 +44,7 @@ def _build(args: Arguments) -> int:
     """For authors: run the lessons, and generate the solutions and exercises."""
     from ..authoring.build import build
 
-    root = notebooks.course_root()
+    root = course_root()
     stale = list(build(root, check=args.check, only=args.number))
     for path in stale:
         print("Out of date:" if args.check else "Wrote", path.relative_to(root))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import covprior
 
-from ..authoring.notebooks import course_root
+from ..material import course_root
 
 IPC = "/run/kernel"
 SCRATCH_BYTES = 256 * 2**20

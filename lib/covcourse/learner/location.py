@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from ..authoring.notebooks import course_root
 from ..invocation import command
+from ..material import course_root
 
 DEFAULT = Path("my-course")
 MANIFEST = ".covcourse.json"

@@ -8,8 +8,8 @@ from pathlib import Path, PurePosixPath
 
 from ..authoring import notebooks
 from ..authoring.editions import learner_lesson
-from ..authoring.notebooks import course_root
 from ..authoring.sheets import learner_solution
+from ..material import course_root
 from .location import MANIFEST
 
 FORMAT = 1
