@@ -227,6 +227,5 @@ def test_the_example_class(tmp_path):
 def test_grading_starts_without_nbformat():
     """Its import takes longer than grading a hundred sheets from their records."""
     code = "import sys, covcourse.cli, covcourse.grading.batch; print(*sys.modules)"
-    assert (
-        "nbformat" not in subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    )
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "covcourse.grading.batch" in loaded and "nbformat" not in loaded
