@@ -50,7 +50,7 @@ def outcome(name: str, code: str) -> tuple[str, str]:
     except Exception as error:
         words = typos.explain(code, name)
         return (FORM, words) if words else (UNNAMED, f"{type(error).__name__}: {error}")
-    verdict = question.judge(collect(namespace, name, question.calls()))
+    verdict = question.judge(collect(namespace, name, question.calls())).given_code(code)
     if verdict.status == "right":
         return ACCEPTED, ""
     if verdict.mistake:
@@ -59,8 +59,8 @@ def outcome(name: str, code: str) -> tuple[str, str]:
     if verdict.status == "error":  # Python's own words count for nothing; advice follows them.
         advised = len(re.sub(r"\nYour line.*", "", verdict.message).splitlines()) > 1
         return FORM if advised else UNNAMED, verdict.message
-    if advice := typos.explain_silent(code):
-        return FORM, advice
+    if typos.explain_silent(code):
+        return FORM, verdict.message
     vague = ("not a mistake I recognise", "which is not right", "is not right. The rest")
     if any(words in verdict.message for words in vague):
         return UNNAMED, verdict.message

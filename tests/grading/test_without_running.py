@@ -229,3 +229,10 @@ def test_grading_starts_without_nbformat():
     code = "import sys, covcourse.cli, covcourse.grading.batch; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "covcourse.grading.batch" in loaded and "nbformat" not in loaded
+
+
+def test_a_caret_is_not_taken_for_the_mistake_that_it_lands_on(tmp_path):
+    sheet = checked(answered("02", mean_variance="mean_variance = 3^2"))
+    outcome = grade(tmp_path, {"ana.ipynb": sheet})
+    assert "not a power" in outcome.page("ana")
+    assert [row["mistake_id"] for row in outcome.rows("questions") if row["mistake_id"]] == []

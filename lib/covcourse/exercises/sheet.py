@@ -135,11 +135,9 @@ class Sheet:
         verdict = question.shown(question.judge(collected))
         if verdict.status == "unanswered":
             return _Check("unanswered", self._misspelt(name).strip())
-        message = verdict.message
-        if verdict.status == "wrong" and not verdict.mistake and self._journal:
-            advice = typos.explain_silent(self._journal.origin(name).cell)
-            message = f"{message}\n{advice}".strip()
-        return _Check(verdict.status, message, self._record(question, collected))
+        if self._journal:
+            verdict = verdict.given_code(self._journal.origin(name).cell)
+        return _Check(verdict.status, verdict.message, self._record(question, collected))
 
     def _not_run(self, name: str, strict: bool) -> str:
         """Say why the kernel does not hold the answer that is on the screen, if it does not."""

@@ -38,7 +38,8 @@ class Line(NamedTuple):
         question, answer = mark.question, as_read(mark, work)
         if mark.verdict is None:
             return cls(question.name, NEEDS_A_RUN, 0, answer)
-        status, message, mistake = mark.verdict
+        last_cell = "".join(work.code(question)[-1:])
+        status, message, mistake = mark.verdict.given_code(last_cell)
         comparable = status == "wrong" and work.variant.assignment and not has_one_try(question)
         return cls(
             question.name,

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from inspect import cleandoc
 from typing import Any, Literal, NamedTuple
 
+from .. import typos
 from ..reading import Unanswered, Unreadable
 from ..variants import RELEASED, Variant
 
@@ -23,6 +24,17 @@ class Verdict(NamedTuple):
     status: Status
     message: str = ""
     mistake: str = ""
+
+    def given_code(self, code: str) -> "Verdict":
+        """Return the verdict with any slip that only the answer's code shows.
+
+        Such a slip can land on a known mistake by chance, as 3^2 gives 1, so it comes first.
+        """
+        if self.status != "wrong" or not (advice := typos.explain_silent(code)):
+            return self
+        if self.mistake or self == UNKNOWN:
+            return Verdict("wrong", advice)
+        return Verdict("wrong", f"{self.message}\n{advice}")
 
 
 RIGHT = Verdict("right")

@@ -23,13 +23,13 @@ def question(draw: Draw) -> Design:
         loose = above(1 - within(prior.eta, strong), rare)
         if not loose and not below(1 - within(prior.eta, moderate), common):
             return None
+        if prior.eta in UNCHECKED:
+            return UNCHECKED[prior.eta]
         for limit, outside in [(strong, rare), (moderate, common)]:
             if not misses(within(prior.eta, limit), outside, 1e-4):
                 return "outside_as_within"
         if prior.eta < 1:
             return "backwards"
-        if prior.eta in UNCHECKED:
-            return UNCHECKED[prior.eta]
         return "too_loose" if loose else "too_strict"
 
     return Design(

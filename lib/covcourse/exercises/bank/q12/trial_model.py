@@ -37,7 +37,7 @@ def question(draw: Draw) -> Design:
     def intercept_fault(prior: Any, low: float) -> Fault:
         if meets(prior, (start, start + 20)):
             return "centred"
-        if meets(prior, (low - 3, low + 17)):
+        if meets(prior, (start - 3, start + 17)):
             return "moved"
         if misses(prior.median(), low + 10, 0.1):
             return "intercept"
