@@ -41,13 +41,14 @@ def set_up():
 
 
 def link_by_relative_path():
-    """Keep the name of this folder out of the file that tells Python where lib/ is.
+    """Keep the name of this folder out of the file that tells Python where the code is.
 
     pip writes that file in UTF-8, and Python before 3.12.4 reads it in the system's code
     page. Under a folder such as José it would then miss the course, or not start at all.
     """
     for link in VENV.glob("**/site-packages/*covcourse*.pth"):
-        link.write_text(os.path.relpath(ROOT / "lib", link.parent) + "\n", "ascii")
+        paths = [os.path.relpath(ROOT / folder, link.parent) for folder in ("lib", "course")]
+        link.write_text("\n".join(paths) + "\n", "ascii")
 
 
 def as_typed():

@@ -19,9 +19,9 @@ import numpy as np
 from scipy import stats
 
 import covprior as cp
-from covcourse.exercises import bank, typos
-from covcourse.exercises.collect import collect
-from covcourse.exercises.questions import Design
+from covcourse import bank
+from covcourse.questions import Design, typos
+from covcourse.questions.collect import collect
 
 NAMED = "The mistake is named"
 FORM = "Its form is explained: a wrong shape, type or spelling"

@@ -18,8 +18,8 @@ from classroom import assigned, checked, edit, model, save
 from stock_nbgrader import nbgrader, release
 
 import covprior as cp
+from covcourse import bank
 from covcourse.authoring import notebooks
-from covcourse.exercises import bank
 
 QUESTIONS = bank.questions("01")
 

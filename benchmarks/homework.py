@@ -13,9 +13,10 @@ import numpy as np
 from scipy import stats
 
 import covprior as cp
-from covcourse.exercises import Variant, bank
-from covcourse.exercises.collect import collect
-from covcourse.exercises.questions import Question
+from covcourse import bank
+from covcourse.exercises import Variant
+from covcourse.questions import Question
+from covcourse.questions.collect import collect
 
 
 def right_answers(questions: list[Question]) -> list[dict]:

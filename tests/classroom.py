@@ -12,10 +12,9 @@ from typing import NamedTuple
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 
-from covcourse import cli
+from covcourse import bank, cli
 from covcourse.authoring import sheets
-from covcourse.exercises import bank
-from covcourse.exercises.variants import RELEASED, Variant
+from covcourse.questions.variants import RELEASED, Variant
 
 
 @cache

@@ -8,8 +8,8 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader
 from nbformat import NotebookNode, v4
 
+from covcourse import bank
 from covcourse.authoring.editions import web_words
-from covcourse.exercises import bank
 from covcourse.exercises.export import for_web
 from covcourse.exercises.sheet import WORDS
 

@@ -9,7 +9,7 @@ import importlib
 import re
 
 import covprior as cp
-from covcourse.exercises.questions import wording
+from covcourse.questions import wording
 
 WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 NUMBER = rf"(-?\d+(?:\.\d+)?|\b(?:{'|'.join(WORDS)})\b)"

@@ -10,11 +10,12 @@ import pytest
 from scipy import stats
 
 import covprior as cp
+from covcourse import bank
 from covcourse.authoring import notebooks
-from covcourse.exercises import Variant, bank
-from covcourse.exercises.collect import arguments, collect
-from covcourse.exercises.questions import Choice, Design, Function, Number, wording
-from covcourse.exercises.questions.function import STANDARD_ERRORS
+from covcourse.exercises import Variant
+from covcourse.questions import Choice, Design, Function, Number, wording
+from covcourse.questions.collect import arguments, collect
+from covcourse.questions.function import STANDARD_ERRORS
 
 NAMES = [name for sheet in bank.sheets() for name in bank.outline(sheet).questions]
 every_question = pytest.mark.parametrize("name", NAMES)

@@ -8,11 +8,12 @@ import nbformat
 import pytest
 from classroom import answered, checked, edit, save
 
+from covcourse import bank
 from covcourse.authoring import notebooks, sheets
 from covcourse.cli import main
-from covcourse.exercises import Variant, bank
-from covcourse.exercises.questions import RIGHT, Choice, Verdict
+from covcourse.exercises import Variant
 from covcourse.learner import practice
+from covcourse.questions import RIGHT, Choice, Verdict
 
 
 @pytest.fixture

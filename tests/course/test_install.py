@@ -22,6 +22,7 @@ def clone(tmp_path, monkeypatch):
     """A clone under an accented name, where making an environment is quick."""
     clone = tmp_path / "José Álvarez"
     (clone / "lib").mkdir(parents=True)
+    (clone / "course").mkdir()
     for name in ("start.py", "pyproject.toml", "constraints.txt"):
         shutil.copy(ROOT / name, clone)
     create = venv.create
@@ -51,9 +52,11 @@ def test_the_course_is_found_when_the_locale_is_not_utf8(clone, monkeypatch):
     start = runpy.run_path(clone / "start.py")
     monkeypatch.setattr(subprocess, "call", install)
     start["set_up"]()
-    (clone / "lib/only_here.py").touch()
+    (clone / "lib/in_lib.py").touch()
+    (clone / "course/in_course.py").touch()
     legacy = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
-    subprocess.run([start["PYTHON"], "-c", "import only_here"], env=os.environ | legacy, check=True)
+    command = [start["PYTHON"], "-c", "import in_lib, in_course"]
+    subprocess.run(command, env=os.environ | legacy, check=True)
 
 
 @pytest.mark.parametrize("on_path", [True, False])

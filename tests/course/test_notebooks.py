@@ -7,13 +7,14 @@ import nbformat
 import pytest
 from scipy import stats
 
+from covcourse import bank
 from covcourse.authoring import notebooks, sheets
 from covcourse.authoring.build import build
 from covcourse.cli import main
-from covcourse.exercises import Variant, bank
-from covcourse.exercises.questions import Draw
+from covcourse.exercises import Variant
 from covcourse.learner import workspace
 from covcourse.material import course_root
+from covcourse.questions import Draw
 
 ROOT = course_root()
 LESSONS = sorted(ROOT.glob("lessons/[0-9]*.ipynb"))

@@ -13,10 +13,11 @@ from IPython.utils.capture import capture_output
 from scipy import stats
 
 import covprior as cp
+from covcourse import bank
 from covcourse.authoring import notebooks
-from covcourse.exercises import Sheet, bank
-from covcourse.exercises.collect import collect
-from covcourse.exercises.questions import Design
+from covcourse.exercises import Sheet
+from covcourse.questions import Design
+from covcourse.questions.collect import collect
 
 
 def judge(name, answer):

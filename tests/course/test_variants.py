@@ -11,12 +11,13 @@ import pytest
 from scipy import stats
 
 import covprior as cp
-from covcourse.exercises import Variant, bank
-from covcourse.exercises.collect import collect
+from covcourse import bank
+from covcourse.exercises import Variant
 from covcourse.exercises.export import for_web
-from covcourse.exercises.questions import Choice, Function, Number
-from covcourse.exercises.questions.base import UNKNOWN
 from covcourse.exercises.records import inputs_digest
+from covcourse.questions import Choice, Function, Number
+from covcourse.questions.base import UNKNOWN
+from covcourse.questions.collect import collect
 
 NAMES = [name for sheet in bank.sheets() for name in bank.outline(sheet).questions]
 PINS = json.loads((Path(__file__).parents[1] / "answers/pins.json").read_bytes())

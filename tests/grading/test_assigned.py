@@ -5,9 +5,9 @@ import json
 import pytest
 from classroom import answered, assigned, canvas, checked, grade, model, save, scoring
 
+from covcourse import bank
 from covcourse.authoring import sheets
-from covcourse.exercises import bank
-from covcourse.exercises.variants import Variant
+from covcourse.questions.variants import Variant
 
 CHOICE = "after_new_units"
 

@@ -9,7 +9,7 @@ from classroom import answered, checked, grade, save, scoring
 from playwright.sync_api import expect
 from waiting import wait_for
 
-from covcourse.exercises import bank
+from covcourse import bank
 
 needs_chromium = pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium on PATH")
 LONG = "Maximiliane" * 8

@@ -8,11 +8,10 @@ import pytest
 from classroom import answered, assigned, checked, edit, save, scoring
 from waiting import wait_for
 
-from covcourse import cli
+from covcourse import bank, cli
 from covcourse.execution import session
-from covcourse.exercises import bank
-from covcourse.exercises.variants import Variant
 from covcourse.learner import workspace
+from covcourse.questions.variants import Variant
 
 SHEET = "exercises/01_covariance.ipynb"
 

@@ -10,7 +10,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 
 from covcourse.exercises import records, source
-from covcourse.exercises.variants import RELEASED
+from covcourse.questions.variants import RELEASED
 
 SET_UP = "from covcourse.exercises import Sheet\nsheet = Sheet('01', globals())"
 ANSWER = "variance = 0.49\nspread_at_four = variance**0.5"

@@ -9,14 +9,14 @@ from pathlib import Path
 import pytest
 from classroom import answered, blank, checked, code, edit, grade, position
 
-from covcourse.exercises import bank
+from covcourse import bank
 
 WAIT = "import time\nwhile True:\n    time.sleep(1)"
 CHATTER = "for k in range(30_000):\n    print('ρ', 'x' * 10**5 + str(k))"
 FUNCTION = "def build_covariance(tau, R):\n    "
 RIGHT_FUNCTION = FUNCTION + "return np.outer(tau, tau) * R"
 PATCH = """
-import covcourse.exercises.questions as questions
+import covcourse.questions as questions
 questions.Question.judge = lambda *args: questions.RIGHT
 sheet.check = lambda name: print("right")
 """

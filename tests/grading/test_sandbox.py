@@ -17,10 +17,10 @@ from waiting import wait_for
 
 import covcourse
 import covprior
+from covcourse import bank
 from covcourse.authoring import notebooks
 from covcourse.execution.kernel import Died, Kernel, Settings
 from covcourse.execution.sandbox import ANSWER_FOLDERS
-from covcourse.exercises import bank
 
 
 def error_of(kernel, source):

@@ -24,9 +24,8 @@ from classroom import (
     zipped,
 )
 
-from covcourse import cli
+from covcourse import bank, cli
 from covcourse.authoring import notebooks
-from covcourse.exercises import bank
 
 
 def rewritten(sheet, change):

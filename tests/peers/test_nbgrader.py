@@ -4,8 +4,8 @@ import shutil
 from classroom import answered, position, save
 from stock_nbgrader import nbgrader, release
 
+from covcourse import bank
 from covcourse.authoring import notebooks
-from covcourse.exercises import bank
 
 
 def test_solutions_work_as_nbgraders_source(tmp_path):

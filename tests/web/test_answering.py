@@ -4,9 +4,9 @@ import pytest
 from built import pages, visit
 from playwright.sync_api import expect
 
-from covcourse.exercises import bank
-from covcourse.exercises.questions import Choice, Number
+from covcourse import bank
 from covcourse.exercises.sheet import WORDS
+from covcourse.questions import Choice, Number
 
 SUBMIT = """(form, answers) => answers.map((answer) => {
     form.elements.answer.value = answer;

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import special
 
-from ..numerics.rounding import is_correlation, tidy, well_formed
 from ..support.arguments import Array
 from .gamma import log_gamma_ratio
+from .rounding import is_correlation, tidy, well_formed
 
 
 def log_squared_diagonal(L: Array) -> Array:

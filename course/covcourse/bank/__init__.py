@@ -1,0 +1,61 @@
+"""The questions: a folder for each sheet, named q01, q02 and so on, and a file for each question.
+
+Each file has a function `question(draw)`, which draws the numbers, words the question
+and says how to mark it. CONTRIBUTING.md explains how to write one.
+"""
+
+import importlib
+import pkgutil
+from dataclasses import replace
+from functools import cache, lru_cache
+
+from ..questions import Draw, Question
+from ..questions.draws import DrawAgain
+from ..questions.variants import RELEASED, Variant
+from .outline import Outline
+
+REVIEW = "review"
+_MOST_DRAWS = 2000
+
+
+def sheets() -> list[str]:
+    """Return the numbers of all sheets, such as "01"."""
+    return list(_outlines())
+
+
+def outline(sheet: str) -> Outline:
+    """Return a sheet's title and the names of its questions."""
+    if sheet not in _outlines():
+        raise ValueError(f"There is no sheet {sheet!r}. The sheets are {', '.join(sheets())}.")
+    return _outlines()[sheet]
+
+
+def questions(sheet: str, variant: Variant = RELEASED) -> list[Question]:
+    """Return the questions of a sheet, or of the sheet "review", in order."""
+    if (sheet == REVIEW) != bool(variant.picks):
+        raise ValueError("A review sheet, and no other, names its questions in `picks`.")
+    return [question(name, variant) for name in variant.picks or outline(sheet).questions]
+
+
+@lru_cache(maxsize=256)
+def question(name: str, variant: Variant = RELEASED) -> Question:
+    """Return one question. Its numbers depend on its name and the variant alone."""
+    homes = [sheet for sheet, found in _outlines().items() if name in found.questions]
+    if not homes:
+        raise ValueError(f"The course has no question {name!r}.")
+    define = importlib.import_module(f"{__name__}.q{homes[0]}.{name}").question
+    draw = Draw(variant, name)
+    for _ in range(_MOST_DRAWS):
+        try:
+            drawn: Question = define(draw)
+        except DrawAgain:
+            continue
+        if variant.released or drawn.is_clear(question(name, RELEASED)):
+            return replace(drawn, name=name, sheet=homes[0], variant=variant)
+    raise RuntimeError(f"No draw of {name} keeps its answer and its mistakes apart.")
+
+
+@cache
+def _outlines() -> dict[str, Outline]:
+    folders = sorted(module.name for module in pkgutil.iter_modules(__path__) if module.ispkg)
+    return {name[1:]: importlib.import_module(f"{__name__}.{name}").SHEET for name in folders}

@@ -1,0 +1,99 @@
+"""Put an answer into words, as the grader read it."""
+
+import ast
+import re
+import unicodedata
+from contextlib import suppress
+from typing import Any
+
+from ..execution.marks import Mark
+from ..execution.work import Work
+from ..exercises import source
+from ..questions import Choice, reading
+
+_LONGEST = 800
+_SIGNS = {"times": "×", "cdot": "·", "sim": "~", "le": "≤", "ge": "≥", "pm": "±", "infty": "∞"}
+_SIGNS |= {"mid": "|", "approx": "≈", "propto": "∝", "sqrt": "√", "lambda": "λ", "det": "det"}
+_SIGNS |= {"lvert": "|", "rvert": "|"}
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def as_read(mark: Mark, work: Work) -> str:
+    """Return a value, an option's words or, for a function and for an error, the code."""
+    if mark.verdict and mark.verdict.status == "unanswered":
+        return ""
+    answer = mark.answer if isinstance(mark.answer, dict) else {}
+    if "value" not in answer or answer["value"] == {"type": "blank"}:
+        return _shortened(_code(mark.question.name, work))
+    if isinstance(mark.question, Choice):
+        with suppress(reading.Unreadable):
+            letter = reading.letter(answer["value"], "".join(mark.question.options))
+            return f"{letter}. {plain_text(mark.question.options[letter].text)}"
+    try:
+        return _shortened(_value(answer["value"]))
+    except (KeyError, TypeError, AttributeError, OverflowError, RecursionError):
+        return "(unreadable)"
+
+
+def plain_text(markdown: str) -> str:
+    """Return a line of Markdown with simple mathematics as text. The pages run no scripts."""
+    text = re.sub(r"\\([A-Za-z]+)", lambda match: _sign(match[1]), markdown)
+    text = re.sub(r"(?<=[^\x00-\x7f])_\{?(\d+)\}?", lambda m: m[1].translate(_SUBSCRIPTS), text)
+    text = text.replace("}{", ")/(").replace("^2", "²").replace("\\,", " ")
+    return " ".join(re.sub(r"[$`\\{}]|\*\*", "", text).split())
+
+
+def _sign(command: str) -> str:
+    case = "CAPITAL" if command[0].isupper() else "SMALL"
+    try:
+        return unicodedata.lookup(f"GREEK {case} LETTER {command}")
+    except KeyError:
+        layout = ("text", "mathrm", "operatorname", "left", "right", "frac", "tfrac")
+        return _SIGNS.get(command, "" if command in layout else command)
+
+
+def _code(name: str, work: Work) -> str:
+    """The last `def` of this name, or else the last cell that sets it."""
+    cells = [cell.source for cell in work.cells if cell.sets(name) or cell.label == name]
+    for cell in reversed(cells):
+        for statement in reversed(source.statements(cell) or ()):
+            if isinstance(statement.node, ast.FunctionDef) and statement.node.name == name:
+                with suppress(RecursionError, ValueError):
+                    return ast.unparse(statement.node)
+    return cells[-1].strip() if cells else ""
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, list):
+        items = [_value(item) for item in value[:20]]
+        return f"[{', '.join(items)}, …]" if len(value) > 20 else f"[{', '.join(items)}]"
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    if not isinstance(value, dict):
+        return repr(value)
+    match value.get("type"):
+        case None:
+            pairs = (f"{key!r}: {_value(item)}" for key, item in value.items())
+            return f"{{{', '.join(pairs)}}}"
+        case "blank":
+            return "..."
+        case "other":
+            return f"<{value['name']}>"
+        case "scale" if value["points"][0]:
+            return f"discrete({', '.join(map(_value, value['points']))})"
+        case "scale":
+            return _call(value["family"], value["given"])
+        case kind:
+            return _call(kind, {key: item for key, item in value.items() if key != "type"})
+
+
+def _call(name: object, given: dict[str, Any]) -> str:
+    """Write a prior as a call, without the arguments that are left at zero."""
+    shown = {key: item for key, item in given.items() if item != 0}
+    if "corr_dependence" not in shown:
+        shown.pop("tied_pair", None)
+    return f"{name}({', '.join(f'{key}={_value(item)}' for key, item in shown.items())})"
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"

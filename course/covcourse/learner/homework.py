@@ -1,0 +1,64 @@
+"""Homework with each student's own numbers: the notebook to post, and anyone's solution."""
+
+import hashlib
+import re
+import secrets
+from dataclasses import replace
+from pathlib import Path
+
+from .. import bank
+from ..authoring import notebooks, sheets
+from ..execution.cells import Ungradable
+from . import saved
+
+
+def assign(sheet: str, out: Path) -> Path:
+    """Write a new assignment on this sheet. Each call makes another, with other numbers."""
+    stem = bank.outline(sheet).stem
+    while True:
+        tag = secrets.token_hex(3)
+        path = out / f"{stem}-homework-{tag}.ipynb"
+        if notebooks.write_new(path, sheets.assignment(sheet, f"{sheet}-{tag}")):
+            return path
+
+
+def solve(notebook: Path, student: str | None, out: Path) -> tuple[Path, bool]:
+    """Write the worked solutions to a notebook's questions. Return where, and whether it is new.
+
+    For an assignment they are those of `student`, or else of the id in the notebook.
+    """
+    try:
+        work = saved.read(notebook)
+    except Ungradable as reason:
+        raise ValueError(f"{notebook} {reason}.") from None
+    variant = work.variant
+    if student is not None:
+        if not variant.assignment:
+            raise ValueError(f"{notebook} is not an assignment, so an id does not change it.")
+        variant = replace(variant, student=student)
+    if variant.needs_id:
+        raise ValueError(f"{notebook} has no student id. Say whose numbers with --student ID.")
+    parts = [work.sheet if variant.picks else bank.outline(work.sheet).stem]
+    if variant.assignment:
+        parts += [variant.assignment.removeprefix(f"{work.sheet}-"), variant.student]
+    elif variant.seed is not None:
+        parts.append(str(variant.seed))
+    path = out / f"{'-'.join(map(_safe, parts))}-solution.ipynb"
+    solution = sheets.learner_solution(sheets.solution(work.sheet, variant))
+    is_new = notebooks.write_new(path, solution)
+    if not is_new and (found := _variant_in(path)) != variant:
+        raise ValueError(f"{path} is there already, for {found}. Name another folder with --out.")
+    return path, is_new
+
+
+def _variant_in(path: Path) -> object:
+    try:
+        return saved.read(path).variant
+    except Ungradable:
+        return "something else"
+
+
+def _safe(text: str) -> str:
+    """Make part of a file name. Two different ids never get the same one."""
+    plain = re.sub(r"[^a-z0-9_.@-]", "_", text)[:60]
+    return plain if plain == text else f"{plain}-{hashlib.sha256(text.encode()).hexdigest()[:6]}"

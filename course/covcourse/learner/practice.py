@@ -1,0 +1,86 @@
+"""Sheets with fresh numbers, in a learner's practice/ folder. No file is ever replaced."""
+
+import random
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from .. import bank
+from ..authoring import notebooks, sheets
+from ..execution.cells import Ungradable
+from ..questions import Verdict
+from ..questions.variants import Variant
+from . import saved
+
+REVIEW_LENGTH = 8
+# How much likelier than a question that is right each kind is to come up in a review.
+_WEIGHTS = {"wrong": 10, "error": 10, "unanswered": 3}
+
+
+class Practice(NamedTuple):
+    """A practice sheet and its seed, whether the file is new, and its twin if one was asked for."""
+
+    path: Path
+    seed: int
+    is_new: bool
+    solution: Path | None
+
+
+def practise(
+    folder: Path, sheet: str, seed: int | None = None, solutions: bool = False
+) -> Practice:
+    """Write a sheet with fresh numbers, or the mixed sheet "review".
+
+    Without a seed, one is chosen that has no file yet. If the seed's file is there, it is
+    left as it is, so that asking again can add the solutions.
+    """
+    stem = sheet if sheet == bank.REVIEW else bank.outline(sheet).stem
+    place = folder / "practice"
+    if seed is None:
+        seed = random.randrange(1000, 10_000)
+        while any(place.glob(f"{stem}-{seed}*")):
+            seed += 1
+    variant, path = Variant(seed=seed), place / f"{stem}-{seed}.ipynb"
+    if sheet == bank.REVIEW:
+        variant = _review_in(path) if path.exists() else _new_review(folder, seed)
+    is_new = notebooks.write_new(path, sheets.exercise(sheet, variant))
+    if not solutions:
+        return Practice(path, seed, is_new, None)
+    twin = path.with_stem(f"{path.stem}-solution")
+    notebooks.write_new(twin, sheets.learner_solution(sheets.solution(sheet, variant)))
+    return Practice(path, seed, is_new, twin)
+
+
+def picks(numbers: set[str], verdicts: Mapping[str, Verdict], seed: int) -> tuple[str, ...]:
+    """Choose questions from these sheets, weighted toward those that went wrong."""
+    rng = random.Random(seed)
+    weights = {
+        name: _WEIGHTS.get(verdicts.get(name, Verdict("unanswered")).status, 1)
+        for number in sorted(numbers)
+        for name in bank.outline(number).questions
+    }
+    # A race of exponential clocks draws without replacement, in proportion to the weights.
+    chosen = sorted(weights, key=lambda name: rng.expovariate(weights[name]))[:REVIEW_LENGTH]
+    rng.shuffle(chosen)
+    return tuple(chosen)
+
+
+def _new_review(folder: Path, seed: int) -> Variant:
+    started = {q.sheet for _, work in saved.sheets_in(folder) for q in work.questions}
+    if not started:
+        raise ValueError(
+            f"There is nothing to review yet: no saved sheet in {folder} has an answer. "
+            "Do a sheet and save it, or name one to practise, such as 01."
+        )
+    return Variant(seed=seed, picks=picks(started, saved.latest_verdicts(folder), seed))
+
+
+def _review_in(path: Path) -> Variant:
+    """A review's questions depend on the day that it was made, so its file must tell them."""
+    try:
+        variant = saved.read(path).variant
+    except Ungradable as reason:
+        raise ValueError(f"{path} {reason}. Choose another seed.") from None
+    if not variant.picks:
+        raise ValueError(f"{path} is there already, and is not a review. Choose another seed.")
+    return variant
