@@ -9,6 +9,7 @@ dependencies:
   - scipy
   - pandas
   - formulaic
+  - arviz-stats
   - matplotlib-base
   - pillow
   - ipython

@@ -1,7 +1,11 @@
-"""Whole models to export: one for each family, and between them every kind of term and prior."""
+"""Whole models to export: one for each family, and between them every kind of term and prior.
 
+Run this file to rewrite tests/library/programs/. Then read what changed, and run .ci/peers.
+"""
+
+import numpy as np
 import pandas as pd
-from brms_cases import FOLDER, SAMPLED, awkward
+from brms_cases import FOLDER, SAMPLED, assert_same_draws, awkward, features, our_draws, summarise
 from designs import SLEEP
 from scipy import stats
 
@@ -67,3 +71,27 @@ MODELS = {
         shape=stats.gamma(4, scale=0.5),
     ),
 }
+
+PROGRAMS = FOLDER.parent / "programs"
+ENDINGS = {"stan": ".stan", "brms": ".R", "pymc": "_pymc.py", "numpyro": "_numpyro.py"}
+
+
+def reviewed(name, target):
+    """The file that holds a model's program, as it was read and then run by .ci/peers."""
+    return PROGRAMS / f"{name}{ENDINGS[target]}"
+
+
+def program(model, target):
+    exec(cp.export(model, target), namespace := {})
+    return namespace
+
+
+def assert_same_outcomes(name, linear, y):
+    theirs = features(np.asarray(linear, float), np.asarray(y, float))
+    assert_same_draws(our_draws(MODELS[name][0]), {k: summarise(v) for k, v in theirs.items()})
+
+
+if __name__ == "__main__":
+    for name, (model, _) in MODELS.items():
+        for target in ENDINGS:
+            reviewed(name, target).write_text(cp.export(model, target), "utf-8")

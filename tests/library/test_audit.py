@@ -100,6 +100,14 @@ def test_spreads_and_shares_by_hand(family, extra, inverse, noise):
     assert_allclose(found.differences.residual_share.median, noise / (0.5 + noise))
 
 
+def test_a_spread_counts_the_offset():
+    """At 1 event a week, a follow-up of 20 weeks has 20 times the events and the spread."""
+    rows = {"weeks": [20] * 4, "g": list("aabb")}
+    given = {"family": "poisson", "beta": {"Intercept": 0}, "effects": {"g": known(0.5)}}
+    (term,) = evidence(cp.Model("y ~ offset(log(weeks)) + (1 | g)", rows, **given)).terms
+    assert_allclose(term.spread.median, 20 * np.sinh(0.5))
+
+
 def test_a_spread_counts_the_correlation():
     belief = cp.PairwisePrior(dim=2, pairs={(0, 1): stats.uniform(-0.6, 1e-9)})
     (term,) = evidence(cp.JointPrior([known(0.4), known(0.3)], belief), [[1, 2]]).terms

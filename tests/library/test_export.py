@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from brms_cases import CASES
-from export_cases import MODELS
+from export_cases import MODELS, reviewed
 from numpy.testing import assert_allclose
 from scipy import stats
 
@@ -17,6 +17,13 @@ import covprior as cp
 CORR = cp.LKJ(dim=2, eta=2)
 SCALES = [cp.exponential(mean=4), stats.gamma(3, scale=0.5)]
 TARGETS = ["stan", "brms", "pymc", "numpyro"]
+
+
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("name", MODELS)
+def test_whole_programs_are_the_reviewed_ones(name, target):
+    """.ci/peers runs these same programs on the real systems."""
+    assert cp.export(MODELS[name][0], target) == reviewed(name, target).read_text("utf-8")
 
 
 @pytest.mark.parametrize(

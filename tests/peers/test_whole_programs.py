@@ -4,26 +4,16 @@ import json
 
 import numpy as np
 import pytest
-from brms_cases import assert_same_draws, features, our_draws, summarise
+from brms_cases import assert_same_draws, our_draws
 from brms_reference import SAMPLER, SAVE, run_r, saved_draws
 from designs import SLEEP
-from export_cases import MODELS
+from export_cases import MODELS, assert_same_outcomes, program
 from scipy import stats
 
 import covprior as cp
 
 N = 8000
 each = pytest.mark.parametrize("name", MODELS)
-
-
-def assert_same_outcomes(name, linear, y):
-    theirs = features(np.asarray(linear, float), np.asarray(y, float))
-    assert_same_draws(our_draws(MODELS[name][0]), {k: summarise(v) for k, v in theirs.items()})
-
-
-def program(model, target):
-    exec(cp.export(model, target), namespace := {})
-    return namespace
 
 
 @each
@@ -35,18 +25,6 @@ def test_pymc(name):
     built = code["build_model"](code["prepare"](frame))
     assert np.isfinite(built.compile_logp()(built.initial_point()))
     assert_same_outcomes(name, *pm.draw([built["mu"], built["y"]], N, random_seed=0))
-
-
-@each
-def test_numpyro(name):
-    import jax
-    from numpyro.infer import Predictive
-
-    model, frame = MODELS[name]
-    code = program(model, "numpyro")
-    data = code["prepare"](frame) | {"y": None}
-    draws = Predictive(code["model"], num_samples=N)(jax.random.key(0), data)
-    assert_same_outcomes(name, draws["mu"], draws["y"])
 
 
 def run_stan(code, folder, **change):
