@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 from collections import Counter
 
 import nbformat
@@ -59,7 +61,7 @@ def test_a_practice_sheet_is_blank_and_its_twin_scores_in_full(course, number):
 def test_practice_never_overwrites(course, capsys):
     main(["practice", "3", "--seed", "7", "--solutions"])
     for path in files(course):
-        path.write_bytes(b"my work")
+        path.write_bytes(path.read_bytes().replace(b"Replace the dots", b"My work"))
     before = files(course)
     main(["practice", "03_dependence.ipynb", str(course), "--seed", "7", "--solutions"])
     assert files(course) == before and "is kept" in capsys.readouterr().out
@@ -68,6 +70,25 @@ def test_practice_never_overwrites(course, capsys):
     assert before.items() <= files(course).items() and len(files(course)) == 5
     assert main(capsys.readouterr().out.splitlines()[-1].split("covcourse ")[1].split()) == 0
     assert len(files(course)) == 6
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="limits the size of files")
+def test_a_full_disk_leaves_no_file(course):
+    script = """
+import resource
+from covcourse.cli import main
+resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+for words in ("fresh 01", "practice 01", "assign 01 --out hw", "init"):
+    assert main(words.split()) == 1
+"""
+    done = subprocess.run([sys.executable, "-B", "-c", script], capture_output=True, text=True)
+    assert done.returncode == 0 and done.stderr.count("was not written") == 4
+    assert [path.name for path in course.rglob("*") if path.is_file()] == [".covcourse.json"]
+
+
+def test_a_broken_file_is_not_taken_for_a_practice_sheet(course, capsys):
+    save(course / "practice/01_covariance-7.ipynb", b"")
+    assert main(["practice", "01", "--seed", "7"]) == 1 and "is empty" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

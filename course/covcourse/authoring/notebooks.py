@@ -6,6 +6,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from ..material import course_root
+from . import files
 
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -48,11 +49,4 @@ def normalise(notebook: NotebookNode) -> NotebookNode:
 
 def write_new(path: Path, notebook: NotebookNode) -> bool:
     """Write a notebook unless the file is there already. Return whether it was written."""
-    content = text(notebook).encode()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with path.open("xb") as file:  # Of two commands at once, only one gets the name.
-            file.write(content)
-    except FileExistsError:
-        return False
-    return True
+    return files.write_new(path, text(notebook).encode())

@@ -41,8 +41,10 @@ def practise(
         while any(place.glob(f"{stem}-{seed}*")):
             seed += 1
     variant, path = Variant(seed=seed), place / f"{stem}-{seed}.ipynb"
-    if sheet == bank.REVIEW:
-        variant = _review_in(path) if path.exists() else _new_review(folder, seed)
+    if path.exists():
+        variant = _variant_in(path, sheet, seed)
+    elif sheet == bank.REVIEW:
+        variant = _new_review(folder, seed)
     is_new = notebooks.write_new(path, sheets.exercise(sheet, variant))
     if not solutions:
         return Practice(path, seed, is_new, None)
@@ -75,12 +77,12 @@ def _new_review(folder: Path, seed: int) -> Variant:
     return Variant(seed=seed, picks=picks(started, saved.latest_verdicts(folder), seed))
 
 
-def _review_in(path: Path) -> Variant:
-    """A review's questions depend on the day that it was made, so its file must tell them."""
+def _variant_in(path: Path, sheet: str, seed: int) -> Variant:
+    """Only the file knows its version, and which questions a review picked on that day."""
     try:
-        variant = saved.read(path).variant
+        work = saved.read(path)
     except Ungradable as reason:
-        raise ValueError(f"{path} {reason}. Choose another seed.") from None
-    if not variant.picks:
-        raise ValueError(f"{path} is there already, and is not a review. Choose another seed.")
-    return variant
+        raise ValueError(f"{path} {reason}. Delete it, or choose another seed.") from None
+    if (work.sheet, work.variant.seed) != (sheet, seed):
+        raise ValueError(f"{path} is there already, and is another sheet. Choose another seed.")
+    return work.variant

@@ -2,11 +2,11 @@
 
 import hashlib
 import json
-import uuid
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path, PurePosixPath
 
-from ..authoring import notebooks
+from ..authoring import files, notebooks
 from ..authoring.editions import learner_lesson
 from ..authoring.sheets import learner_solution
 from ..material import course_root
@@ -32,14 +32,14 @@ def init(folder: Path, *, solutions: bool = False) -> Changes:
         target, content = folder / name, _content(name)
         newest = _digest(content)
         if not target.exists():
-            _write(target, content)
+            files.write(target, content)
             changes.added.append(name)
         elif (current := _digest(target.read_bytes())) != newest:
             if current != delivered.get(name):
                 if newest not in _versions_received(name, delivered):
                     changes.kept.append(name)
                 continue
-            _write(target, content)
+            files.write(target, content)
             changes.refreshed.append(name)
         delivered[name] = newest
     _write_manifest(folder, delivered)
@@ -104,16 +104,17 @@ def _read_manifest(folder: Path) -> dict[str, str]:
     """Return each file's digest as delivered. Without one, a file counts as the learner's."""
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
-        is_newer, files = manifest["format"] > FORMAT, dict(manifest["files"])
+        is_newer, digests = manifest["format"] > FORMAT, dict(manifest["files"])
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         return {}
     if is_newer:
         raise ValueError(f"A later version of the course made {folder}. Upgrade this one first.")
-    return files
+    return digests
 
 
-def _write_manifest(folder: Path, files: dict[str, str]) -> None:
-    _write(folder / MANIFEST, json.dumps({"format": FORMAT, "files": files}, indent=1).encode())
+def _write_manifest(folder: Path, digests: dict[str, str]) -> None:
+    manifest = json.dumps({"format": FORMAT, "files": digests}, indent=1)
+    files.write(folder / MANIFEST, manifest.encode())
 
 
 def _digest(content: bytes) -> str:
@@ -121,22 +122,5 @@ def _digest(content: bytes) -> str:
 
 
 def _write_beside(original: Path, content: bytes) -> Path:
-    original.parent.mkdir(parents=True, exist_ok=True)
-    number = 1
-    while True:
-        target = original.with_stem(f"{original.stem}-fresh-{number}")
-        try:
-            with target.open("xb") as file:  # Of two commands at once, only one gets the name.
-                file.write(content)
-        except FileExistsError:
-            number += 1
-        else:
-            return target
-
-
-def _write(target: Path, content: bytes) -> None:
-    """Write beside the target and then rename, so that an interruption leaves no half file."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(f".{uuid.uuid4().hex}.partial")
-    partial.write_bytes(content)
-    partial.replace(target)
+    names = (original.with_stem(f"{original.stem}-fresh-{number}") for number in count(1))
+    return next(target for target in names if files.write_new(target, content))
