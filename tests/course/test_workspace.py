@@ -9,7 +9,7 @@ import pytest
 from classroom import answered, save
 
 from covcourse import cli, invocation
-from covcourse.learner import location, workspace
+from covcourse.learner import workspace
 from covcourse.material import course_root
 
 ROOT = course_root()
@@ -130,13 +130,6 @@ def test_fresh_takes_a_number_or_a_name(folder, monkeypatch, words, made):
     monkeypatch.chdir(folder / "docs")
     assert cli.main(["fresh", *words]) == 0
     assert contents(folder).keys() - before.keys() == {made}
-
-
-def test_copies_come_in_the_order_of_their_making(tmp_path):
-    names = ["a-old-1", "a-old-2", "a", "a-fresh-2", "a-fresh-10"]
-    for name in [*names, "ab", "a-Copy1"]:
-        (tmp_path / f"{name}.ipynb").touch()
-    assert [path.stem for path in location.copies(tmp_path / "a.ipynb")] == names
 
 
 @pytest.mark.parametrize("has_manifest", [True, False])

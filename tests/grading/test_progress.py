@@ -49,27 +49,58 @@ def test_what_to_practise_follows_the_latest_check(folder, capsys):
     expected = f'Practise next: lesson 01, "{section}". With fresh numbers: covcourse practice 01'
     assert expected in progress(capsys)
     save(folder / "practice/01-4.ipynb", checked(answered(variant=Variant(seed=4))))
-    assert "a mix: covcourse practice review Total" in progress(capsys)
+    said = progress(capsys)
+    assert "practice/01-4 10 of 10 points" in said and "Total: 8 of" in said
+    assert "correct each ✗ in 01_covariance." in said and "nothing is wrong" not in said
+    save(folder / SHEET, scoring(10))
+    assert "nothing is wrong" in progress(capsys)
 
 
-def test_an_unchecked_answer_is_run_and_is_not_ready(folder, capsys):
+def test_the_best_copy_counts_wherever_it_is(folder, capsys):
+    save(folder / "week 1/done/mine.ipynb", scoring(10))
+    save(folder / "exercises/01_covariance-fresh-1.ipynb", scoring(3))
+    save(folder / "exercises/01_covariance-fresh-2.ipynb", scoring(3)[:3000])
+    save(folder / "exercises/.ipynb_checkpoints/02.ipynb", checked(answered("02")))
+    said = progress(capsys)
+    assert "week 1/done/mine 10 of 10 points" in said and "Total: 10 of" in said
+    assert "Another copy: 01_covariance-fresh-1 3 of 10" in said and "-2 is a damaged" in said
+
+
+@pytest.mark.parametrize("has_sandbox", [True, False])
+def test_progress_changes_nothing(folder, capsys, monkeypatch, request, has_sandbox):
+    if has_sandbox:
+        request.getfixturevalue("sandbox")
+    else:
+        monkeypatch.setenv("PATH", "")
+    notes = save(folder / "exercises/notes.py", b"newer")
+    cells = ["%%writefile notes.py\nolder", f"open({str(notes)!r}, 'w').write('older')"]
+    save(folder / SHEET, answered(before=cells))
+    before = {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    said = progress(capsys)
+    assert before == {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    assert ("10 of 10 points" if has_sandbox else "and 10 that are not checked yet") in said
+
+
+def test_an_unchecked_answer_is_run_and_is_not_ready(sandbox, folder, capsys):
     sheet = checked(answered(spread_at_four="spread_at_four = 0.49"))
     save(folder / SHEET, edit(sheet, "spread_at_four", "spread_at_four = 0.7"))
     said = progress(capsys)
     assert "10 of 10 points" in said and "Not ready to hand in" in said
-    assert "no saved check for spread_at_four. Mend" in said
+    assert "no saved check for spread_at_four. Run" in said
 
 
-def test_a_killed_progress_leaves_no_kernel(folder):
-    mark = folder / "exercises/pid"
-    announce = "import os\nopen('new', 'w').write(str(os.getpid()))\nos.rename('new', 'pid')"
-    save(folder / SHEET, answered(before=[f"{announce}\nimport time\ntime.sleep(100)"]))
-    command = [sys.executable, "-m", "covcourse", "progress"]
+def test_a_killed_run_leaves_no_kernel(tmp_path):
+    mark = tmp_path / "pid"
+    announce = f"import os\nos.chdir({str(tmp_path)!r})\n"
+    announce += "open('new', 'w').write(str(os.getpid()))\nos.rename('new', 'pid')"
+    sheet = answered(before=[f"{announce}\nimport time\ntime.sleep(100)"])
+    words = [save(tmp_path / "in/ana.ipynb", sheet).parent, "--out", tmp_path / "out"]
+    command = [sys.executable, "-m", "covcourse", "grade", *words, "--no-sandbox"]
     with psutil.Popen(command, stdout=subprocess.DEVNULL) as process:
         wait_for(mark.exists)
         kernel = psutil.Process(int(mark.read_text()))
         family = [kernel, *kernel.children()]
-        for doomed in [p for p in process.children(recursive=True) if "progress" in p.cmdline()]:
+        for doomed in [p for p in process.children(recursive=True) if "grade" in p.cmdline()]:
             doomed.kill()  # On Windows, a launcher stands between us and the command.
         process.kill()
     wait_for(lambda: not any(map(is_alive, family)), seconds=20)

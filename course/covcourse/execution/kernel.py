@@ -52,12 +52,11 @@ class Cancelled(Exception):
 
 @dataclass(frozen=True)
 class Settings:
-    """How to run learners' code. `folder` is the working folder outside the sandbox."""
+    """How to run learners' code."""
 
     sandboxed: bool = True
     timeout: float = 30
     hidden: list[Path] = field(default_factory=list)
-    folder: Path | None = None
     stop: threading.Event = field(default_factory=threading.Event)
 
 
@@ -107,8 +106,8 @@ class Kernel:
         shutil.rmtree(ipc, ignore_errors=os.name == "nt")
 
     def _working_folder(self, scratch: Path) -> Path:
-        if self._settings.folder or self._settings.sandboxed:
-            return self._settings.folder or scratch
+        if self._settings.sandboxed:
+            return scratch
         (scratch / sandbox.WORKING_FOLDER).mkdir()
         for name, path in sandbox.data_files().items():
             (scratch / name).parent.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,5 @@
-"""Which folder a command means, and which notebooks in it are the learner's."""
+"""Which folder a command means."""
 
-import re
 from pathlib import Path
 
 from ..invocation import command
@@ -47,20 +46,6 @@ def command_for(folder: Path, *words: object) -> str:
     if folder.resolve() == find().resolve():
         return command(*words)
     return command(*words, folder)
-
-
-def copies(notebook: Path) -> list[Path]:
-    """Return a notebook and the copies of it that `fresh` has made, as far as they exist.
-
-    The order is that of their making. Release 0.1.0 set old work aside as `-old-1`.
-    """
-    numbered = re.compile(rf"{re.escape(notebook.stem)}-(old|fresh)-(\d+)\.ipynb")
-    made: dict[str, dict[int, Path]] = {"old": {}, "fresh": {}}
-    for path in notebook.parent.glob("*.ipynb"):
-        if match := numbered.fullmatch(path.name):
-            made[match[1]][int(match[2])] = path
-    old, fresh = ([paths[k] for k in sorted(paths)] for paths in made.values())
-    return [path for path in (*old, notebook, *fresh) if path.exists()]
 
 
 def _course_around(place: Path) -> Path | None:

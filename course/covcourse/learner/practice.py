@@ -68,13 +68,14 @@ def picks(numbers: set[str], verdicts: Mapping[str, Verdict], seed: int) -> tupl
 
 
 def _new_review(folder: Path, seed: int) -> Variant:
-    started = {q.sheet for _, work in saved.sheets_in(folder) for q in work.questions}
+    works = [work for _, work in saved.sheets_in(folder)]
+    started = {question.sheet for work in works for question in work.questions}
     if not started:
         raise ValueError(
             f"There is nothing to review yet: no saved sheet in {folder} has an answer. "
             "Do a sheet and save it, or name one to practise, such as 01."
         )
-    return Variant(seed=seed, picks=picks(started, saved.latest_verdicts(folder), seed))
+    return Variant(seed=seed, picks=picks(started, saved.latest_verdicts(works), seed))
 
 
 def _variant_in(path: Path, sheet: str, seed: int) -> Variant:

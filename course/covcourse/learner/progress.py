@@ -1,6 +1,10 @@
-"""A learner's progress through the course, found as the grader would find it."""
+"""A learner's progress through the course, found as the grader would find it.
+
+Nothing in the learner's folder changes: code runs in the sandbox, or not at all.
+"""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,104 +18,120 @@ from ..exercises.sheet import WORDS
 from ..questions import Verdict
 from . import location, saved
 
+_FAILED = ("wrong", "error")
+
 
 @dataclass
 class _Standing:
-    """The verdicts that the learner may see, and the answers that have no saved check."""
+    """One file's verdicts, as far as the learner may see them, and its unchecked answers."""
 
+    title: str
     work: Work
     verdicts: dict[str, Verdict]
     unchecked: list[str]
 
-    @property
-    def score(self) -> int:
-        return sum(q.points for q in self.work.questions if self._has(q.name, "right"))
+    def points(self, *statuses: str) -> int:
+        """Return what the questions with these verdicts are worth."""
+        return sum(q.points for q in self.work.questions if self._status(q.name) in statuses)
 
-    def lines(self, title: str) -> Iterator[str]:
+    def headline(self) -> str:
         possible = sum(question.points for question in self.work.questions)
-        later = sum(q.points for q in self.work.questions if self._has(q.name, "recorded"))
-        still_open = f", and {later} that are marked after you hand in" if later else ""
-        yield f"{title:22} {self.score} of {possible} points{still_open}"
-        for name, verdict in self.verdicts.items():
-            remark = verdict.message if verdict.status == "unanswered" else ""
-            yield f"    {name:22} {WORDS[verdict.status]} {remark}".rstrip()
-        yield f"    {self._readiness()}"
+        line = f"{self.title:22} {self.points('right')} of {possible} points"
+        if later := self.points("recorded"):
+            line += f", and {later} that are marked after you hand in"
+        if unknown := self.points("not run"):
+            line += f", and {unknown} that are not checked yet"
+        return line
 
-    def _has(self, name: str, status: str) -> bool:
-        return self.verdicts[name].status == status
-
-    def _readiness(self) -> str:
+    def lines(self) -> Iterator[str]:
+        if self.work.variant.needs_id:
+            yield f"{self.title:22} not ready to hand in: type your id into its set-up cell"
+            return
+        yield self.headline()
+        for name in (question.name for question in self.work.questions):
+            status = self._status(name)
+            remark = self.verdicts[name].message if status == "unanswered" else ""
+            yield f"    {name:22} {WORDS[status]} {remark}".rstrip()
+        is_practice = self.work.variant.seed is not None
         if self.unchecked:
-            return (
-                f"Not ready to hand in: no saved check for {', '.join(self.unchecked)}. "
-                "Mend any error, run all cells, and save."
+            lead = "There is" if is_practice else "Not ready to hand in:"
+            yield (
+                f"    {lead} no saved check for {', '.join(self.unchecked)}. "
+                "Run all cells, and save."
             )
-        if blank := sum(self._has(name, "unanswered") for name in self.verdicts):
-            return f"Ready to hand in, with {blank} not answered."
-        return "Ready to hand in."
+        elif not is_practice:
+            blank = sum(verdict.status == "unanswered" for verdict in self.verdicts.values())
+            yield f"    Ready to hand in{f', with {blank} not answered' if blank else ''}."
+
+    def _status(self, name: str) -> str:
+        return self.verdicts[name].status if name in self.verdicts else "not run"
 
 
 def progress(folder: Path) -> Iterator[str]:
-    """Yield lines on each sheet and assignment, what to practise next, and the sheets' total."""
-    earned = 0
-    verdicts: dict[str, Verdict] = {}
+    """Yield lines on each sheet, assignment and practice sheet, what to do next, and a total.
+
+    Of several copies of a sheet, the one with the most points counts.
+    """
+    found = [_standing(_title(path, folder), work) for path, work in saved.sheets_in(folder)]
+    counted: list[_Standing] = []
     for sheet in bank.sheets():
-        stem = bank.outline(sheet).stem
-        copies = location.copies(folder / "exercises" / f"{stem}.ipynb")
-        if not copies:
-            yield f"{stem:22} is missing; `{location.command_for(folder, 'init')}` brings it back"
-            continue
-        path = next((copy for copy in reversed(copies) if not _is_clean(copy)), None)
-        try:
-            standing = _standing(saved.read(path), path) if path else None
-        except (Ungradable, NoKernel) as reason:
-            yield f"{path.stem if path else stem:22} {reason}"
-            continue
-        if path and standing:
-            earned += standing.score
-            verdicts |= standing.verdicts
-            yield from standing.lines(path.stem)
-        else:
-            yield f"{stem:22} not started"
-    yield from _assignments(folder)
-    yield from _advice(folder, verdicts | saved.latest_verdicts(folder))
+        copies = [s for s in found if s.work.sheet == sheet and s.work.variant.released]
+        copies.sort(key=lambda copy: (-copy.points("right"), len(copy.unchecked)))
+        faults = list(_faults(folder, sheet))
+        if copies:
+            counted.append(copies[0])
+            yield from copies[0].lines()
+            yield from (f"    Another copy: {copy.headline()}" for copy in copies[1:])
+        elif not faults:
+            yield _not_started(folder, sheet)
+        yield from faults
+    others = [standing for standing in found if not standing.work.variant.released]
+    for standing in others:
+        yield from standing.lines()
+    latest = saved.latest_verdicts(standing.work for standing in found)
+    yield from _advice(folder, counted + others, latest)
+    earned = sum(standing.points("right") for standing in counted)
     possible = sum(q.points for sheet in bank.sheets() for q in bank.questions(sheet))
     yield f"Total: {earned} of {possible} points"
 
 
-def _is_clean(path: Path) -> bool:
-    try:
-        work = saved.read(path)
-    except Ungradable:
-        return False
-    return not work.started or bool(work.variant.assignment)
+def _title(path: Path, folder: Path) -> str:
+    return path.relative_to(folder).with_suffix("").as_posix().removeprefix("exercises/")
 
 
-def _standing(work: Work, path: Path) -> _Standing:
+def _faults(folder: Path, sheet: str) -> Iterator[str]:
+    """Name the files that are called like this sheet, and cannot be read as one."""
+    for path in sorted((folder / "exercises").glob(f"{bank.outline(sheet).stem}*.ipynb")):
+        try:
+            saved.read(path)
+        except Ungradable as reason:
+            yield f"{path.stem:22} {reason}"
+
+
+def _not_started(folder: Path, sheet: str) -> str:
+    stem = bank.outline(sheet).stem
+    if any((folder / "exercises").glob(f"{stem}*.ipynb")):
+        return f"{stem:22} not started"
+    return f"{stem:22} is missing; `{location.command_for(folder, 'init')}` brings it back"
+
+
+def _standing(title: str, work: Work) -> _Standing:
     """Only a sheet with an answer that has no record is run."""
+    if work.variant.needs_id:
+        return _Standing(title, work, {}, [])
     found = marks(work)
     unchecked = [mark.question.name for mark in found if mark.verdict is None]
     if unchecked:
-        settings = Settings(sandboxed=False, folder=path.resolve().parent)
-        found = marks(work, run_sheet(work, settings))
+        with suppress(NoKernel, Ungradable):  # Those answers are then listed as not checked.
+            found = marks(work, run_sheet(work, Settings(sandboxed=True)))
     verdicts = {m.question.name: m.question.shown(m.verdict) for m in found if m.verdict}
-    return _Standing(work, verdicts, unchecked)
+    return _Standing(title, work, verdicts, unchecked)
 
 
-def _assignments(folder: Path) -> Iterator[str]:
-    for path, work in saved.sheets_in(folder):
-        if work.variant.needs_id:
-            yield f"{path.stem:22} not ready to hand in: type your id into its set-up cell"
-        elif work.variant.assignment:
-            try:
-                yield from _standing(work, path).lines(path.stem)
-            except (Ungradable, NoKernel) as reason:
-                yield f"{path.stem:22} {reason}"
-
-
-def _advice(folder: Path, verdicts: dict[str, Verdict]) -> Iterator[str]:
+def _advice(folder: Path, listed: list[_Standing], latest: dict[str, Verdict]) -> Iterator[str]:
     """Point to the sheet with the most points that went wrong and have not been put right."""
-    missed = [bank.question(n) for n, v in verdicts.items() if v.status in ("wrong", "error")]
+    verdicts = {name: v for standing in listed for name, v in standing.verdicts.items()} | latest
+    missed = [bank.question(name) for name, v in verdicts.items() if v.status in _FAILED]
     review = location.command_for(folder, "practice", bank.REVIEW)
     if missed:
         sheets = sorted({question.sheet for question in missed})
@@ -121,5 +141,10 @@ def _advice(folder: Path, verdicts: dict[str, Verdict]) -> Iterator[str]:
         yield f"    With fresh numbers: {location.command_for(folder, 'practice', sheet)}"
         if len(sheets) > 1:
             yield f"    Or a mix, with more of what went wrong: {review}"
+    elif crossed := [standing.title for standing in listed if standing.points(*_FAILED)]:
+        yield f"Next: correct each ✗ in {', '.join(crossed)}. You have had those right elsewhere."
+        yield f"    Then keep it fresh with a mix: {review}"
+    elif any(standing.points("not run") for standing in listed):
+        yield "Next: open the sheets with answers that are not checked, run all cells, and save."
     elif any(verdict.status == "right" for verdict in verdicts.values()):
         yield f"Practise next: nothing is wrong, so keep it fresh with a mix: {review}"

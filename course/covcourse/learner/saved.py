@@ -1,6 +1,7 @@
 """What a learner's saved notebooks say, from their records. Nothing is run."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..execution import cells
@@ -18,26 +19,34 @@ def read(path: Path) -> Work:
         raise Ungradable(f"cannot be read ({error.strerror})") from None
 
 
+def notebooks_in(folder: Path) -> Iterator[Path]:
+    """Yield the notebooks at any depth, apart from hidden ones such as Jupyter's checkpoints."""
+    for place, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for name in sorted(names):
+            if name.lower().endswith(".ipynb") and not name.startswith("."):
+                yield Path(place, name)
+
+
 def sheets_in(folder: Path) -> Iterator[tuple[Path, Work]]:
-    """Yield the sheets that have been started, apart from worked solutions."""
-    for place in (folder, folder / "exercises", folder / "practice"):
-        for path in sorted(place.glob("*.ipynb")):
-            try:
-                work = read(path)
-            except Ungradable:
-                continue
-            if work.started and not work.is_solution:
-                yield path, work
+    """Yield the sheets that have been started, whatever their names, but no worked solutions."""
+    for path in notebooks_in(folder):
+        try:
+            work = read(path)
+        except Ungradable:
+            continue
+        if work.started and not work.is_solution:
+            yield path, work
 
 
-def latest_verdicts(folder: Path) -> dict[str, Verdict]:
+def latest_verdicts(works: Iterable[Work]) -> dict[str, Verdict]:
     """Return the verdict on the latest check of each question, as the learner saw it.
 
     Practice sheets count as well, so a mistake that has since been put right is gone.
     """
     checks = [
         (records[0].time, mark.question.name, mark.question.shown(mark.verdict))
-        for _, work in sheets_in(folder)
+        for work in works
         for mark in marks(work)
         if mark.verdict and (records := work.records(mark.question))
     ]
