@@ -6,6 +6,7 @@ import re
 from typing import Any, NamedTuple
 
 from ..exercises import records, source
+from ..exercises.errors import Traceback, saved_traceback
 from ..exercises.records import Record
 
 MAX_CELLS = 2000
@@ -17,14 +18,28 @@ class Ungradable(Exception):
 
 
 class Cell(NamedTuple):
-    """A code cell, and the question that its metadata names, if any is left."""
+    """A code cell, the question that its metadata names, if any is left, and its saved error."""
 
     source: str
     label: str = ""
+    traceback: Traceback | None = None
 
     def sets(self, name: str) -> bool:
         """Return whether the cell sets a name, or was meant to. Its code need not be valid."""
         return source.sets(self.source, name)
+
+    def alters(self, name: str) -> bool:
+        """Return whether the cell changes a name's value in place."""
+        return source.alters(self.source, name)
+
+    def error_in(self, name: str) -> str:
+        """Return the saved error that kept this cell from setting a name, or "".
+
+        An error further down, as in a trial of a function, says nothing about the answer.
+        """
+        if not self.traceback or source.is_past(self.source, name, self.traceback.line):
+            return ""
+        return str(self.traceback.error)
 
     def checks(self, name: str) -> bool:
         """Return whether the cell shows the verdict on a question."""
@@ -57,15 +72,34 @@ def read(content: bytes) -> Notebook:
         code = [cell for cell in cells if cell["cell_type"] == "code"]
         if len(code) > MAX_CELLS:
             raise Ungradable(f"has more than the limit of {MAX_CELLS:,} code cells")
+        found = [_cell(cell) for cell in code]
         return Notebook(
-            [Cell("".join(cell["source"]), _label(cell)) for cell in code],
+            found,
             ["".join(cell.get("source", "")) for cell in cells if cell["cell_type"] != "code"],
-            [record for cell in code for record in records.found_in(_html(cell))],
+            _current(found, [list(records.found_in(_html(cell))) for cell in code]),
         )
     except records.NewerRecord as newer:
         raise Ungradable(str(newer)) from None
     except (ValueError, TypeError, KeyError, RecursionError):
         raise Ungradable(_what_it_is(content)) from None
+
+
+def _cell(cell: Any) -> Cell:
+    code = "".join(cell["source"])
+    try:
+        errors = [output for output in cell["outputs"] if output["output_type"] == "error"]
+        traceback = saved_traceback(errors[-1], code) if errors else None
+    except (KeyError, TypeError):
+        traceback = None
+    return Cell(code, _label(cell), traceback)
+
+
+def _current(cells: list[Cell], saved: list[list[Record]]) -> list[Record]:
+    """Return the cells' records, without those of a score that a later check has overtaken."""
+    pairs = [(cell, record) for cell, found in zip(cells, saved, strict=True) for record in found]
+    checks = sorted((r for cell, r in pairs if not cell.scores), key=lambda record: record.time)
+    checked_at = {record.question: record.time for record in checks}
+    return [r for cell, r in pairs if not (cell.scores and r.time < checked_at.get(r.question, 0))]
 
 
 def _what_it_is(content: bytes) -> str:

@@ -42,6 +42,13 @@ class Died(Exception):
     """The kernel is gone. The message says what the code did."""
 
 
+class TimedOut(Died):
+    """The code was stopped at a time limit."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"did not finish within {seconds:g} seconds")
+
+
 class NoKernel(Exception):
     """A kernel could not be started, which is no fault of the student's."""
 
@@ -160,7 +167,7 @@ class Kernel:
                 except (ValueError, TypeError, KeyError, RecursionError):
                     continue  # Whatever the kernel sends is the learner's to garble.
         self._kill()
-        raise Died(fault)
+        raise fault
 
     def collect(self, name: str, calls: object) -> Any:
         """Return an answer as `collect` gives it, or None if the kernel sent nothing usable."""
@@ -173,25 +180,25 @@ class Kernel:
         except (ValueError, TypeError, KeyError, RecursionError):
             return None
 
-    def _fault(self, deadline: float, seconds: float) -> str:
+    def _fault(self, deadline: float, seconds: float) -> Died | None:
         if self._settings.stop.is_set():
             raise Cancelled
         if self._process.poll() is not None:
-            return "crashed the kernel"
+            return Died("crashed the kernel")
         if time.monotonic() > deadline:
-            return f"did not finish within {seconds:g} seconds"
+            return TimedOut(seconds)
         if time.monotonic() < self._next_count:  # Counting costs more than a short statement.
-            return ""
+            return None
         self._next_count = time.monotonic() + _WATCH_SECONDS / 2
         family, memory = self._family(), 0
         for process in family:
             with contextlib.suppress(psutil.Error):
                 memory += process.memory_info().rss
         if len(family) > MAX_PROCESSES:
-            return f"started more than {MAX_PROCESSES} processes"
+            return Died(f"started more than {MAX_PROCESSES} processes")
         if memory > MAX_MEMORY:
-            return f"used more than {MAX_MEMORY // 2**30} GiB of memory"
-        return ""
+            return Died(f"used more than {MAX_MEMORY // 2**30} GiB of memory")
+        return None
 
     def _family(self) -> list[psutil.Process]:
         try:

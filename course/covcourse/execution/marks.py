@@ -10,7 +10,7 @@ from .work import Work, has_one_try
 
 @dataclass(frozen=True)
 class Mark:
-    """The verdict that counts, or None if the answer has no record and was not run.
+    """The verdict that counts, or None if nothing saved tells it and no run was made.
 
     `answer` is the data that was judged. `doubt` is for the instructor: it says how the
     record and the run disagree.
@@ -37,13 +37,19 @@ def _mark(work: Work, question: Question, ran: Judged | None) -> Mark:
     if saved and ran:
         return _compared(question, saved, ran)
     if saved and saved.verdict.status != "right" and work.set_since_checked(question):
-        return Mark(question, None)
+        return _unchecked(work, question)
     found = saved or ran
     if found and found.verdict != UNANSWERED:
         return Mark(question, found.verdict, found.answer)
     if not found and work.edited(question):
-        return Mark(question, None)
+        return _unchecked(work, question)
     return Mark(question, Verdict("unanswered", work.misplaced(question)))
+
+
+def _unchecked(work: Work, question: Question) -> Mark:
+    """An answer whose cell raised an error is wrong. Of any other, only a run can tell."""
+    error = work.saved_error(question)
+    return Mark(question, Verdict("error", error) if error else None)
 
 
 def _saved(work: Work, question: Question) -> Judged | None:

@@ -70,8 +70,7 @@ class _Answer:
         self._reused = below_score and self.found.verdict != UNANSWERED
         self._error = outcome.error
         if outcome.error and not outcome.stopped:
-            advice = typos.explain(self._cells[k].source, self.question.name)
-            self._error = f"{outcome.error}\n{advice}".strip()
+            self._error = typos.with_advice(self._error, self._cells[k].source, self.question.name)
         self._stopped = alone and self._lost_to(outcome)
         self._judge()
 
@@ -90,7 +89,7 @@ class _Answer:
         found = Judged() if self._stopped else self._collected()
         verdict = found.verdict
         error = self._error or self._session.why_lost(self.question.name)
-        if error and verdict.status != "right" and not error.startswith("NotImplementedError"):
+        if error and verdict.status != "right":
             message = f"{verdict.message}\n{error}".strip()
             found = found._replace(verdict=Verdict("error", message, verdict.mistake))
         if verdict.status == "right" or (found.verdict != UNANSWERED and not self._reused):
@@ -109,7 +108,7 @@ def _homes(question: Question, cells: list[Cell]) -> list[int]:
     """The cells after which to judge: the last to set the answer before each check, and in all."""
     homes, latest = [], None
     for k, cell in enumerate(cells):
-        if cell.label == question.name or cell.sets(question.name):
+        if cell.label == question.name or cell.sets(question.name) or cell.alters(question.name):
             latest = k
         if latest is not None and (cell.checks(question.name) or k == len(cells) - 1):
             homes.append(latest)

@@ -12,9 +12,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..exercises import source
-from ..exercises.source import Statement
+from ..exercises.errors import Raised
+from ..exercises.source import CellStatement
 from .cells import CONFLICT, Ungradable
-from .kernel import Died, Kernel, Settings
+from .kernel import Died, Kernel, Settings, TimedOut
 
 _SET_UP = "import numpy as np\nfrom scipy import stats\nimport covprior as cp"
 _MOST_TIMEOUTS = 20
@@ -29,7 +30,7 @@ class Outcome:
     """What went wrong in a cell, if anything. `stopped` lists the statements that were killed."""
 
     error: str = ""
-    stopped: list[Statement] = field(default_factory=list)
+    stopped: list[CellStatement] = field(default_factory=list)
 
 
 class Session:
@@ -53,15 +54,19 @@ class Session:
             try:
                 error = self._execute(code, seconds)
             except Died as fault:
-                outcome.error = outcome.error or f"Your cell {self._worded(fault, seconds)}."
+                if isinstance(fault, TimedOut):  # It had only what was left of the cell's time.
+                    fault = TimedOut(self._settings.timeout)
+                outcome.error = outcome.error or f"Your cell {fault}."
                 outcome.stopped.append(statement)
                 seconds = min(_SECONDS_AFTER_A_STOP, self._settings.timeout)
                 continue
             seconds = max(1, seconds - (time.monotonic() - start))
             if not error:
                 self._lost = {k: why for k, why in self._lost.items() if k not in statement.sets}
+            elif error.kind == "NotImplementedError":  # This is how nbgrader leaves a blank.
+                break
             elif not self._excuse(statement, error):
-                outcome.error = outcome.error or error
+                outcome.error = outcome.error or str(error)
                 break
         return outcome
 
@@ -97,29 +102,25 @@ class Session:
         if CONFLICT.search(cell):
             return "Your cell has Git's conflict markers (<<<<<<<) in it."
         try:
-            return self._execute(cell, self._settings.timeout)
+            return str(self._execute(cell, self._settings.timeout) or "")
         except Died as fault:
             return f"Your cell {fault}."
 
-    def _excuse(self, statement: Statement, error: str) -> bool:
+    def _excuse(self, statement: CellStatement, error: Raised) -> bool:
         """Return whether an error is this machine's doing, and note the names that it costs."""
-        cause = self._cause(error)
+        cause = self._cause(str(error))
         is_magic = "get_ipython" in statement.reads
-        if not (cause or is_magic or statement.imports or error.startswith(_LACKING)):
+        if not (cause or is_magic or statement.imports or error.kind in _LACKING):
             return False
-        self.missing.update(_NO_MODULE.findall(error))
-        self._lost |= dict.fromkeys(statement.sets, cause or error)
+        self.missing.update(_NO_MODULE.findall(error.text))
+        self._lost |= dict.fromkeys(statement.sets, cause or str(error))
         return True
 
     def _cause(self, error: str) -> str:
         """The first error in a chain of names that could not be set."""
         return self.why_lost(unset[1]) if (unset := _NO_NAME.match(error)) else ""
 
-    def _worded(self, fault: Died, seconds: float) -> str:
-        """A statement has what is left of its cell's time, but the limit is the cell's."""
-        return str(fault).replace(f"{seconds:g} seconds", f"{self._settings.timeout:g} seconds")
-
-    def _execute(self, code: str, seconds: float) -> str:
+    def _execute(self, code: str, seconds: float) -> Raised | None:
         """Run code and return its error, if any. Raise `Died` if it had to be stopped."""
         try:
             reply = self._running().execute(code, seconds)
@@ -129,7 +130,9 @@ class Session:
             self.close()
             raise
         self._survivors.append(code)
-        return _error_text(reply) if reply.get("status") == "error" else ""
+        if reply.get("status") != "error":
+            return None
+        return Raised.of(reply.get("ename"), reply.get("evalue"))
 
     def _collect(self, name: str, calls: object) -> Any:
         try:
@@ -153,7 +156,7 @@ class Session:
         raise Ungradable(f"ran for more than {_MOST_TIMEOUTS} times the limit for one cell")
 
 
-def _steps(found: tuple[Statement, ...]) -> Iterator[tuple[Statement, str]]:
+def _steps(found: tuple[CellStatement, ...]) -> Iterator[tuple[CellStatement, str]]:
     """Yield what to run: `import a, b` as two steps, and none for the sheet's own checks."""
     for statement in found:
         match statement.node:
@@ -171,9 +174,3 @@ def _code(node: ast.stmt) -> str:
         return ast.unparse(node)
     except (RecursionError, ValueError):
         return "raise SyntaxError('this line is too long or too deeply nested')"
-
-
-def _error_text(reply: dict[str, Any]) -> str:
-    """Word an error without the kernel's private names for a cell and for an unclosed bracket."""
-    text = f"{reply.get('ename')}: {reply.get('evalue')}"[:500]
-    return re.sub(r"\(\d+\.py, ", "(", text).replace("_IncompleteInputError", "SyntaxError")

@@ -8,7 +8,7 @@ from .. import bank
 from ..exercises import source
 from ..exercises.records import Record, inputs_digest
 from ..exercises.sheet import misspelling
-from ..questions import Choice, Function, Question
+from ..questions import Choice, Function, Question, typos
 from ..questions.variants import Variant
 from .cells import Cell, Notebook, Ungradable
 
@@ -66,14 +66,34 @@ class Work:
         ]
         saved = sorted(saved, key=lambda record: -record.time)[:_MOST_RECORDS]
         cells = self.code(question) or [cell.source for cell in self.cells if saved]
-        present = {source.fingerprint(cell, question.name) for cell in cells}
-        return [record for record in saved if record.code in present]
+        return [record for record in saved if any(self._gave(cell, record) for cell in cells)]
+
+    def _gave(self, cell: str, record: Record) -> bool:
+        """Whether this cell, and any below that alter its answer, are the code of a record."""
+        name = record.question
+        if record.code != source.fingerprint(cell, name):
+            return record.code == source.fingerprint(cell, name, padded=True) and not record.steps
+        if not record.steps:
+            return True
+        sources = [other.source for other in self.cells]
+        below = sources[sources.index(cell) + 1 :]
+        altering = [other for other in below if source.alters(other, name)][:_MOST_RECORDS]
+        chains = ((cell, *altering[:count]) for count in range(len(altering) + 1))
+        return any(source.steps_digest(chain, name) == record.steps for chain in chains)
 
     def set_since_checked(self, question: Question) -> bool:
         """Return whether the last cell that sets an answer has no record, as after a new try."""
-        checked = {record.code for record in self.records(question)}
+        saved = self.records(question)
         last = self.code(question)[-1:]
-        return any(source.fingerprint(cell, question.name) not in checked for cell in last)
+        return any(not any(self._gave(cell, record) for record in saved) for cell in last)
+
+    def saved_error(self, question: Question) -> str:
+        """Return the error that the last cell to set an answer was saved with, or ""."""
+        name = question.name
+        for cell in [cell for cell in self.cells if cell.sets(name)][-1:]:
+            if error := cell.error_in(name):
+                return typos.with_advice(error, cell.source, name)
+        return ""
 
     def misplaced(self, question: Question) -> str:
         """Say so if an answer seems to be under a wrong name, or in a cell that is not code."""
@@ -121,13 +141,13 @@ def sheets_opened(text: str) -> list[str]:
 def _variant(notebook: Notebook) -> Variant:
     """The set-up cell says it. Where that cell or the id is gone, the checks saved it."""
     code = [cell.source for cell in notebook.cells]
-    variant = Variant.from_code(code)
-    saved = {record.variant for record in notebook.records}
+    saved = [record.variant for record in sorted(notebook.records, key=lambda r: -r.time)]
+    variant = Variant.from_code(code, checked_id=saved[0].student if saved else "")
     if variant.needs_id:
-        saved = {other for other in saved if other.assignment == variant.assignment}
+        saved = [other for other in saved if other.assignment == variant.assignment]
     elif any(map(_SET_UP.search, code)):
         return variant
-    return saved.pop() if len(saved) == 1 else variant
+    return saved[0] if len(set(saved)) == 1 else variant
 
 
 def _sheets(notebook: Notebook, variant: Variant) -> list[str]:

@@ -5,8 +5,9 @@ It cannot see the screen, but it can see each cell that is run, and the file tha
 """
 
 import json
+import traceback
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,19 +15,30 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 
 from . import source
+from .errors import Raised
 
 _ABSENT = object()
 
 
 @dataclass(frozen=True)
 class Origin:
-    """The cell that last set an answer, and when the notebook had been saved by then."""
+    """The cell that last set an answer, and when the notebook had been saved by then.
+
+    `error` is what kept that cell from setting it. `altering` holds, by their ids, the cells
+    that have changed the answer in place since.
+    """
 
     cell: str
     value: object
     saved_at: int | None
-    failed: bool = False
+    error: Raised | None = None
+    altering: dict[str, str] = field(default_factory=dict)
     before_set_up: bool = False
+
+    @property
+    def cells(self) -> tuple[str, ...]:
+        """All the cells that gave the answer, in order."""
+        return (self.cell, *self.altering.values())
 
 
 class Journal:
@@ -36,6 +48,7 @@ class Journal:
         self._shell = shell
         self._origins: dict[str, Origin] = {}
         self._running: str = shell.history_manager.input_hist_raw[-1]
+        self._cell_id: str | None = None
         shell.events.register("pre_run_cell", self._begin)
         shell.events.register("post_run_cell", self._end)
 
@@ -51,7 +64,7 @@ class Journal:
 
     def origin(self, name: str) -> Origin:
         """Return where an answer came from, which may be the cell that is running."""
-        self._note(name, succeeded=True)
+        self._note(name, None)
         return self._origins[name]
 
     def left_behind(self, name: str, *, strict: bool) -> bool:
@@ -64,22 +77,33 @@ class Journal:
         saved_since = self._saved_at() not in (None, origin.saved_at)
         if not saved_since and not (strict and origin.before_set_up):
             return False
-        wanted = source.fingerprint(origin.cell, name)
-        return all(source.fingerprint(cell, name) != wanted for cell in self._saved_code())
+        saved = {_identity(cell, name) for cell in self._saved_code()}
+        return _identity(origin.cell, name) not in saved
 
     def _begin(self, info: Any) -> None:
-        self._running = info.raw_cell
+        self._running, self._cell_id = info.raw_cell, info.cell_id
 
     def _end(self, result: Any) -> None:
+        error = result and (result.error_before_exec or result.error_in_exec)
         for name in self._origins:
-            self._note(name, succeeded=result is not None and result.success)
+            self._note(name, error)
 
-    def _note(self, name: str, succeeded: bool) -> None:
-        value = self._value(name)
-        changed = value is not self._origins[name].value
-        if changed or source.sets(self._running, name):
-            failed = not changed and not succeeded
-            self._origins[name] = Origin(self._running, value, self._saved_at(), failed)
+    def _note(self, name: str, error: BaseException | None) -> None:
+        origin, value, cell = self._origins[name], self._value(name), self._running
+        changed = value is not origin.value
+        if changed or source.sets(cell, name):
+            failed = error and not changed and not source.is_past(cell, name, self._line_of(error))
+            raised = Raised.of(type(error).__name__, error) if failed else None
+            self._origins[name] = Origin(cell, value, self._saved_at(), raised)
+        elif not callable(value) and source.alters(cell, name):
+            # A cell that was edited and run again takes the place of its earlier version.
+            altering = origin.altering | {self._cell_id or cell: cell}
+            self._origins[name] = replace(origin, altering=altering, saved_at=self._saved_at())
+
+    def _line_of(self, error: BaseException) -> int | None:
+        """The line of the running cell at which an error came up."""
+        frames = traceback.walk_tb(error.__traceback__)
+        return next((n for frame, n in frames if frame.f_globals is self._shell.user_ns), None)
 
     def _value(self, name: str) -> object:
         return self._shell.user_ns.get(name, _ABSENT)
@@ -102,6 +126,10 @@ class Journal:
             return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
         except (OSError, ValueError, KeyError, TypeError):
             return []
+
+
+def _identity(cell: str, name: str) -> tuple[str, str]:
+    return source.fingerprint(cell, name), source.steps_digest((cell,), name)
 
 
 _journal = cache(Journal)

@@ -34,13 +34,15 @@ class Record:
     variant : Variant
         The numbers that the question had.
     answer : dict
-        What `collect` returned.
+        What `collect` returned, or ``{"raised": words}`` if the answer's cell failed.
     code : str
         The `source.fingerprint` of the code that gave the answer.
     inputs : str
         The `inputs_digest` of the arguments that a function was tried on.
     time : float
         Seconds since 1970 on the learner's clock, which tell the latest of several records.
+    steps : str
+        The `source.steps_digest` of that code. Release 5f67c83 saved none.
     """
 
     sheet: str
@@ -50,6 +52,7 @@ class Record:
     code: str
     inputs: str
     time: float
+    steps: str = ""
 
     def html(self) -> str:
         """Return the hidden element that carries this record."""
@@ -73,6 +76,7 @@ def found_in(html: str) -> Iterator[Record]:
                 str(data["code"]),
                 str(data["inputs"]),
                 float(data["time"]),
+                str(data.get("steps", "")),
             )
         except NewerRecord:
             raise

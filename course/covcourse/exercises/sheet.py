@@ -14,7 +14,7 @@ from .. import bank
 from ..questions import Question, typos, wording
 from ..questions.collect import collect
 from ..questions.variants import RELEASED, Variant
-from . import source
+from . import ownership, run_all, source
 from .journal import journal_of
 from .records import Record, inputs_digest
 
@@ -28,6 +28,7 @@ WORDS = {
 }
 _COLOURS = {"right": "#0072B2", "wrong": "#D55E00", "error": "#D55E00"}
 _GREY = "#888888"
+_IS_IT_YOURS = "Is that yours? It decides your numbers. If you correct it, run all cells again."
 _ASK_FOR_ID = (
     "Type your student id between the quotes in the first code cell. Then run all cells, and "
     "your questions appear."
@@ -65,13 +66,9 @@ class Sheet:
         self._journal = journal_of(namespace)
         if self._journal:
             self._journal.watch(self._questions)
-        if variant.needs_id:
-            _show_box("No student id yet", _ASK_FOR_ID)
-        elif variant.assignment:
-            _show_box(f"Student id: {variant.student}", "Is that yours? It decides your numbers.")
-        if variant.assignment:  # A corrected id must leave no old numbers on the screen.
-            for name in self._questions:
-                update_display(self._prompt(name), raw=True, display_id=f"prompt-{name}")
+            run_all.go_on_after_errors()
+        if variant.assignment:
+            self._confirm_id()
 
     def show(self, name: str) -> None:
         """Show a question with this sheet's numbers, and its hints."""
@@ -80,7 +77,8 @@ class Sheet:
     def check(self, name: str) -> None:
         """Show the verdict on one answer. A wrong answer raises nothing."""
         status, message, record = self._check(name)
-        _show_box(f"{name}: {WORDS[status]}", message, _COLOURS.get(status, _GREY), record)
+        hidden = record + ownership.mark(self._variant)
+        _show_box(f"{name}: {WORDS[status]}", message, _COLOURS.get(status, _GREY), hidden)
 
     def require(self, name: str) -> None:
         """Raise unless the answer is right. nbgrader scores by this."""
@@ -114,7 +112,17 @@ class Sheet:
             rows["Score"] = [f"{waiting} still open" if waiting else "", f"{earned} of {possible}"]
         table = Table(["verdict", "points"], rows)
         html = table._repr_html_() + "".join(check.record for check in checks.values())
+        html += ownership.mark(self._variant)
         display({"text/html": html, "text/plain": repr(table)}, raw=True)
+
+    def _confirm_id(self) -> None:
+        """Show the id, and leave no other id's numbers on the screen."""
+        title, words = f"Student id: {self._variant.student}", _IS_IT_YOURS
+        if self._variant.needs_id:
+            title, words = "No student id yet", _ASK_FOR_ID
+        _show_box(title, words, hidden=ownership.hiding_others(self._variant))
+        for name in self._questions:
+            update_display(self._prompt(name), raw=True, display_id=f"prompt-{name}")
 
     def _question(self, name: str) -> Question:
         if name not in self._questions:
@@ -124,7 +132,8 @@ class Sheet:
     def _prompt(self, name: str) -> dict[str, str]:
         question = self._question(name)
         text = f"*{_ASK_FOR_ID}*" if self._variant.needs_id else wording.body(question)
-        return {"text/markdown": text, "text/plain": text}
+        marked = f"{text}\n\n{ownership.mark(self._variant)}".rstrip()
+        return {"text/markdown": marked, "text/plain": text}
 
     def _check(self, name: str, strict: bool = False) -> _Check:
         question = self._question(name)
@@ -132,7 +141,7 @@ class Sheet:
             return _Check("not run", _ASK_FOR_ID)
         if reason := self._not_run(name, strict):
             return _Check("not run", reason + self._misspelt(name))
-        collected = collect(self._namespace, name, question.calls())
+        collected = self._collect(question)
         verdict = question.shown(question.judge(collected))
         if verdict.status == "unanswered":
             return _Check("unanswered", self._misspelt(name).strip())
@@ -140,14 +149,19 @@ class Sheet:
             verdict = verdict.given_code(self._journal.origin(name).cell)
         return _Check(verdict.status, verdict.message, self._record(question, collected))
 
+    def _collect(self, question: Question) -> dict[str, Any]:
+        """After a failed cell the kernel may hold an older answer, which must not be judged."""
+        name = question.name
+        if self._journal and (origin := self._journal.origin(name)).error:
+            words = f"The last cell that sets {name} stopped with an error.\n{origin.error}"
+            return {"raised": typos.with_advice(words, origin.cell, name)}
+        return collect(self._namespace, name, question.calls())
+
     def _not_run(self, name: str, strict: bool) -> str:
         """Say why the kernel does not hold the answer that is on the screen, if it does not."""
         if not self._journal:
             return ""
-        if (origin := self._journal.origin(name)).failed:
-            advice = typos.explain(origin.cell, name) or "Mend it, and run it."
-            return f"The last cell that sets {name} stopped with an error. {advice}"
-        if name not in self._namespace:
+        if name not in self._namespace and not self._journal.origin(name).error:
             return f"Run the cell that sets {name}, and then this check."
         if self._journal.left_behind(name, strict=strict):
             return f"The cell that set {name} has changed since. Run it, and then this check."
@@ -160,18 +174,26 @@ class Sheet:
     def _record(self, question: Question, collected: dict[str, Any]) -> str:
         if not self._journal:
             return ""
-        code = source.fingerprint(self._journal.origin(question.name).cell, question.name)
-        inputs, now = inputs_digest(question.calls()), round(time.time(), 3)
-        record = Record(self._number, question.name, self._variant, collected, code, inputs, now)
+        name, origin = question.name, self._journal.origin(question.name)
+        record = Record(
+            self._number,
+            name,
+            self._variant,
+            collected,
+            code=source.fingerprint(origin.cell, name),
+            inputs=inputs_digest(question.calls()),
+            time=round(time.time(), 3),
+            steps=source.steps_digest(origin.cells, name),
+        )
         return record.html()
 
 
-def _show_box(title: str, message: str, colour: str = _GREY, record: str = "") -> None:
+def _show_box(title: str, message: str, colour: str = _GREY, hidden: str = "") -> None:
     style = f"border-left: 5px solid {colour}; padding: 0.3em 0.8em; white-space: pre-wrap"
     detail = f"\n{message}" if message else ""
     words = f"<b>{escape(title)}</b>{escape(detail)}"
     html = f'<div class="mathjax_ignore" style="{style}">{words}</div>'
-    display({"text/html": html + record, "text/plain": title + detail}, raw=True)
+    display({"text/html": html + hidden, "text/plain": title + detail}, raw=True)
 
 
 def misspelling(name: str, others: Iterable[str]) -> str:

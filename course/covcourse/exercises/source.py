@@ -5,9 +5,11 @@ import hashlib
 import json
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
+
+from . import in_place
 
 MAX_CHARACTERS = 200_000
 _FILE = "learners-cell"
@@ -16,7 +18,7 @@ _WRAPPERS = ("time", "capture", "prun")  # These magics run their code in the no
 warnings.filterwarnings("ignore", module=_FILE)  # Such as those about a "\d" in a string.
 
 
-class Statement(NamedTuple):
+class CellStatement(NamedTuple):
     """A statement at the top of a cell, with the names that it sets, alters and reads."""
 
     node: ast.stmt
@@ -31,7 +33,7 @@ class Statement(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def statements(source: str) -> tuple[Statement, ...] | None:
+def statements(source: str) -> tuple[CellStatement, ...] | None:
     """Return a cell's statements, with magics as calls; None if it is not valid code."""
     if len(source) > MAX_CHARACTERS:
         return None
@@ -52,25 +54,66 @@ def sets(source: str, name: str) -> bool:
     return any(re.match(pattern, line) for line in lines if name in line)
 
 
+def alters(source: str, name: str) -> bool:
+    """Return whether a cell changes the name's value in place, as `name.append(1)` does."""
+    return name in source and any(name in changed for changed in _changes(source))
+
+
 @lru_cache(maxsize=1024)
-def fingerprint(source: str, name: str) -> str:
-    """Return a digest of the statements in this cell that lead to `name`.
+def fingerprint(source: str, name: str, *, padded: bool = False) -> str:
+    """Return a digest of the assignments in this cell that lead to `name`.
 
     Comments, layout, imports and lines that only look at the answer make no difference, and
-    nor does Python's version. Records hold this digest, so it must never change.
+    nor does Python's version. Records hold this digest, so it must never change. `padded`
+    gives the one that release 5f67c83 saved under Python 3.12.1: see `_fields`.
     """
     found = statements(source) or ()
+    leading = _leading([(statement, statement.alters) for statement in found], name)
+    # Nothing is seen to lead to a name that comes from `import *` or `%run`.
+    return _digest(leading or found, source, padded)
+
+
+@lru_cache(maxsize=1024)
+def steps_digest(cells: tuple[str, ...], name: str) -> str:
+    """Return a digest of all that leads to `name` in the cell that sets it and those that alter it.
+
+    Unlike `fingerprint`, this follows changes in place. Records hold it, so it must never change.
+    """
+    found = [
+        pair for cell in cells for pair in zip(statements(cell) or (), _changes(cell), strict=True)
+    ]
+    return _digest(_leading(found, name), "")
+
+
+def is_past(source: str, name: str, line: int | None) -> bool:
+    """Return whether a line is known to lie below the last assignment to `name` in a cell."""
+    found = [(statement, statement.alters) for statement in statements(source) or ()]
+    leading = _leading(found, name)
+    return bool(line and leading and line > (leading[0].node.end_lineno or line))
+
+
+@lru_cache(maxsize=256)
+def _changes(source: str) -> list[frozenset[str]]:
+    return in_place.changed_by([statement.node for statement in statements(source) or ()])
+
+
+def _leading(found: list[tuple[CellStatement, frozenset[str]]], name: str) -> list[CellStatement]:
+    """Given each statement and what it alters, return those that lead to `name`, last first."""
     needed, leading = {name}, []
-    for statement in reversed(found):
+    for statement, altered in reversed(found):
         if name in statement.sets or (
-            needed & (statement.sets | statement.alters) and not statement.imports
+            needed & (statement.sets | altered) and not statement.imports
         ):
             leading.append(statement)
             needed |= statement.reads
-    try:  # Nothing is seen to lead to a name that comes from `import *` or `%run`.
-        shape = json.dumps([_shape(statement.node) for statement in leading or found] or source)
+    return leading
+
+
+def _digest(found: Sequence[CellStatement], otherwise: str, padded: bool = False) -> str:
+    try:
+        shape = json.dumps([_shape(statement.node, padded) for statement in found] or otherwise)
     except (RecursionError, ValueError):
-        shape = json.dumps(source)
+        shape = json.dumps(otherwise)
     return hashlib.sha256(shape.encode()).hexdigest()[:16]
 
 
@@ -94,7 +137,7 @@ def _parse(source: str) -> Iterator[ast.stmt]:
                 yield node
 
 
-def _statement(node: ast.stmt) -> Statement:
+def _statement(node: ast.stmt) -> CellStatement:
     everything = list(ast.walk(node))
     reads = {n.id for n in everything if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
     alters = {
@@ -106,7 +149,7 @@ def _statement(node: ast.stmt) -> Statement:
     }
     if isinstance(node, ast.FunctionDef):
         alters = set()
-    return Statement(node, frozenset(_bound(node)), frozenset(alters), frozenset(reads))
+    return CellStatement(node, frozenset(_bound(node)), frozenset(alters), frozenset(reads))
 
 
 def _bound(node: ast.AST) -> Iterator[str]:
@@ -122,11 +165,23 @@ def _bound(node: ast.AST) -> Iterator[str]:
             yield from _bound(child)
 
 
-def _shape(node: Any) -> Any:
+def _shape(node: Any, padded: bool) -> Any:
     """A syntax tree as lists. Empty fields are left out, since new Pythons add some."""
     if isinstance(node, list):
-        return [_shape(item) for item in node]
+        return [_shape(item, padded) for item in node]
     if not isinstance(node, ast.AST):
         return ascii(node)
-    fields = {key: _shape(value) for key, value in ast.iter_fields(node) if value not in (None, [])}
-    return [type(node).__name__, sorted(fields.items())]
+    fields = _fields(node, padded).items()
+    shapes = {key: _shape(value, padded) for key, value in fields if value not in (None, [])}
+    return [type(node).__name__, sorted(shapes.items())]
+
+
+def _fields(node: ast.AST, padded: bool) -> dict[str, Any]:
+    """Python 3.12.1 ends the format in f"{x:>{w}}" with an empty text, and others do not."""
+    fields = dict(ast.iter_fields(node))
+    if isinstance(spec := fields.get("format_spec"), ast.JoinedStr):
+        parts = [p for p in spec.values if not (isinstance(p, ast.Constant) and p.value == "")]
+        if padded and parts and isinstance(parts[-1], ast.FormattedValue):
+            parts.append(ast.Constant(""))
+        fields["format_spec"] = ast.JoinedStr(parts)
+    return fields

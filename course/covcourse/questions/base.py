@@ -92,7 +92,9 @@ class Question(ABC):
         return None
 
     def judge(self, collected: Mapping[str, Any]) -> Verdict:
-        """Judge what `collect` returned for this question."""
+        """Judge what `collect` returned for this question, or the error that came in its place."""
+        if "raised" in collected:
+            return Verdict("error", str(collected["raised"]))
         try:
             return self._judge(collected)
         except Unanswered:
@@ -103,7 +105,7 @@ class Question(ABC):
     def accepts(self, collected: Mapping[str, Any]) -> bool:
         """Return whether an answer is right, without the work of naming a mistake."""
         try:
-            return self._accepts(collected)
+            return "raised" not in collected and self._accepts(collected)
         except (Unanswered, Unreadable):
             return False
 

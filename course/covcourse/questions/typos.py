@@ -49,6 +49,11 @@ def explain(code: str, name: str) -> str:
     return _first([(pattern.replace("NAME", name), words) for pattern, words in _TYPOS], code)
 
 
+def with_advice(error: object, code: str, name: str) -> str:
+    """Return a cell's error, followed by what seems to be mistyped in it."""
+    return f"{error}\n{explain(code, name)}".strip()
+
+
 def explain_silent(code: str) -> str:
     """Return what seems to be mistyped in a cell that ran and gave a wrong answer, or ""."""
     return _first(_SILENT, code)

@@ -10,8 +10,9 @@ from typing import Any, Self
 
 VERSION = 1
 _LONGEST = 200
-_CALL = re.compile(r"^[^#\n]*?\b(Variant\([^()]{0,2000}\))", re.M)
-_ID = re.compile(r"^[ \t]*student_id[ \t]*=(?!=)(.*)", re.M)
+_UNREADABLE = (SyntaxError, ValueError, TypeError, RecursionError)
+_CALL = re.compile(r"^[^#\n]*?\b(Variant\((?:[^()]|\([^()]{0,300}\)){0,2000}\))", re.M)
+_ID = re.compile(r"^[ \t]*student_id[ \t]*(?::[ \t]*\w+[ \t]*)?=(?!=)(.*)", re.M)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,8 +93,10 @@ class Variant:
             raise ValueError("That does not describe a variant of a sheet.") from None
 
     @classmethod
-    def from_code(cls, cells: Iterable[str]) -> Self:
+    def from_code(cls, cells: Iterable[str], checked_id: str = "") -> Self:
         """Read the variant that a notebook's code names, without running any of it.
+
+        Where only running could tell the id, it is `checked_id`: the one that the checks saved.
 
         Raises
         ------
@@ -102,7 +105,7 @@ class Variant:
         """
         code = "\n".join(cells)
         found = {
-            cls.from_data(_arguments(call[1], code[: call.start(1)]))
+            cls.from_data(_arguments(call[1], code[: call.start(1)], checked_id))
             for call in _CALL.finditer(code)
         }
         found = {variant for variant in found if not variant.needs_id} or found
@@ -123,22 +126,37 @@ def student_id(typed: object) -> str:
     return "".join(letter for letter in text if letter.isprintable() and not letter.isspace())
 
 
-def _arguments(call: str, above: str) -> dict[Any, Any]:
+def _arguments(call: str, above: str, checked_id: str) -> dict[Any, Any]:
     """Read the arguments of `Variant(...)`. The name `student_id` is looked up above it."""
-    typed = _ID.findall(above) or ['""']
     try:
         parsed = ast.parse(call, mode="eval").body
-        assert isinstance(parsed, ast.Call)
+        if not isinstance(parsed, ast.Call):
+            raise ValueError
         return {
-            word.arg: ast.literal_eval(
-                typed[-1].strip() if ast.unparse(word.value) == "student_id" else word.value
-            )
+            word.arg: _typed_id(ast.unparse(word.value), above, checked_id)
+            if word.arg == "student"
+            else ast.literal_eval(word.value)
             for word in parsed.keywords
         }
-    except (SyntaxError, ValueError, TypeError, RecursionError):
+    except _UNREADABLE:
         raise ValueError(
             'The set-up cell cannot be read. The id must be in quotes: student_id = "ab1234".'
         ) from None
+
+
+def _typed_id(code: str, above: str, checked_id: str) -> object:
+    if code == "student_id":
+        code = (_ID.findall(above) or ['""'])[-1].strip()
+    try:
+        match ast.parse(code, mode="eval").body:
+            case ast.Call(ast.Name("str"), [value]):
+                return str(ast.literal_eval(value))
+            case value:
+                return ast.literal_eval(value)
+    except _UNREADABLE:
+        if not checked_id:
+            raise
+        return checked_id
 
 
 RELEASED = Variant()
