@@ -1,0 +1,86 @@
+"""An assignment, as a student meets it in JupyterLab."""
+
+import json
+
+import pytest
+from browser import CHROMIUM, lab, menu, open_notebook, run_all, shown, window
+from classroom import assigned, code, save
+from playwright.sync_api import expect
+
+from covcourse.execution.marks import marks
+from covcourse.learner import saved
+
+pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium on PATH")
+
+
+@pytest.fixture(scope="module")
+def scratch(tmp_path_factory):
+    return tmp_path_factory.mktemp("lab")
+
+
+@pytest.fixture(scope="module")
+def link(scratch):
+    with lab(scratch) as link:
+        yield link
+
+
+@pytest.fixture
+def page():
+    with window(height=4000) as page:  # JupyterLab draws only the cells that are in view.
+        yield page
+
+
+def run_and_save(page, path):
+    run_all(page)
+    expect(shown(page, ".jp-CodeCell").last).to_contain_text("of 10")
+    with page.expect_response(lambda r: r.request.method == "PUT" and path.name in r.url):
+        menu(page, "File", "Save Notebook")
+
+
+def test_run_all_goes_on_after_an_error(page, link, scratch):
+    sheet = assigned("ana", yield_covariance="yield_covariance = sqrt(2)")
+    sheet["cells"].insert(2, code("1 / 0") | {"id": "scratch"})
+    path = save(scratch / "course/slip.ipynb", sheet)
+    open_notebook(page, link, path.name)
+    run_and_save(page, path)
+    expect(shown(page, "summary").get_by_text("Hint 1")).to_have_count(6)
+    expect(page.get_by_text("yield_covariance: ✗ error")).to_be_visible()
+    assert sum(mark.points for mark in marks(saved.read(path))) == 9
+
+    sheet = json.loads(path.read_bytes())  # Without its checks, the traceback still tells.
+    sheet["cells"] = [cell for cell in sheet["cells"] if "sheet." not in "".join(cell["source"])]
+    first, *_ = marks(saved.read(save(scratch / "unchecked.ipynb", sheet)))
+    assert first.verdict.status == "error" and "NameError" in first.verdict.message
+
+
+def test_run_all_stops_at_a_failed_set_up(page, link, scratch):
+    path = save(scratch / "course/unquoted.ipynb", sheet := assigned("ana"))
+    open_notebook(page, link, path.name)
+    run_and_save(page, path)
+    set_up = "".join(sheet["cells"][1]["source"]).replace('"ana"', "bo")
+    shown(page, ".jp-CodeCell .cm-content").first.fill(set_up)
+    run_all(page)
+    expect(shown(page, ".jp-CodeCell").first).to_contain_text("NameError")
+    expect(shown(page, ".jp-InputPrompt").filter(has_text="*")).to_have_count(0)
+    expect(page.get_by_text("Farms differ")).to_have_count(0)
+
+
+@pytest.mark.parametrize("reopened", [False, True])
+def test_a_corrected_id_leaves_no_old_numbers(page, link, scratch, reopened):
+    path = save(scratch / f"course/id-{reopened}.ipynb", sheet := assigned("ana"))
+    open_notebook(page, link, path.name)
+    run_and_save(page, path)
+    if reopened:
+        open_notebook(page, link, path.name)
+    prompt = shown(page, "p").filter(has_text="Farms differ", visible=True)
+    old, ticks = prompt.inner_text(), page.get_by_text(": ✓ right").filter(visible=True)
+    expect(ticks).to_have_count(5)
+    set_up = shown(page, ".jp-CodeCell .cm-content").first
+    set_up.fill("".join(sheet["cells"][1]["source"]).replace('"ana"', '"bo"'))
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_text("Student id: bo")).to_be_visible()
+    expect(ticks).to_have_count(0)
+    assert old not in prompt.all_inner_texts()
+    run_all(page)
+    expect(page.get_by_text("yield_covariance: ✗")).to_be_visible()
+    assert prompt.inner_text() != old
