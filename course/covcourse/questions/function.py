@@ -1,7 +1,7 @@
 """A question whose answer is a function."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib import resources
@@ -35,11 +35,15 @@ class Function(Question):
         The arguments of each call. A list becomes an array, and ``{"seed": k}`` a generator.
     draws : int
         For a simulated share, the number of draws in each call.
+    on_edge : function, optional
+        Takes the function's arguments, and says whether rounding error decides the result
+        there. On such a call, any result of the right shape passes.
     """
 
     solve: Solve
     inputs: Calls
     draws: int = 0
+    on_edge: Callable[..., bool] | None = None
     _outcomes: dict[Any, Array | None] = field(default_factory=dict, init=False, repr=False)
     _made: dict[int, list[Any]] = field(default_factory=dict, init=False, repr=False)
 
@@ -69,6 +73,9 @@ class Function(Question):
         if k not in self._made:
             self._made[k] = arguments(self.inputs[k])
         return self._made[k]
+
+    def _is_on_edge(self, k: int) -> bool:
+        return self.on_edge is not None and self.on_edge(*self._arguments(k))
 
     def _judge(self, collected: Mapping[str, Any]) -> Verdict:
         if "results" not in collected:
@@ -111,7 +118,7 @@ class Function(Question):
                 "wrong", f"I called {examples.call(self.name, call)}.\n{problem}".strip()
             )
         slack = STANDARD_ERRORS * 0.5 / self.draws**0.5 if self.draws else 0
-        if _close(given, expected, slack):
+        if _close(given, expected, slack) or self._is_on_edge(k):
             return None
         message = (
             f"{examples.call(self.name, call)} gave {examples.text(result)}, which is not right."
@@ -141,7 +148,7 @@ class Function(Question):
             if model is None or result is None:
                 if model is not result:
                     return False
-            elif not _close(result, model, self._noise(model)):
+            elif not (_close(result, model, self._noise(model)) or self._is_on_edge(k)):
                 return False
         return True
 

@@ -46,6 +46,10 @@ def question(draw: Draw) -> Function:
         larger[-1, others] = larger[others, -1] = size
         return larger
 
+    def on_edge(R: Array) -> bool:
+        """The public sheet's one singular matrix is all ones, where arithmetic is exact."""
+        return change != "none" and bool(abs(np.linalg.eigvalsh(changed(R))[0]) < 1e-9)
+
     def solve(slip: Slip, R: Array) -> object:
         if change != "none":
             R = slip(changed(R), unchanged=R)
@@ -81,6 +85,7 @@ def question(draw: Draw) -> Function:
             singular matrix.
         """,
         solve=solve,
+        on_edge=on_edge,
         inputs=released_inputs("is_valid") + OUT_OF_RANGE + ([] if draw.released else LADDER),
         mistakes={
             "determinant": "A positive determinant is not enough: two negative eigenvalues cancel.",

@@ -47,7 +47,8 @@ def question(draw: Draw) -> Choice:
         section="The bounds on the third correlation",
         prompt=rf"""
             Take $\rho_{{01}} = {a}$, $\rho_{{12}} = {b}$ and $\rho_{{02}} = {c:g}$. What is true of
-            this matrix?
+            this matrix? If you use a computer, round what it gives to ten decimals: it can turn
+            an exact zero into a tiny number of either sign.
         """,
         offered=draw.shuffled(options),
         hints=(
