@@ -8,16 +8,22 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from answers import Prompt
+from classroom import answered, checked, model, save
 from scipy import stats
 
 import covprior as cp
 from covcourse import bank
+from covcourse.authoring import sheet_text
+from covcourse.execution.marks import marks
 from covcourse.exercises import Variant
 from covcourse.exercises.export import for_web
 from covcourse.exercises.records import inputs_digest
+from covcourse.learner import saved
 from covcourse.questions import Choice, Function, Number
 from covcourse.questions.base import UNKNOWN
 from covcourse.questions.collect import collect
+from covcourse.questions.variants import VERSION
 
 NAMES = [name for sheet in bank.sheets() for name in bank.outline(sheet).questions]
 PINS = json.loads((Path(__file__).parents[1] / "answers/pins.json").read_bytes())
@@ -43,11 +49,17 @@ def test_the_public_sheets_keep_their_answers_and_points():
     assert " ".join(points) == "121312 12132 22312 11323 123112 131212 21321 21223 312111 43111"
 
 
-def pin(name):
+def pin(name, version):
     """A digest of what must never change in a question. Its words may."""
-    students = [Variant(assignment="01-3f9a2c", student=f"s{k}") for k in range(20)]
+    students = [
+        Variant(assignment="01-3f9a2c", student=f"s{k}", version=version) for k in range(20)
+    ]
     facts = []
-    for variant in [Variant(), *students, *(Variant(seed=seed) for seed in range(100))]:
+    for variant in [
+        Variant(),
+        *students,
+        *(Variant(seed=seed, version=version) for seed in range(100)),
+    ]:
         question = bank.question(name, variant)
         if isinstance(question, Choice):
             facts.append([question.answer, *(option.id for option in question.offered)])
@@ -59,7 +71,40 @@ def pin(name):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_variant_never_changes(name):
-    assert PINS.get(name) == pin(name), "For a NEW question, add this to tests/answers/pins.json."
+    """A question that was revised in version 2 also has the pin "NAME 2", and so on."""
+    expected = PINS.get(name)
+    for version in range(1, VERSION + 1):
+        expected = PINS.get(f"{name} {version}", expected)
+        assert expected == pin(name, version), "If it is NEW, add it to tests/answers/pins.json."
+
+
+def test_a_sheet_is_graded_by_the_version_that_it_names(tmp_path):
+    old, new = (Variant(assignment="hw", student="ana", version=v) for v in (1, 2))
+    assert bank.question("share_outside", old).prompt != bank.question("share_outside", new).prompt
+    for variant in (old, new):
+        sheet = answered(
+            "12", variant=Variant(assignment="hw", student="ana"), **model("12", variant)
+        )
+        sheet["cells"][1]["source"] = sheet_text.set_up("12", variant)
+        work = saved.read(save(tmp_path / "ana.ipynb", checked(sheet)))
+        assert work.variant == variant and all(mark.points for mark in marks(work))
+
+
+def test_sheet_12s_plausible_range_holds_its_own_repaired_model():
+    def outside(variant):
+        namespace = {"np": np, "stats": stats, "cp": cp}
+        exec(
+            f"{bank.outline('12').set_up}\n{bank.question('trial_model', variant).code}", namespace
+        )
+        low, high = Prompt(bank.question("share_outside", variant))("from # to # mmHg")
+        return (
+            cp.audit(namespace["trial_model"], plausible=(low, high))
+            .evidence["prior"]
+            .outside.value
+        )
+
+    assert outside(Variant(seed=777, version=1)) > 0.2
+    assert max(map(outside, [Variant(), *(Variant(seed=seed) for seed in range(770, 780))])) < 0.05
 
 
 def test_some_variants_in_full():
@@ -68,7 +113,8 @@ def test_some_variants_in_full():
     assert bank.question("tied_mean", Variant(seed=2)).answer == (6,)
     assert bank.question("posterior_tie", Variant(seed=5)).answer == "D"
     assert ana.key == '[1, null, "01-3f9a2c", "ana"]'
-    assert ana.to_data() == {"assignment": "01-3f9a2c", "student": "ana", "version": 1}
+    assert ana.to_data() == {"assignment": "01-3f9a2c", "student": "ana", "version": VERSION}
+    assert Variant().to_data() == {"version": 1}
 
 
 @pytest.mark.parametrize(
@@ -90,7 +136,16 @@ def test_ids_as_numbers_accents_and_blanks():
 @pytest.mark.parametrize(
     "data",
     [
-        *({"version": 2}, {"seed": -1}, {"seed": 1.5}, {"seed": True}, {"student": "a"}, [], "x"),
+        *(
+            {"version": VERSION + 1},
+            {"version": 0},
+            {"seed": -1},
+            {"seed": 1.5},
+            {"seed": True},
+            {"student": "a"},
+            [],
+            "x",
+        ),
         *({"assignment": 3}, {"assignment": "a", "seed": 1}, {"picks": ["a"]}, {"other": 1}),
         *({"assignment": "a", "student": "x" * 999}, {"seed": 1, "picks": 3}),
     ],

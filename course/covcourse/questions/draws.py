@@ -23,11 +23,16 @@ class Draw:
 
     def __init__(self, variant: Variant, name: str) -> None:
         self.released = variant.released
+        self._version = variant.version
         self._key, self._count = f"{variant.key} {name}", 0
 
     def __call__(self, released: T, options: Sequence[T]) -> T:
         """Return `released` on the public sheet, and one of the options on any other."""
         return released if self.released else options[self._below(len(options))]
+
+    def since(self, version: int) -> bool:
+        """Return whether a revision that came with this version applies to the sheet."""
+        return self._version >= version
 
     def shuffled(self, items: Sequence[T]) -> list[T]:
         """Return the items in a drawn order. The public sheet keeps the order given."""

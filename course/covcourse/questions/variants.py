@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
-VERSION = 1
+VERSION = 2  # The latest. CONTRIBUTING.md says how to revise a question.
 _LONGEST = 200
 _UNREADABLE = (SyntaxError, ValueError, TypeError, RecursionError)
 _CALL = re.compile(r"^[^#\n]*?\b(Variant\((?:[^()]|\([^()]{0,300}\)){0,2000}\))", re.M)
@@ -30,7 +30,8 @@ class Variant:
     student : str or int
         The student's id in that assignment. It is kept without spaces and in lower case.
     version : int
-        The way in which these become numbers. A version never changes once it is released.
+        Which revisions of the questions apply. A version never changes once it is released,
+        and every notebook and record names its own. The public sheets are always version 1.
     """
 
     seed: int | None = None
@@ -40,10 +41,10 @@ class Variant:
     version: int = VERSION
 
     def __post_init__(self) -> None:
-        if self.version != VERSION:
+        if type(self.version) is not int or not 1 <= self.version <= VERSION:
             raise ValueError(
                 f"This sheet's numbers have version {self.version!r}, and this copy of the course "
-                f"knows version {VERSION}. Update the course."
+                f"knows 1 to {VERSION}. Update the course."
             )
         if self.seed is not None and (type(self.seed) is not int or self.seed < 0):
             raise ValueError(f"A seed is a whole number from 0 up, not {self.seed!r}.")
@@ -57,6 +58,8 @@ class Variant:
         object.__setattr__(self, "student", student_id(self.student))
         if self.student and not self.assignment:
             raise ValueError("A student's id needs an assignment.")
+        if self.released:
+            object.__setattr__(self, "version", 1)
 
     @property
     def released(self) -> bool:
@@ -70,8 +73,11 @@ class Variant:
 
     @property
     def key(self) -> str:
-        """The text from which the numbers are drawn."""
-        return json.dumps([self.version, self.seed, self.assignment, self.student])
+        """The text from which the numbers are drawn.
+
+        It is the same in every version, so that only a revised question gets other numbers.
+        """
+        return json.dumps([1, self.seed, self.assignment, self.student])
 
     def __str__(self) -> str:
         if self.assignment:

@@ -26,8 +26,10 @@ def _tails(size: float, low: float, high: float) -> np.ndarray:
 
 
 def question(draw: Draw) -> Design:
-    size = draw(10, [6, 7, 8, 12, 14, 16, 20, 25])
-    low, high = draw(100, [105, 110, 115, 120]), draw(210, [200, 220])
+    sizes, lows, highs = [6, 7, 8, 12, 14, 16, 20, 25], [105, 110, 115, 120], [200, 220]
+    if draw.since(2):  # The range must also hold the pressures of `trial_model`.
+        sizes, lows, highs = [12, 14, 16, 18, 20, 22, 25], [80, 85, 90], [210, 220, 230, 240]
+    size, low, high = draw(10, sizes), draw(100, lows), draw(210, highs)
     by_week = _tails(size, low, high)
     below, above = by_week.mean(axis=1)
     share = below + above

@@ -83,7 +83,9 @@ def question(draw: Draw) -> Design:
         """,
         hints=(
             """Call `cp.Model(formula, trial, family="gaussian")`, and let its error messages lead
-            you from one missing part to the next. Convert the change into a slope first.""",
+            you from one missing part to the next. The patients' two effects need a
+            `cp.JointPrior`, and the clinics' one effect needs only a scale prior. Convert the
+            change into a slope first.""",
             """`cp.scale_between` takes both ends. A normal's 90% is its mean ± 1.645 SD, and a
             half-normal's 95% limit is 1.96 times its size.""",
         ),
