@@ -199,7 +199,7 @@ def test_the_example_is_the_smallest_with_unequal_sizes():
         ("spread_at_four", "sqrt(0.49)  # 7^2", "np.sqrt"),
         ("spread_at_four", "70%", "percent sign"),
         ("reading_parts", "c(6, 1.5, 0.4)", "That is R"),
-        ("reading_parts", "[6, 1.5, rho]", "Mend it"),
+        ("reading_parts", "[6, 1.5, rho]", "name 'rho' is not defined"),
     ],
 )
 @pytest.mark.filterwarnings("ignore::SyntaxWarning")
