@@ -14,7 +14,7 @@ from ..execution.kernel import Kernel, NoKernel, Settings
 from . import attempts, copies, earlier, entering, gradebooks, output, pages, spreadsheets, summary
 from .marking import Graded, grade_student
 from .notices import Notice, Topic, in_order
-from .results import Result
+from .results import Grade
 from .students import Student, gathered
 
 _RECORDS_ONLY = "From the answers that the checks saved. No student's code is run"
@@ -37,7 +37,7 @@ class Options:
 
 def grade(
     sources: Sequence[Path], out: Path, options: Options, tell: Callable[[Notice], None]
-) -> list[Result]:
+) -> list[Grade]:
     """Grade the downloads into `out`, and pass each line of the summary to `tell`.
 
     Everything that can refuse the run is checked before any student's code starts.

@@ -15,14 +15,14 @@ from ..questions.variants import Variant, student_id
 from .attempts import Attempt
 from .gradebooks import Gradebook
 from .notices import Notice, Topic, some
-from .results import Result
+from .results import Grade
 
 _ENOUGH_CODE = 120  # Characters. Two students can type a few short answers alike.
 _FEWEST_VARIANTS = 60
 _CHANCE = 0.1
 
 
-def inspect(result: Result, attempt: Attempt) -> None:
+def inspect(result: Grade, attempt: Attempt) -> None:
     """Note what one file shows by itself, and the signatures by which to find its copies."""
     work = attempt.work
     assert work
@@ -43,11 +43,11 @@ def inspect(result: Result, attempt: Attempt) -> None:
         result.signatures[_digest(code)] = "the same code in every answer, letter for letter"
 
 
-def compare(results: Sequence[Result], book: Gradebook | None) -> Iterator[Notice]:
+def compare(results: Sequence[Grade], book: Gradebook | None) -> Iterator[Notice]:
     """Yield what shows only across the class. A result gets its own part as a remark."""
     graded = [result for result in results if result.lines]
     yield from _shared(graded)
-    assigned: dict[tuple[str, str], list[Result]] = defaultdict(list)
+    assigned: dict[tuple[str, str], list[Grade]] = defaultdict(list)
     for result in graded:
         if result.variant.assignment:
             assigned[result.sheet, result.variant.assignment].append(result)
@@ -58,7 +58,7 @@ def compare(results: Sequence[Result], book: Gradebook | None) -> Iterator[Notic
             _compare_ids(classmates, book)
 
 
-def _shared(results: Sequence[Result]) -> Iterator[Notice]:
+def _shared(results: Sequence[Grade]) -> Iterator[Notice]:
     """Yield each set of students with a signature in common, once, with its strongest sign."""
     holders: dict[tuple[str, str], list[str]] = defaultdict(list)
     for result in results:
@@ -74,7 +74,7 @@ def _shared(results: Sequence[Result]) -> Iterator[Notice]:
                 yield Notice(Topic.COPY, f"{some(names, 20)} have {sign}, on sheet {result.sheet}.")
 
 
-def _shared_ids(results: Sequence[Result]) -> Iterator[Notice]:
+def _shared_ids(results: Sequence[Grade]) -> Iterator[Notice]:
     by_id = defaultdict(list)
     for result in results:
         by_id[result.variant.student].append(result.student.name)
@@ -84,7 +84,7 @@ def _shared_ids(results: Sequence[Result]) -> Iterator[Notice]:
             yield Notice(Topic.COPY, text)
 
 
-def _compare_ids(results: Sequence[Result], book: Gradebook) -> None:
+def _compare_ids(results: Sequence[Grade], book: Gradebook) -> None:
     """A student can take the id of a friend who hands nothing in, or who uses another."""
     rows_of = defaultdict(list)
     for row in book.rows.values():
@@ -96,7 +96,7 @@ def _compare_ids(results: Sequence[Result], book: Gradebook) -> None:
             result.remark(Topic.COPY, f"the id {result.variant.student} is that of {rows[0]}.")
 
 
-def _fit_to_classmates(results: Sequence[Result]) -> None:
+def _fit_to_classmates(results: Sequence[Grade]) -> None:
     """Find wrong answers that are right for a classmate, where chance is no good explanation.
 
     A wrong answer fits a share p of all variants. For one that fits several questions of one
@@ -110,7 +110,7 @@ def _fit_to_classmates(results: Sequence[Result]) -> None:
         return
     made_up = range(_FEWEST_VARIANTS - len(owners))
     variants = [*owners, *(replace(results[0].variant, student=f"#{k}") for k in made_up)]
-    fits: dict[Result, dict[str, set[Variant]]] = defaultdict(lambda: defaultdict(set))
+    fits: dict[Grade, dict[str, set[Variant]]] = defaultdict(lambda: defaultdict(set))
     for variant in variants:
         for result, name, data in wrong:
             if _accepts(bank.question(name, variant), data):

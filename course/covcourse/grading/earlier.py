@@ -15,7 +15,7 @@ from . import gradebooks, table
 from .entering import Cells, is_free
 from .gradebooks import Gradebook
 from .notices import Notice, Topic, some
-from .results import Result
+from .results import Grade
 from .spreadsheets import GRADES, grade_row, inert
 
 STATE = ".covcourse-grading.json"
@@ -42,7 +42,7 @@ class Earlier:
                 "late work, name it after the first download. Or choose a new --out."
             )
 
-    def keep_scores(self, results: Sequence[Result]) -> Iterator[Notice]:
+    def keep_scores(self, results: Sequence[Grade]) -> Iterator[Notice]:
         """Give each result the score that was typed into grades.csv, if one was."""
         edits = dict(self.grade_edits)
         for result in results:
@@ -54,7 +54,7 @@ class Earlier:
             who = " ".join(json.loads(key)).strip()
             yield Notice(Topic.KEPT, f"Your row for {who} in grades.csv matches no submission.")
 
-    def grade_rows(self, results: Sequence[Result]) -> list[dict[str, str]]:
+    def grade_rows(self, results: Sequence[Grade]) -> list[dict[str, str]]:
         """Return the rows of grades.csv, with the instructor's notes, columns and rows."""
         rows = {_key(row): row for row in map(grade_row, results)}
         for key, edits in self.grade_edits.items():
@@ -78,7 +78,7 @@ class Earlier:
                 if is_free(cells[k], self.filled.get(id_, {}).pop(key, before)):
                     cells[k] = cell
 
-    def state(self, results: Sequence[Result], book: Gradebook | None) -> str:
+    def state(self, results: Sequence[Grade], book: Gradebook | None) -> str:
         """Return the hidden file for the run that is ending."""
         grades = {_key(row): row for row in map(grade_row, results)}
         return json.dumps(

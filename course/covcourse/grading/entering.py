@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from .gradebooks import Gradebook, Row
 from .notices import Notice, Topic, some
-from .results import Result
+from .results import Grade
 from .table import printable, same
 
 Cells = dict[str, dict[str, str]]
@@ -18,13 +18,13 @@ _CANVAS_GROUPS = (
 )
 
 
-def enter(book: Gradebook, results: Sequence[Result], ours: Cells) -> list[Notice]:
+def enter(book: Gradebook, results: Sequence[Grade], ours: Cells) -> list[Notice]:
     """Fill the empty cells, and those in `ours`, which an earlier run filled. Update `ours`."""
     notices = [
         Notice(Topic.GRADEBOOK, f"Sheet {s} went into {printable(c.heading)!r}, out of {c.out_of}.")
         for s, c in book.targets.items()
     ]
-    claims: dict[tuple[str, str], list[Result]] = defaultdict(list)
+    claims: dict[tuple[str, str], list[Grade]] = defaultdict(list)
     for result in results:
         student = result.student
         if student.unmatched:
@@ -43,7 +43,7 @@ def enter(book: Gradebook, results: Sequence[Result], ours: Cells) -> list[Notic
     return [*notices, *_absent(book, results, handed_in)]
 
 
-def _enter(book: Gradebook, row: Row, result: Result, ours: Cells) -> Iterator[Notice]:
+def _enter(book: Gradebook, row: Row, result: Grade, ours: Cells) -> Iterator[Notice]:
     if result.score is None or result.max_score is None:
         return
     column = book.targets[result.sheet]
@@ -63,7 +63,7 @@ def is_free(cell: str, ours: str | None) -> bool:
 
 
 def _absent(
-    book: Gradebook, results: Sequence[Result], handed_in: dict[str, Row]
+    book: Gradebook, results: Sequence[Grade], handed_in: dict[str, Row]
 ) -> Iterator[Notice]:
     absent = [row for row in book.rows.values() if row.id not in handed_in and book.is_student(row)]
     groups = {f"{r.student.name} in {r.student.rows[0]}": 0 for r in results if r.student.for_group}

@@ -11,7 +11,7 @@ from ..execution.runner import run_sheet
 from . import copies
 from .attempts import CLUTTER, IN_SOLUTIONS, UNTOUCHED, Attempt, Homework, attempts
 from .notices import Notice, Topic, some
-from .results import Line, Result
+from .results import Grade, Line
 from .students import Fate, Student
 
 _BESIDE_OWN = "is the worked solution, beside the student's own work"
@@ -21,7 +21,7 @@ _MOST_NOTES = 5
 class Graded(NamedTuple):
     """A student's results, what became of each file, and the files that were set aside."""
 
-    results: list[Result]
+    results: list[Grade]
     fates: list[Fate]
     notices: list[Notice]
 
@@ -31,8 +31,8 @@ def grade_student(student: Student, homework: Homework, settings: Settings | Non
 
     Without `settings`, nothing is run.
     """
-    own: dict[str, list[Result]] = defaultdict(list)
-    solutions: dict[str, list[Result]] = defaultdict(list)
+    own: dict[str, list[Grade]] = defaultdict(list)
+    solutions: dict[str, list[Grade]] = defaultdict(list)
     aside: list[Attempt] = []
     for attempt in attempts(student):
         reason = attempt.reason or (attempt.work and homework.refusal(attempt.work))
@@ -55,10 +55,10 @@ def grade_student(student: Student, homework: Homework, settings: Settings | Non
     return Graded([results[s] for s in sorted(results)], fates, _set_aside(student, listed))
 
 
-def _marked(student: Student, attempt: Attempt, settings: Settings | None) -> Result:
+def _marked(student: Student, attempt: Attempt, settings: Settings | None) -> Grade:
     work = attempt.work
     assert work
-    result, run = Result(student, work.sheet, attempt.file, work.variant), None
+    result, run = Grade(student, work.sheet, attempt.file, work.variant), None
     if settings:
         try:
             run = run_sheet(work, settings)
@@ -79,7 +79,7 @@ def _marked(student: Student, attempt: Attempt, settings: Settings | None) -> Re
     return result
 
 
-def _best(found: list[Result], aside: list[Attempt]) -> Result:
+def _best(found: list[Grade], aside: list[Attempt]) -> Grade:
     """Downloads keep no reliable times, so the score decides between files.
 
     In an assignment that would let a student hand in each letter of a choice, so there
@@ -99,26 +99,26 @@ def _best(found: list[Result], aside: list[Attempt]) -> Result:
     return used
 
 
-def _promise(result: Result) -> tuple[int, bool]:
+def _promise(result: Grade) -> tuple[int, bool]:
     """The most that a file can score, and whether that is certain."""
     open_points = sum(bank.question(name).points for name in result.pending)
     return result.earned + open_points, not result.pending
 
 
 def _explain(
-    results: dict[str, Result], student: Student, homework: Homework, aside: list[Attempt]
+    results: dict[str, Grade], student: Student, homework: Homework, aside: list[Attempt]
 ) -> None:
     """Add a row for each sheet whose file was no use, and tell the student of their other files."""
     odd = [attempt for attempt in aside if not _is_routine(attempt)]
     for attempt in odd:
         if attempt.sheet in homework.sheets:
-            results.setdefault(attempt.sheet, Result(student, attempt.sheet))
+            results.setdefault(attempt.sheet, Grade(student, attempt.sheet))
     for sheet, result in results.items():
         result.notes += _sentences([attempt for attempt in odd if attempt.sheet in (sheet, "")])
     if not results:
         only = next(iter(homework.sheets)) if len(homework.sheets) == 1 else ""
         nothing = "No answered sheet was found." if aside else "No files."
-        results[only] = Result(student, only, notes=_sentences(odd or aside) or [nothing])
+        results[only] = Grade(student, only, notes=_sentences(odd or aside) or [nothing])
     if student.late:
         for result in results.values():
             result.notes.append("Marked late by Canvas.")
@@ -130,7 +130,7 @@ def _is_routine(attempt: Attempt) -> bool:
     return bool(in_course) or attempt.reason in (UNTOUCHED, IN_SOLUTIONS)
 
 
-def _is_told(attempt: Attempt, results: dict[str, Result]) -> bool:
+def _is_told(attempt: Attempt, results: dict[str, Grade]) -> bool:
     """Whether the file is already named as the reason why a sheet was not graded."""
     sentence = f"{attempt.file} {attempt.reason}."
     return any(sentence in result.notes for result in results.values() if not result.lines)

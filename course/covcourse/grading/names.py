@@ -24,6 +24,11 @@ def words(name: str) -> list[str]:
     return sorted(re.findall(r"[^\W_]+", key(name))) or [name]
 
 
+def sorted_key(name: str) -> str:
+    """Return a name as it is compared where the order of its words does not matter."""
+    return " ".join(words(name))
+
+
 def squashed(name: str) -> str:
     """Return the letters and digits of a name. File names lose the rest."""
     return re.sub(r"[\W_]", "", key(name))

@@ -14,7 +14,7 @@ from .. import bank
 from ..exercises.sheet import WORDS
 from ..questions import Choice, Question
 from .notices import Notice
-from .results import NEEDS_A_RUN, Line, Result
+from .results import NEEDS_A_RUN, Grade, Line
 from .spreadsheets import note
 
 _EXAMPLES = 3
@@ -38,7 +38,7 @@ class Miss(NamedTuple):
     others: int
 
 
-def write(folder: Path, results: Sequence[Result], notices: Sequence[Notice]) -> None:
+def write(folder: Path, results: Sequence[Grade], notices: Sequence[Notice]) -> None:
     """Write feedback/ and report.html into the folder."""
     pages = _feedback(folder, results)
     marked = sorted((r for r in results if r.lines), key=lambda result: result.sheet)
@@ -52,7 +52,7 @@ def _page(path: Path, template: str, **values: Any) -> None:
     path.write_text(_PAGES.get_template(f"{template}.html").render(values), "utf-8", "replace")
 
 
-def _feedback(folder: Path, results: Sequence[Result]) -> dict[str, str]:
+def _feedback(folder: Path, results: Sequence[Grade]) -> dict[str, str]:
     """Write each student's page, and return the file name of each."""
     (folder / "feedback").mkdir()
     pages, used = {}, Counter[str]()
@@ -65,7 +65,7 @@ def _feedback(folder: Path, results: Sequence[Result]) -> dict[str, str]:
     return pages
 
 
-def _summary(results: list[Result]) -> dict[str, Any]:
+def _summary(results: list[Grade]) -> dict[str, Any]:
     """What the class report says about one sheet."""
     sheet, top = results[0].sheet, results[0].max_score or 0
     scores = [result.score for result in results if result.score is not None]

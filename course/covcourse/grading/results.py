@@ -54,7 +54,7 @@ class Line(NamedTuple):
 
 
 @dataclass(eq=False)
-class Result:
+class Grade:
     """Without `lines`, the sheet was not graded. The student sees `notes`, but not `remarks`."""
 
     student: Student

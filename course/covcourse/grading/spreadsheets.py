@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from .. import bank
-from .results import NEEDS_A_RUN, Result
+from .results import NEEDS_A_RUN, Grade
 from .students import Fate
 
 GRADES = ("student", "assignment", "status", "score", "max_score", "note")
@@ -16,7 +16,7 @@ _QUESTIONS = (
 )
 
 
-def grade_row(result: Result) -> dict[str, str]:
+def grade_row(result: Grade) -> dict[str, str]:
     """Return a result's row of grades.csv."""
     cells = [
         result.student.name,
@@ -29,14 +29,14 @@ def grade_row(result: Result) -> dict[str, str]:
     return dict(zip(GRADES, map(inert, cells), strict=True))
 
 
-def note(result: Result) -> str:
+def note(result: Grade) -> str:
     """Return all that the instructor is told about one result."""
     pending = [f"No saved check for {', '.join(result.pending)}."] if result.pending else []
     return " ".join([*pending, *result.notes, *map(str, result.remarks)])
 
 
 def write(
-    folder: Path, grades: list[dict[str, str]], results: Sequence[Result], fates: Sequence[Fate]
+    folder: Path, grades: list[dict[str, str]], results: Sequence[Grade], fates: Sequence[Fate]
 ) -> None:
     """Write the three spreadsheets. `grades` can have columns that the instructor added."""
     headings = list(dict.fromkeys([*GRADES, *(heading for row in grades for heading in row)]))
@@ -53,7 +53,7 @@ def inert(text: str) -> str:
     return re.sub(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])", r"\1'", text)
 
 
-def _question_rows(results: Sequence[Result]) -> Iterable[dict[str, str]]:
+def _question_rows(results: Sequence[Grade]) -> Iterable[dict[str, str]]:
     for result in results:
         for line in result.lines:
             points = "" if line.status == NEEDS_A_RUN else str(line.points)

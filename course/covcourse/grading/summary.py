@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from .attempts import PUBLIC, Homework
 from .notices import Notice, Topic
-from .results import NEEDS_A_RUN, Result
+from .results import NEEDS_A_RUN, Grade
 
 
-def notices(results: Sequence[Result], homework: Homework) -> Iterator[Notice]:
+def notices(results: Sequence[Grade], homework: Homework) -> Iterator[Notice]:
     """Yield the summary's lines about the homework and the results."""
     for sheet, names in homework.sheets.items():
         if names != {PUBLIC}:
@@ -24,7 +24,7 @@ def notices(results: Sequence[Result], homework: Homework) -> Iterator[Notice]:
             yield Notice(Topic.STATUS, f"{student.name} is late in Canvas. No points are taken.")
 
 
-def _about(result: Result) -> Iterator[Notice]:
+def _about(result: Grade) -> Iterator[Notice]:
     if result.status == NEEDS_A_RUN:
         yield Notice(
             Topic.NEEDS_A_RUN,

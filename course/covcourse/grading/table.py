@@ -18,7 +18,7 @@ Cells = list[str]
 
 
 @dataclass
-class Table:
+class CsvFile:
     """All rows of a file, among them the header and the rows of data below it.
 
     Only ASCII headings and numbers have to be understood. So bytes that are not UTF-8
@@ -44,7 +44,7 @@ class Table:
         return (self.mark + text.getvalue()).encode("utf-8", "surrogateescape")
 
 
-def read(path: Path, is_header: Callable[[list[str], Cells], bool]) -> Table | None:
+def read(path: Path, is_header: Callable[[list[str], Cells], bool]) -> CsvFile | None:
     """Return the table, or None if no row is a header.
 
     `is_header` gets a row's keys and the row below it. The separator is the one with
@@ -56,7 +56,7 @@ def read(path: Path, is_header: Callable[[list[str], Cells], bool]) -> Table | N
     for separator in ",;\t":
         rows = _rows(path, text.removeprefix(mark), separator)
         if found := _split(rows, is_header):
-            return Table(rows, *found, separator, newline, mark)
+            return CsvFile(rows, *found, separator, newline, mark)
     return None
 
 

@@ -2,12 +2,14 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from .. import names
 from ..notices import Notice
-from ..table import Cells, Table, printable, value
+from ..table import Cells, CsvFile, printable, value
 
 _IDENTITY = {"sis user id", "sis login id", "email address", "id number", "username"}
 
@@ -34,7 +36,7 @@ class Column(NamedTuple):
 class Gradebook(ABC):
     """An export. `rows` holds the students by id, and `targets` the column for each sheet."""
 
-    def __init__(self, table: Table, id_column: int, id_pattern: str) -> None:
+    def __init__(self, table: CsvFile, id_column: int, id_pattern: str) -> None:
         self.table = table
         self.rows: dict[str, Row] = {}
         self.targets: dict[str, Column] = {}
@@ -81,6 +83,18 @@ class Gradebook(ABC):
         cells = zip(self.table.keys, row.cells, strict=False)
         found = [row.name, row.id, *(cell for key, cell in cells if key in _IDENTITY)]
         return [text for text in found if text.strip()]
+
+    def named(self, name: str) -> list[Row]:
+        """Return the rows with this full name, login, address or id."""
+        return self._by_name.get(names.sorted_key(name), [])
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Row]]:
+        found = defaultdict(list)
+        for row in self.rows.values():
+            for name in set(map(names.sorted_key, self.known_as(row))):
+                found[name].append(row)
+        return found
 
     def members(self, group: str) -> list[Row]:
         """Return the students of a group, where the export says who they are."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from ... import bank
 from .. import names
 from ..notices import Notice, Topic
-from ..table import NUMBER, Cells, Table, printable
+from ..table import NUMBER, Cells, CsvFile, printable
 from .base import Column, Gradebook, Row, titles
 
 _SHEET_WORDS = {"sheet", "exercise", "exercises"}
@@ -15,7 +15,7 @@ _SHEET_WORDS = {"sheet", "exercise", "exercises"}
 class CanvasExport(Gradebook):
     """The file that Grades > Export gives."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: CsvFile) -> None:
         super().__init__(table, table.keys.index("id"), r"(\d+)(?:[.,]0+)?")
 
     @staticmethod

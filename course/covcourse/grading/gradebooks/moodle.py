@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from .. import names
 from ..notices import Notice, Topic
-from ..table import NUMBER, Cells, Table, printable
+from ..table import NUMBER, Cells, CsvFile, printable
 from .base import Column, Gradebook, Row
 
 _IDENTIFIER = r"[^\d,;\t]+(\d+)"
@@ -20,7 +20,7 @@ class MoodleWorksheet(Gradebook):
     order, which is fixed: the identifier, the name unless marking is blind, and so on.
     """
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: CsvFile) -> None:
         self._english = "identifier" in table.keys
         self._id_column = table.keys.index("identifier") if self._english else 0
         self._name_column = _name_column(table, self._id_column)
@@ -118,7 +118,7 @@ class MoodleWorksheet(Gradebook):
         return True
 
 
-def _name_column(table: Table, id_column: int) -> int:
+def _name_column(table: CsvFile, id_column: int) -> int:
     """Under blind marking the identifier is all the name there is, and a status follows it."""
     if "identifier" in table.keys:
         return table.keys.index("full name") if "full name" in table.keys else id_column

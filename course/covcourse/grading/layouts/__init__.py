@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from .. import names
 from ..files import File
 from ..gradebooks import Gradebook
 from ..notices import some
 from . import moodle, plain
 from .base import Layout, Owner, Unmatched, unclear
-from .canvas import Canvas, CanvasQuiz
+from .canvas import CanvasAssignment, CanvasQuiz, named_by_canvas
 from .moodle import Moodle, MoodleGroups
 from .plain import Files, Folders
 
@@ -21,7 +20,7 @@ def named(name: str, files: Sequence[File], book: Gradebook | None, zipped: bool
         return Files(files)
     if name == Folders.name:
         return Folders(plain.wrapping(files, book, zipped))
-    systems = [Canvas(), CanvasQuiz(), Moodle(), MoodleGroups()]
+    systems = [CanvasAssignment(), CanvasQuiz(), Moodle(), MoodleGroups()]
     return {layout.name: layout for layout in systems}[name]
 
 
@@ -31,9 +30,8 @@ def choose(files: Sequence[File], book: Gradebook | None, zipped: bool) -> Layou
         layout: Layout = moodle.choose(files, book)
     elif any(map(CanvasQuiz().owner, files)):
         layout = CanvasQuiz()
-    elif Canvas().fits(files):
-        layout = Canvas()
-        _require_a_class(layout, files, book)
+    elif named_by_canvas(files, book):
+        layout = CanvasAssignment()
     else:
         return plain.choose(files, book, zipped)
     if strays := [file.path for file in files if file.could_be_work and not layout.owner(file)]:
@@ -43,16 +41,3 @@ def choose(files: Sequence[File], book: Gradebook | None, zipped: bool) -> Layou
         )
         raise unclear(why, [f"{layout.name} (which sets the others aside)", Files.name])
     return layout
-
-
-def _require_a_class(layout: Layout, files: Sequence[File], book: Gradebook | None) -> None:
-    """In stats_101_2345_ana.ipynb and stats_101_2346_ben.ipynb, "stats" is not a student."""
-    owners = {owner for file in files if (owner := layout.owner(file))}
-    titles = {names.person(f.parts[-1].split("_", 3)[-1]) for f in files if f.could_be_work}
-    if len({owner.name for owner in owners}) > 1 or len(titles - {""}) < 2:
-        return
-    rows = [book.rows.get(owner.id) if book else None for owner in owners]
-    name = owners.pop().name
-    if not all(row and names.within(row.name, name) for row in rows):
-        why = f"They look like Canvas's, but would all belong to somebody called {name!r}."
-        raise unclear(why, [Canvas.name, Files.name])

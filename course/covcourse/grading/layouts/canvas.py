@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from ... import bank
 from .. import names
@@ -16,8 +17,10 @@ _NAMED = re.compile(rf"(?P<name>\w*?)_(?P<late>LATE_)?(?P<id>{_ID}){_UPLOAD}")
 _ANONYMOUS = re.compile(rf"(?P<name>)(?P<late>LATE_)?(?P<id>anon_[A-Za-z0-9]+){_UPLOAD}")
 _QUIZ = re.compile(rf"(?P<who>[-a-z0-9_]*\d)_question_{_ID}_{_ID}_.+")
 
+Parsed = dict[File, re.Match[str]]
 
-class Canvas(Layout):
+
+class CanvasAssignment(Layout):
     """A file is `name_[LATE_]userid_fileid_title`. A group's has one member's id."""
 
     name = "canvas"
@@ -48,32 +51,6 @@ class Canvas(Layout):
         """Return whether the file has some other name than its row, as a group's has."""
         return not names.within(row.name, owner.name)
 
-    def fits(self, files: Sequence[File]) -> bool:
-        """Return whether Canvas named these files. People also put numbers into names."""
-        parsed = [(file, match) for file in files if (match := _parsed(file))]
-        owners_in: dict[tuple[str, ...], set[str]] = defaultdict(set)
-        names_of: dict[str, set[str]] = defaultdict(set)
-        uploads: dict[tuple[str, str], set[tuple[object, ...]]] = defaultdict(set)
-        for file, match in parsed:
-            owners_in[file.parts[:-1]].add(match["id"])
-            names_of[match["id"]].add(match["name"])
-            title = (file.parts[:-1], names.person(match["rest"] or ""))
-            uploads[match["id"], match["file"] or file.path].add(title)
-        folders = {file.parts[:-1] for file in files if file.open}
-        shared_folder = len(folders) == 1 or any(len(ids) > 1 for ids in owners_in.values())
-        if not parsed or not (shared_folder or () in owners_in):
-            return False  # Each has a folder of their own, which says whose the files are.
-        if all(match["name"] and not names.person(match["name"]) for _, match in parsed):
-            return False
-        one_id_for_many = [id_ for id_, found in names_of.items() if len(found) > 1]
-        if len(names_of) == 1 and (one_id_for_many or any(len(t) > 1 for t in uploads.values())):
-            return False  # The number is a year's or a course's.
-        if one_id_for_many:
-            who = " and ".join(sorted(names_of[one_id_for_many[0]])[:2])
-            why = f"They look like Canvas's, but {who} have the same id, {one_id_for_many[0]}."
-            raise unclear(why, ["canvas", "files"])
-        return True
-
 
 class CanvasQuiz(Layout):
     """A file is `nameuserid_question_questionid_fileid_title`, with nothing before the id."""
@@ -100,6 +77,69 @@ class CanvasQuiz(Layout):
         if sorted(_ascii(row.name + row.id)) != sorted(spelt):
             raise Unmatched(f"the id is that of {row}, but the name is not")
         return [row]
+
+
+def named_by_canvas(files: Sequence[File], book: Gradebook | None) -> bool:
+    """Return whether Canvas named these files. People also put numbers into names."""
+    parsed = {file: match for file in files if (match := _parsed(file))}
+    if not parsed or _each_in_own_folder(files, parsed) or _number_is_a_year(parsed):
+        return False
+    if all(match["name"] and not names.person(match["name"]) for match in parsed.values()):
+        return False  # As in homework_1_2026_x.ipynb.
+    _require_one_name_for_each_id(parsed)
+    _require_a_class(parsed, book)
+    return True
+
+
+def _each_in_own_folder(files: Sequence[File], parsed: Parsed) -> bool:
+    """Whether folders say whose the files are."""
+    ids_in = _grouped((file.parts[:-1], match["id"]) for file, match in parsed.items())
+    several_folders = len({file.parts[:-1] for file in files if file.open}) > 1
+    return several_folders and () not in ids_in and all(len(ids) == 1 for ids in ids_in.values())
+
+
+def _number_is_a_year(parsed: Parsed) -> bool:
+    """Whether the only "id" is shared by several people, as a year or a course's number is."""
+    if len({match["id"] for match in parsed.values()}) > 1:
+        return False
+    people = _grouped(
+        (match["file"] or file.path, (file.parts[:-1], _title(match)))
+        for file, match in parsed.items()
+    )
+    several_names = len({match["name"] for match in parsed.values()}) > 1
+    return several_names or any(len(found) > 1 for found in people.values())
+
+
+def _require_one_name_for_each_id(parsed: Parsed) -> None:
+    for id_, found in _grouped((m["id"], m["name"]) for m in parsed.values()).items():
+        if len(found) > 1:
+            who = " and ".join(sorted(found)[:2])
+            why = f"They look like Canvas's, but {who} have the same id, {id_}."
+            raise unclear(why, ["canvas", "files"])
+
+
+def _require_a_class(parsed: Parsed, book: Gradebook | None) -> None:
+    """In stats_101_2345_ana.ipynb and stats_101_2346_ben.ipynb, "stats" is not a student."""
+    name, *others = {match["name"] or match["id"] for match in parsed.values()}
+    titles = {_title(match) for file, match in parsed.items() if file.could_be_work} - {""}
+    if others or len(titles) < 2:
+        return
+    rows = [book.rows.get(match["id"]) if book else None for match in parsed.values()]
+    if not all(row and names.within(row.name, name) for row in rows):
+        why = f"They look like Canvas's, but would all belong to somebody called {name!r}."
+        raise unclear(why, ["canvas", "files"])
+
+
+def _title(match: re.Match[str]) -> str:
+    """The person, if any, that the student's own part of the name seems to mean."""
+    return names.person(match["rest"] or "")
+
+
+def _grouped(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, set[Any]]:
+    groups = defaultdict(set)
+    for key, value in pairs:
+        groups[key].add(value)
+    return groups
 
 
 def _parsed(file: File) -> re.Match[str] | None:

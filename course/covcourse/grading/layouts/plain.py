@@ -1,7 +1,6 @@
 """Downloads that people put together: a folder for each student, or a file for each."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from .. import names
 from ..files import File
@@ -35,7 +34,7 @@ class Files(Layout):
         if not owner.named:
             raise Unmatched("the file's name does not say whose it is")
         unlabelled = " ".join(w for w in names.words(owner.name) if w not in self._labels)
-        fits = _rows_named(owner.name, book) or _rows_named(unlabelled, book)
+        fits = book.named(owner.name) or book.named(unlabelled)
         if len(fits) > 1:
             raise Unmatched(f"it could be {' or '.join(map(str, fits))}; use the ID as the name")
         if not (fits := fits or book.members(owner.name)):
@@ -64,49 +63,72 @@ class Folders(Files):
 def choose(files: Sequence[File], book: Gradebook | None, zipped: bool) -> Layout:
     """Return whether folders or files carry the students' names."""
     depth = wrapping(files, book, zipped)
-    work = [file for file in files if file.could_be_work]
-    people: dict[str, set[str]] = defaultdict(set)
-    for file in work:
-        if len(file.parts) > depth + 1:
-            direct = len(file.parts) == depth + 2
-            people[file.parts[depth]] |= {names.person(file.parts[-1]) if direct else ""}
     if all(len(file.parts) <= depth + 1 for file in files if file.open):
         return Files(files)
-    if book and any(_rows_named(folder, book) for folder in people):
+    work = [file.parts[depth:] for file in files if file.could_be_work]
+    people = _people_by_folder(work)
+    if _knows(book, people):
         return Folders(depth)
-    everyone = Counter(name for found in people.values() for name in found - {""})
-    crowded = [folder for folder, found in people.items() if len(found - {""}) > 1]
-    if book and any(_rows_named(name, book) for name in everyone):
+    if _knows(book, set().union(*people.values())) or _one_folder_around_the_class(work, people):
         return Files(files)
-    if len(people) == 1 and crowded and all(len(file.parts) > depth + 1 for file in work):
-        return Files(files)  # One folder around the class.
-    if len(crowded) > len(people) / 2 and len(everyone) > max(map(len, people.values())):
-        found = " and ".join(sorted(people[crowded[0]] - {""})[:2])
-        why = f"{crowded[0]}/ could be a student, or a section that holds the students {found}."
-        raise unclear(why, [Folders.name, Files.name])
+    _require_no_sections(people)
     return Folders(depth)
 
 
 def wrapping(files: Sequence[File], book: Gradebook | None, zipped: bool) -> int:
     """Return how many folders are wrapped around the class. A lone student's is not one."""
     paths = [file for file in files if file.could_be_work] or [f for f in files if f.open]
-    depth = wrapped = 0
-    while len(tops := {file.parts[: depth + 1] for file in paths}) == 1:
-        inside = {file.parts[depth + 1] for file in paths if len(file.parts) > depth + 2}
-        if not inside or inside & _COURSE_FOLDERS or (book and _rows_named(tops.pop()[-1], book)):
+    wrapped = 0
+    for depth, (folder, inside) in enumerate(_sole_folders(paths), start=1):
+        if inside & _COURSE_FOLDERS or _knows(book, [folder]):
             break
-        depth += 1
-        if zipped or len(inside) > 1 or (book and _rows_named(inside.pop(), book)):
+        if zipped or len(inside) > 1 or _knows(book, inside):
             wrapped = depth
     return wrapped
+
+
+def _sole_folders(files: Sequence[File]) -> Iterator[tuple[str, set[str]]]:
+    """Going down, yield each folder that holds all the files, with the folders inside it."""
+    paths = [file.parts for file in files]
+    while len({path[0] for path in paths}) == 1:
+        inside = {path[1] for path in paths if len(path) > 2}
+        if not inside:
+            return
+        yield paths[0][0], inside
+        paths = [path[1:] for path in paths]
+
+
+def _people_by_folder(paths: Sequence[tuple[str, ...]]) -> dict[str, set[str]]:
+    """Return each top folder, with the people that the files right inside it are named after."""
+    people: dict[str, set[str]] = {path[0]: set() for path in paths if len(path) > 1}
+    for path in paths:
+        if len(path) == 2 and (person := names.person(path[1])):
+            people[path[0]].add(person)
+    return people
+
+
+def _one_folder_around_the_class(
+    paths: Sequence[tuple[str, ...]], people: dict[str, set[str]]
+) -> bool:
+    is_alone = len({path[0] for path in paths}) == 1
+    return is_alone and any(len(found) > 1 for found in people.values())
+
+
+def _require_no_sections(people: dict[str, set[str]]) -> None:
+    """Refuse if most folders hold several names, and not the same ones, as sections would."""
+    crowded = [folder for folder, found in people.items() if len(found) > 1]
+    everyone = set().union(*people.values())
+    if len(crowded) > len(people) / 2 and everyone not in people.values():
+        found = " and ".join(sorted(people[crowded[0]])[:2])
+        why = f"{crowded[0]}/ could be a student, or a section that holds the students {found}."
+        raise unclear(why, [Folders.name, Files.name])
+
+
+def _knows(book: Gradebook | None, people: Iterable[str]) -> bool:
+    return book is not None and any(map(book.named, people))
 
 
 def _by_file_name(file: File, folder: str) -> Owner:
     if person := names.person(file.parts[-1]):
         return Owner(person, folder)
     return Owner(names.without_extension(file.parts[-1]), folder, named=False)
-
-
-def _rows_named(name: str, book: Gradebook) -> list[Row]:
-    wanted = names.words(name)
-    return [row for row in book.rows.values() if wanted in map(names.words, book.known_as(row))]
