@@ -172,14 +172,16 @@ class Outcome(NamedTuple):
         (row,) = (row for row in self.rows() if row["student"] == student)
         return row
 
-    def scores(self):
-        return {row["student"]: row["score"] for row in self.rows()}
+    def scores(self, homework=None):
+        rows = [row for row in self.rows() if homework in (None, row["assignment"])]
+        return {row["student"]: row["score"] for row in rows}
 
     def entered(self, heading="Sheet 01 (77)"):
-        """Return the gradebook's filled cells, by id."""
+        """Return the grades that the uploads set in one column, by id."""
         return {
             int((row.get("ID") or row["Identifier"]).split()[-1]): float(cell)
-            for row in self.rows("gradebook")
+            for upload in self.out.glob("gradebook*.csv")
+            for row in self.rows(upload.stem)
             if (row.get("ID") or row.get("Identifier"))
             and (cell := row.get("Grade", row.get(heading)))
         }
@@ -199,6 +201,12 @@ def run_grade(*words, out):
     with contextlib.redirect_stdout(said := io.StringIO()), contextlib.redirect_stderr(said):
         status = cli.main(["grade", *map(str, words), "--out", str(out)])
     return Outcome(status, said.getvalue().replace("\r", "\n"), out)
+
+
+def add_marks(out, *rows):
+    """Type rows into marks.csv."""
+    with (out / "marks.csv").open("ab") as file:
+        file.write(spreadsheet(rows))
 
 
 def grade(folder, files, *options, book=None, name="in", run=False):

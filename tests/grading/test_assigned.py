@@ -51,7 +51,7 @@ def outcome(tmp_path_factory):
 def test_each_student_is_graded_on_their_own_numbers(outcome):
     assert [outcome.row(name)["score"] for name in ("ana", "bo", "cy", "hal")] == ["10"] * 3 + ["9"]
     assert int(outcome.row("di")["score"]) <= 3
-    assert "Sheet 01 is assignment hw." in outcome.lines("Grading")
+    assert "The homework 01_covariance is assignment hw." in outcome.lines("Grading")
 
 
 @pytest.mark.parametrize(
@@ -99,11 +99,19 @@ def test_a_split_class_needs_the_assignment_named(tmp_path):
     assert "--assignment" in grade(tmp_path, files).said
     posted = save(tmp_path / "posted.ipynb", sheets.assignment("01", "hw"))
     assert grade(tmp_path, files, "--assignment", posted).scores() == {"a": "10", "b": "", "c": ""}
-    assert grade(tmp_path, files, "--assignment", "public").scores() == {
-        "a": "",
-        "b": "9",
-        "c": "8",
-    }
+    assert grade(tmp_path, files).scores() == {"a": "10", "b": "", "c": ""}
+    corrected = grade(tmp_path, files, "--withdraw", "01_covariance", "--assignment", "public")
+    assert corrected.scores() == {"b": "9", "c": "8"}
+
+
+def test_a_lone_public_sheet_is_never_entered_as_the_assignment(tmp_path):
+    book, late = canvas({1: "Ana", 2: "Bo"}), {"Bo.ipynb": scoring(10)}
+    refused = grade(tmp_path, late, book=book, name="late")
+    assert refused.status == 1 and "one student's public sheet 01" in refused.said
+    grade(tmp_path, {"Ana.ipynb": checked(assigned("ana"))}, book=book)
+    outcome = grade(tmp_path, late, name="late")
+    assert outcome.entered() == {1: 10}
+    assert "is the public sheet, not assignment hw" in outcome.lines("Not graded")[0]
 
 
 def test_the_run_uses_the_students_numbers(sandbox, tmp_path):

@@ -9,6 +9,7 @@ from classroom import (
     blank,
     canvas,
     checked,
+    download,
     grade,
     model,
     moodle,
@@ -106,6 +107,12 @@ def test_names_that_fit_two_layouts_are_refused(tmp_path, paths, options):
     assert len(grade(tmp_path, content, "--layout", "files").rows()) == len(paths)
 
 
+def test_another_layout_moves_the_files_to_their_students(tmp_path):
+    content = {"a/ana.ipynb": scoring(5), "b/ben.ipynb": scoring(6)}
+    assert grade(tmp_path, content).scores() == {"a": "5", "b": "6"}
+    assert grade(tmp_path, content, "--layout", "files").scores() == {"ana": "5", "ben": "6"}
+
+
 def test_a_named_layout_sets_strays_aside(tmp_path):
     content = {"li_12_901_x.ipynb": scoring(5), "bo.ipynb": scoring(6)}
     outcome = grade(tmp_path, content, "--layout", "canvas")
@@ -127,7 +134,7 @@ def test_a_moodle_team_is_its_members(tmp_path, english):
         book = book.replace(b"Identifier", b"ID").replace(b"Group,Grade", b"Gruppe,Note")
     outcome = grade(tmp_path, BY_TEAM, book=book)
     assert outcome.entered("Note") == {10: 10, 11: 10, 12: 6}
-    assert outcome.lines("No submission") == ["Di Wu (ID 13)."]
+    assert outcome.lines("No submission") == ["Di Wu (ID 13), sheet 01."]
 
 
 def test_a_teams_id_is_no_participants(tmp_path):
@@ -139,7 +146,7 @@ def test_blind_marking(tmp_path):
     content = {"Participant_10_assignsubmission_file/x.ipynb": scoring(9)}
     outcome = grade(tmp_path, content, book=moodle({10: "", 11: ""}, **{"Full name": None}))
     assert outcome.entered() == {10: 9} and outcome.scores() == {"Participant 10": "9"}
-    assert outcome.lines("No submission") == ["Participant 11 (ID 11)."]
+    assert outcome.lines("No submission") == ["Participant 11 (ID 11), sheet 01."]
 
 
 def test_a_canvas_group_goes_to_its_representative(tmp_path):
@@ -157,13 +164,44 @@ def test_a_quiz_name_that_ends_in_a_digit(tmp_path):
 
 
 def test_plain_names_match_one_row_or_none(tmp_path):
-    students = {1: "Li, Ana", 2: "Li, Ana", 3: "Ek, Bo", 4: "Po, Cy", 5: "Wu, Di"}
-    names = ["ana_li", "Bo Ek", "U4", "di wu", "5"]
+    students = {1: "Li, Ana", 2: "Li, Ana", 3: "Ek, Bo", 4: "Po, Cy", 505: "Wu, Di"}
+    names = ["ana_li", "Bo Ek", "U4", "di wu", "505"]
     content = {f"{name}_2026.ipynb": scoring(k) for k, name in enumerate(names, start=5)}
     outcome = grade(tmp_path, content, book=canvas(students))
     assert outcome.entered() == {3: 6, 4: 7}
     namesake, twice = outcome.lines("Unmatched")
     assert "(ID 1) or Li, Ana (ID 2)" in namesake and "all match Wu, Di" in twice
+
+
+DEE = {11: "Bo Ek", 12: "Dee Dean"}
+
+
+@pytest.mark.parametrize("named", ["Dee Dean", "Dee Dean/11.ipynb", "Dee Dean.zip", "late"])
+@pytest.mark.parametrize(
+    "book, first", [(moodle, "Bo Ek_11_assignsubmission_file/x"), (canvas, "boek_11_9_x")]
+)
+def test_late_work_in_a_students_folder_is_theirs(tmp_path, book, first, named):
+    grade(tmp_path, {f"{first}.ipynb": scoring(5)}, book=book(DEE))
+    for place in ("Dee Dean", "Dee Dean.zip", "late/Dee Dean"):
+        download(tmp_path / place, {"11.ipynb": scoring(9)})
+    assert run_grade(tmp_path / named, "--no-run", out=tmp_path / "out").entered() == {11: 5, 12: 9}
+
+
+def test_a_number_that_is_no_students_id_matches_no_row(tmp_path):
+    book = moodle({11: "Bo Ek", 4711: "Cy Po", 12: "Di Wu"})
+    content = {"11.ipynb": scoring(5), "4711.ipynb": scoring(6), "Participant 12.ipynb": scoring(7)}
+    assert grade(tmp_path, content, book=book).entered() == {12: 7}
+
+
+def test_a_file_of_one_student_in_anothers_folder_is_refused(tmp_path):
+    refused = grade(tmp_path, {"Bo Ek.ipynb": scoring(5)}, book=moodle(DEE), name="Dee Dean")
+    assert refused.status == 1 and "it is in the folder Dee Dean" in refused.said
+
+
+def test_a_nameless_file_is_renamed_to_its_student(tmp_path):
+    grade(tmp_path, {"Bo Ek.ipynb": scoring(5), "homework.ipynb": scoring(9)}, book=moodle(DEE))
+    renamed = grade(tmp_path, {"Dee Dean.ipynb": scoring(9)}, name="late")
+    assert renamed.scores() == {"Bo Ek": "5", "Dee Dean": "9"}
 
 
 def test_an_untouched_sheet_or_a_pasted_helper_is_no_submission(tmp_path):
@@ -175,7 +213,7 @@ def test_an_untouched_sheet_or_a_pasted_helper_is_no_submission(tmp_path):
     columns = [f"Sheet {number}" for number in ("01", "02", "04", "06")]
     outcome = grade(tmp_path, content, book=canvas({1: "Ana", 2: "Ben"}, columns))
     assert [outcome.entered(column) for column in columns] == [{1: 7}, {}, {}, {2: 10}]
-    assert outcome.lines("No submission") == ["ana, sheet 06."]
+    assert outcome.lines("No submission") == ["Ana (ID 1), sheet 06."]
     assert outcome.lines("Set aside") == ["ana: ana/exercises/02.ipynb has no answers in it."]
     assert outcome.lines("Not graded")[0].startswith(
         "ben, sheet 01: ben/01_covariance.pdf is a PDF"
@@ -279,9 +317,8 @@ def test_each_student_gets_their_own_score_or_none(tmp_path, style):
         rng = random.Random(f"{style} {seed}")
         pupils, content, deserved, book = generated(rng, style)
         everything = content | {".DS_Store": b"x"}
-        outcome = grade(
-            tmp_path / str(seed), everything, book=book, name=rng.choice(["a", "a.zip"])
-        )
+        name, public = rng.choice(["a", "a.zip"]), ["--assignment", "public"]
+        outcome = grade(tmp_path / str(seed), everything, *public, book=book, name=name)
         is_sure = STYLES[style][0]
         if outcome.status:
             assert not is_sure and "--layout" in outcome.said, (seed, outcome.said)

@@ -1,9 +1,9 @@
 """Gradebooks as people export and save them, and which column a sheet goes into."""
 
-import pytest
-from classroom import canvas, grade, moodle, save, scoring, spreadsheet
+import re
 
-from covcourse.grading import gradebooks
+import pytest
+from classroom import canvas, grade, moodle, scoring, spreadsheet
 
 CANVAS = [
     ["Student", "ID", "SIS Login ID", "Section", "Quiz 1 (5)", "Sheet 01 (77)", "Current Score"],
@@ -16,10 +16,20 @@ CANVAS = [
 MOODLE = [
     ["Identifier", "Full name", "Status", "Grade", "Maximum Grade", "Last modified (grade)"],
     ["Participant 12", "Zoë Li", "Submitted", "", "25.00", "-"],
-    ["Participant 13", "Bo Ek", "Submitted", "3.00", "25.00", "Monday, 5 May"],
+    ["Participant 13", "Bo Ek", "Submitted", "3.00", "25.00", "Monday, 5 May 2025, 9:41 AM"],
 ]
+for cells, comment in zip(MOODLE, ["Feedback comments", "", "See me."], strict=True):
+    cells.append(comment)
 GERMAN = [
-    ["ID", "Vollständiger Name", "Status", "Bewertung", "Bestwertung", "Zuletzt geändert"],
+    [
+        "ID",
+        "Vollständiger Name",
+        "Status",
+        "Bewertung",
+        "Bestwertung",
+        "Zuletzt geändert",
+        "Kommentar",
+    ],
     *([row[0].replace("Participant ", "Teilnehmer/in"), *row[1:]] for row in MOODLE[1:]),
 ]
 FROM_CANVAS = ["lizoë_12_901_a.ipynb", "ekbo_13_902_a.ipynb", "new_99_903_a.ipynb"]
@@ -44,42 +54,46 @@ def saved(rows, point=".", gaps=False, case=str, **form):
 
 @pytest.mark.parametrize("form", SAVED_AS)
 @pytest.mark.parametrize(
-    "files, rows, row, column",
+    "files, rows, kept_rows, kept_columns, column",
     [
-        (FROM_CANVAS, CANVAS, 3, 5),
-        (FROM_MOODLE, MOODLE, 1, 3),
-        (FROM_MOODLE, [cells[::-1] for cells in MOODLE], 1, 2),
-        (FROM_MOODLE, GERMAN, 1, 3),
+        (FROM_CANVAS, CANVAS, [0, 2, 3], [0, 1, 2, 3, 5], 5),
+        (FROM_MOODLE, MOODLE, [0, 1], [0, 1, 3, 5], 3),
+        (FROM_MOODLE, [cells[::-1] for cells in MOODLE], [0, 1], [1, 3, 5, 6], 3),
+        (FROM_MOODLE, GERMAN, [0, 1], [0, 1, 3, 5], 3),
     ],
 )
-def test_only_the_grade_changes(tmp_path, form, files, rows, row, column):
+def test_an_upload_has_only_what_sets_our_grades(
+    tmp_path, form, files, rows, kept_rows, kept_columns, column
+):
+    """Canvas needs the columns up to the section, and Moodle the time of the last grade."""
     outcome = grade(tmp_path, dict.fromkeys(files, scoring(9)), book=saved(rows, **SAVED_AS[form]))
-    expected = [list(cells) for cells in rows]
-    expected[row][column] = "22.50"
-    assert (outcome.out / "gradebook.csv").read_bytes() == saved(expected, **SAVED_AS[form])
+    expected = [[rows[j][k] for k in kept_columns] for j in kept_rows]
+    expected[-1][kept_columns.index(column)] = "22.50"
+    written = saved(expected, **SAVED_AS[form] | {"gaps": False})
+    assert (outcome.out / "gradebook.csv").read_bytes() == written
     ((kept,), (unmatched,)) = outcome.lines("Kept"), outcome.lines("Unmatched")
     assert "(ID 13) already has" in kept and "99" in unmatched
 
 
 @pytest.mark.parametrize(
-    "content, sheets, cause",
+    "content, cause",
     [
-        (saved(CANVAS), ["01", "02"], "sheet 02.*'Quiz 1 \\(5\\)'.*--column"),
-        (saved(MOODLE), ["01", "02"], "one grade.*--sheet"),
-        (saved(CANVAS + CANVAS[-1:]), ["01"], "ID 14 in two rows"),
-        (saved(CANVAS[:2] + CANVAS[3:]), ["01"], "Points Possible"),
-        (saved(CANVAS).replace(b",12,", b",1.2E+11,"), ["01"], "reformatted"),
-        (saved(CANVAS).replace(b'"', b""), ["01"], "more cells"),
-        (saved(CANVAS, encoding="utf-16"), ["01"], "CSV UTF-8"),
-        (saved(MOODLE).replace(b"Maximum Grade", b"Scale"), ["01"], "on a scale"),
-        (saved(GERMAN).replace(b"25.00", b'"gut\nschlecht"'), ["01"], "on a scale"),
-        (saved([MOODLE[0], ["", "", "", "points"], *MOODLE[1:]]), ["01"], "neither"),
-        (b"name,grade\nAna,\n", ["01"], "neither"),
+        (saved(CANVAS).replace(b"Sheet", b"Lab"), "sheet 01.*'Quiz 1 \\(5\\)'.*--column"),
+        (saved(CANVAS + CANVAS[-1:]), "ID 14 in two rows"),
+        (saved(CANVAS[:2] + CANVAS[3:]), "Points Possible"),
+        (saved(CANVAS).replace(b",12,", b",1.2E+11,"), "reformatted"),
+        (saved(CANVAS).replace(b'"', b""), "more cells"),
+        (saved(CANVAS, encoding="utf-16"), "CSV UTF-8"),
+        (saved(MOODLE).replace(b"Maximum Grade", b"Scale"), "on a scale"),
+        (saved(GERMAN).replace(b"25.00", b'"gut\nschlecht"'), "on a scale"),
+        (saved([cells[:5] for cells in MOODLE]), "Last modified"),
+        (saved([MOODLE[0], ["", "", "", "points"], *MOODLE[1:]]), "neither"),
+        (b"name,grade\nAna,\n", "neither"),
     ],
 )
-def test_an_unclear_gradebook_names_the_cause(tmp_path, content, sheets, cause):
-    with pytest.raises(ValueError, match=cause):
-        gradebooks.read(save(tmp_path / "book.csv", content)).plan(sheets, [])
+def test_an_unclear_gradebook_names_the_cause(tmp_path, content, cause):
+    refused = grade(tmp_path, dict.fromkeys(FROM_CANVAS, scoring(9)), book=content)
+    assert re.search(cause, refused.said) and not refused.out.exists()
 
 
 PLAINLY = ["Sheet 01", "sheet1", "Exercises 1", "01_covariance", "01", "Sheet 1: Covariance"]
@@ -91,12 +105,11 @@ NOT_PLAINLY = [
 
 @pytest.mark.parametrize("title", PLAINLY + NOT_PLAINLY)
 def test_a_column_is_chosen_only_if_it_plainly_names_the_sheet(tmp_path, title):
-    book = gradebooks.read(save(tmp_path / "book.csv", canvas({1: "A"}, [f"{title} (701)"])))
+    files, book = {"a.ipynb": scoring(9)}, canvas({1: "A"}, [f"{title} (701)"])
     if title in NOT_PLAINLY:
-        with pytest.raises(ValueError, match="--column"):
-            book.plan(["01"], [])
-    book.plan(["01"], [f"1={title.upper()}"] if title in NOT_PLAINLY else [])
-    assert book.targets["01"].heading == f"{title} (701)"
+        assert "--column" in grade(tmp_path, files, book=book).said
+    named = ["--column", f"1={title.upper()}"] if title in NOT_PLAINLY else []
+    assert grade(tmp_path, files, *named, book=book).entered(f"{title} (701)") == {1: 9}
 
 
 def test_a_column_that_canvas_may_skip(tmp_path):
@@ -125,7 +138,15 @@ def test_in_another_language_unusual_rows_are_pointed_out(tmp_path):
     )
     outcome = grade(tmp_path, HANDED_IN, book=book)
     assert [line[:6] for line in outcome.lines("Status")] == ["Ana Li", "Cy Po "]
-    assert "unless you tick" in outcome.said
+    assert "tick the import's box" in outcome.said
+
+
+def test_a_zero_that_moodle_may_ignore_is_listed(tmp_path):
+    files = HANDED_IN | {"Bo Ek_11_assignsubmission_file/a.ipynb": scoring(0)}
+    outcome = grade(tmp_path, files, book=moodle(CLASS))
+    assert outcome.entered()[11] == 0 and outcome.lines("Gradebook")[-1].endswith(
+        ": Bo Ek (ID 11)."
+    )
 
 
 def test_a_cell_past_pythons_usual_limit(tmp_path):

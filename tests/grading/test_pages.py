@@ -5,7 +5,7 @@ import json
 
 import pytest
 from browser import CHROMIUM, lab, menu, open_notebook, run_all, shown, window
-from classroom import answered, checked, grade, save, scoring
+from classroom import answered, canvas, checked, grade, save, scoring
 from playwright.sync_api import expect
 from waiting import wait_for
 
@@ -60,6 +60,31 @@ def test_the_report_shows_what_was_chosen_and_typed(outcome):
     assert "Checking a covariance matrix" in report
     scores = [row["score"] for row in outcome.rows("questions") if row["student"] == "bo"]
     assert scores == ["1", "0", "0", "0", "1", "0"]
+
+
+def test_a_slip_that_we_name_is_no_unknown_mistake(tmp_path):
+    slips = {"ana": "0,7", "bo": "0,49", "cy": "7^2", "di": "'0.7'"}
+    files = {
+        f"{name}.ipynb": checked(answered(spread_at_four=f"spread_at_four = {typed}"))
+        for name, typed in slips.items()
+    }
+    report = " ".join(grade(tmp_path, files).page().split())
+    assert "no known mistake" not in report and "^ is not a power" in report
+    assert "<b>2 students</b> gave:</p> <pre>[0, 7]</pre> <pre>[0, 49]</pre>" in report
+
+
+def test_a_pdf_is_not_graded_and_not_also_missing(tmp_path):
+    files = {"Ana/1.ipynb": scoring(5), "Ana/2.ipynb": checked(answered("02")), "Bo/x.pdf": b"%PDF"}
+    outcome = grade(tmp_path, files, book=canvas({1: "Ana", 2: "Bo"}, ["Sheet 1", "Sheet 2"]))
+    assert len(outcome.lines("Not graded")) == 1 and not outcome.lines("No submission")
+
+
+def test_pages_have_the_gradebooks_name_and_no_backticks(tmp_path):
+    sheet = checked(answered(build_covariance="build_covariance = 3"))
+    outcome = grade(tmp_path, {"liana_1_91_x.ipynb": sheet}, book=canvas({1: "Li, Ana"}))
+    page, report = outcome.page("liana"), outcome.page()
+    assert "Feedback for Li, Ana" in page and ">Li, Ana</a>" in report
+    assert "made with <code>def</code>" in page and "`" not in page + report
 
 
 def test_students_text_stays_text(outcome):

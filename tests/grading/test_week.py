@@ -1,16 +1,21 @@
-"""The instructor's week: late work, changes by hand, and copies."""
+"""The instructor's weeks: late work, retakes, marks by hand, and what may not be lost."""
 
 import json
+import shutil
 import tempfile
 
 import pytest
 from classroom import (
+    add_marks,
     answered,
+    assigned,
     blank,
     canvas,
     checked,
+    edit,
     grade,
     moodle,
+    position,
     run_grade,
     save,
     scoring,
@@ -18,71 +23,207 @@ from classroom import (
 )
 
 from covcourse.authoring import notebooks, sheets
+from covcourse.grading import marking
 
-BOOK = canvas({1: "Li, Ana", 2: "Ek, Bo", 3: "Po, Cy", 4: "Wu, Di"})
+CLASS = {1: "Li, Ana", 2: "Ek, Bo", 3: "Po, Cy", 4: "Wu, Di"}
+BOOK = canvas(CLASS, ["Sheet 01 (77)", "Sheet 02 (78)", "Retake (79)"])
 FILES = {
     "liana_1_91_x.ipynb": scoring(5),
     "ekbo_2_92_x.ipynb": scoring(6),
     "pocy_3_93_x.pdf": b"%PDF",
 }
+ONE = "01_covariance"
 
 
-def retype(outcome, name, change, **form):
-    """Open a spreadsheet, change its rows, and save it."""
-    rows = outcome.rows(name)
-    change(rows)
-    headings = list(dict.fromkeys(heading for row in rows for heading in row))
-    cells = [[row.get(heading, "") for heading in headings] for row in rows]
-    save(outcome.out / f"{name}.csv", spreadsheet([headings, *cells], **form))
+@pytest.fixture
+def first(tmp_path):
+    return grade(tmp_path, FILES, book=BOOK, name="in.zip")
 
 
-def test_late_work_is_added_and_changes_by_hand_are_kept(tmp_path):
-    first = grade(tmp_path, FILES, book=BOOK, name="in.zip")
-    retype(first, "gradebook", lambda rows: rows[1].update({"Sheet 01 (77)": "9"}))
-    by_hand = {"score": "7,5", "note": "On paper.", "Seen": "yes"}
-    retype(first, "grades", lambda rows: rows[2].update(by_hand), separator=";")
-    typed = (first.out / "grades.csv").read_bytes()
-    late = [save(tmp_path / f"{name}.ipynb", scoring(8)) for name in ("Di Wu", "u2")]
+def again(outcome, *words):
+    return run_grade(*words, "--no-run", out=outcome.out)
+
+
+def everything(outcome):
+    files = (path for path in outcome.out.rglob("[!.]*") if path.is_file())
+    return {path: path.read_bytes() for path in files}
+
+
+def test_late_work_and_other_weeks_are_added(first, tmp_path):
+    monday = again(first, save(tmp_path / "Bo Ek.ipynb", scoring(10)))
+    assert monday.lines("Changed") == [f"ekbo, {ONE}: 6 is now 10."]
+    again(first, save(tmp_path / "u4.ipynb", scoring(8)))
+    (tmp_path / "in.zip").unlink()
+    second = grade(tmp_path, {"wudi_4_95_x.ipynb": checked(answered("02"))}, name="week2")
+    assert second.scores(ONE) == {"ekbo": "10", "liana": "5", "pocy": "", "u4": "8"}
+    assert second.entered() == {1: 5, 2: 10, 4: 8} and second.entered("Sheet 02 (78)") == {4: 10}
+    assert len(list(first.out.glob("gradebook*.csv"))) == 2 and not second.lines("Not graded")
+    assert "Sheet 01" in second.page("u4") and "Sheet 02" in second.page("u4")
+    assert again(first, "--afresh").rows() == second.rows()
+
+
+def test_the_same_files_again_change_nothing_and_are_not_marked(first, tmp_path, monkeypatch):
+    before = everything(first)
+    monkeypatch.delattr(marking, "marks")
+    assert grade(tmp_path, FILES, book=BOOK, name="unzipped").status == 0
+    assert everything(first) == before
+
+
+def test_a_file_can_be_withdrawn_and_restored(first, tmp_path):
+    late = save(tmp_path / "Bo Ek.ipynb", scoring(10))
+    again(first, late)
+    assert again(first, "--withdraw", late).entered() == {1: 5, 2: 6}
+    assert again(first, late).row("ekbo")["score"] == "6"
+    (row,) = (row for row in first.rows("files") if row["fate"] == "withdrawn")
+    assert (first.out / row["kept_as"]).read_bytes() == scoring(10)
+    assert "Give its number" in again(first, "--withdraw", "nothing.ipynb").said
+    gone = again(first, "--restore", row["number"], "--withdraw", "in.zip")
+    assert gone.entered() == {2: 10} and "5 is gone" in gone.said
+
+
+def test_marks_feed_the_grades_the_pages_and_the_upload(first):
+    add_marks(
+        first.out,
+        ["pocy", ONE, "", "7,5", "On <paper>."],
+        ["Ana Li", "1", "build_covariance", "1.5", "Nearly."],
+        ["u4", "01", "", "0", ""],
+    )
+    typed = (first.out / "marks.csv").read_bytes()
     for _ in range(2):
-        again = grade(tmp_path, FILES, *late, book=BOOK, name="in.zip")
-        assert again.entered() == {1: 9, 2: 8, 3: 7.5, 4: 8}
-        assert again.scores() == {"Di Wu": "8", "ekbo": "8", "liana": "5", "pocy": "7.5"}
-        assert (again.row("pocy")["note"], again.row("pocy")["Seen"]) == ("On paper.", "yes")
-        assert len(again.lines("Kept")) == 2 and "instructor set this" in again.page("pocy")
-    assert (again.out / "earlier/1/grades.csv").read_bytes() == typed
-
-    retype(again, "gradebook", lambda rows: rows[1].update({"Sheet 01 (77)": ""}))
-    assert grade(tmp_path, FILES, *late, name="in.zip").entered() == {1: 5, 2: 8, 3: 7.5, 4: 8}
+        outcome = again(first)
+        assert outcome.entered() == {1: 6.5, 2: 6, 3: 7.5, 4: 0}
+        assert outcome.scores() == {"ekbo": "6", "liana": "6.5", "pocy": "7.5", "Wu, Di": "0"}
+    assert "7.5&nbsp;of&nbsp;10" in outcome.page("pocy") and "On &lt;paper" in outcome.page("pocy")
+    assert "Graded: 4. Median score: 6.25 of 10" in outcome.page()
+    assert (first.out / "marks.csv").read_bytes() == typed
 
 
-def test_a_new_export_has_our_grades_and_the_instructors(tmp_path):
-    uploaded = (grade(tmp_path, FILES, book=BOOK).out / "gradebook.csv").read_bytes()
-    better = FILES | {"liana_1_91_x.ipynb": scoring(10), "ekbo_2_92_x.ipynb": scoring(10)}
-    again = grade(tmp_path, better, book=uploaded.replace(b"6.00", b"3.00"))
-    assert again.entered() == {1: 10, 2: 3}
+@pytest.mark.parametrize(
+    "row, cause",
+    [
+        (["liana", ONE, "", "11", ""], "from 0 to 10"),
+        (["liana", ONE, "", "-1", ""], "from 0 to 10"),
+        (["liana", ONE, "spread_at_four", "three", ""], "from 0 to 2"),
+        (["liana", ONE, "spread", "1", ""], "the question must be"),
+        (["liana", "02", "", "1", ""], "the assignment must be"),
+        (["Ana", ONE, "", "", "Good."], "nobody has that name"),
+        (["Ek, Bo", ONE, "", "4", ""], "an earlier row gives this 3"),
+    ],
+)
+def test_a_mark_that_cannot_be_used_is_refused_with_its_row(first, row, cause):
+    add_marks(first.out, ["ekbo", ONE, "", "3", ""], row)
+    before, refused = everything(first), again(first)
+    assert refused.status == 1 and f"Row 3 ({row[0]}, " in refused.said and cause in refused.said
+    assert everything(first) == before
 
 
-def test_a_comment_for_moodle_and_a_row_of_ones_own_are_kept(tmp_path):
-    book = moodle({1: "Ana"}, **{"Feedback comments": {1: ""}})
-    files = {"Ana_1_assignsubmission_file/x.ipynb": scoring(5)}
-    first = grade(tmp_path, files, book=book)
-    retype(first, "gradebook", lambda rows: rows[0].update({"Feedback comments": "Good."}))
-    retype(first, "grades", lambda rows: rows.append({"student": "Guest", "score": "4"}))
-    again = grade(tmp_path, files, book=book)
-    assert again.rows("gradebook")[0]["Feedback comments"] == "Good."
-    assert again.scores() == {"Ana": "5", "Guest": "4"} and "Guest" in again.lines("Kept")[0]
+def test_numbers_that_differ_by_a_zero_are_two_students(tmp_path):
+    files = {"0123.ipynb": scoring(5), "123.ipynb": scoring(6), "0456.ipynb": scoring(7)}
+    outcome = grade(tmp_path, files)
+    add_marks(outcome.out, ["0123", "01", "", "1", ""], ["456", "1", "", "2", ""])
+    assert again(outcome).scores() == {"0123": "1", "123": "6", "0456": "2"}
 
 
-def test_what_would_lose_results_is_refused(tmp_path):
-    first = grade(tmp_path, FILES)
-    late = save(tmp_path / "di.ipynb", scoring(8))
-    assert "name it after the first" in run_grade(late, "--no-run", out=first.out).said
-    retype(first, "grades", lambda rows: rows[0].update(score="seven"))
-    assert "'seven' is no number" in grade(tmp_path, FILES).said
-    mine = save(tmp_path / "mine/grades.csv", b"edited")
-    assert "not empty" in run_grade(late, out=mine.parent).said
-    assert "outside the submissions" in run_grade(tmp_path / "in", out=tmp_path / "in/out").said
-    assert mine.read_bytes() == b"edited" and not (first.out / "earlier").exists()
+@pytest.mark.parametrize("name", ["grades.csv", "gradebook.csv", "feedback/liana.html"])
+def test_a_change_to_a_derived_file_stops_the_run(first, name):
+    path = first.out / name
+    path.write_bytes(edited := path.read_bytes().replace(b"5", b"9"))
+    refused = again(first)
+    assert refused.status == 1 and name in refused.said and "marks.csv" in refused.said
+    assert path.read_bytes() == edited
+    path.unlink()
+    assert again(first).entered() == {1: 5, 2: 6}
+
+
+def test_a_retake_is_a_homework_of_its_own(tmp_path):
+    outcome = grade(tmp_path, {"liana_1_91_x.ipynb": checked(assigned("a"))}, book=BOOK)
+    add_marks(outcome.out, ["liana", ONE, "", "2", ""])
+    again(outcome)
+    retake = {"liana_1_92_x.ipynb": checked(assigned("a", assignment="01-again"))}
+    assert "cannot both go" in grade(tmp_path, retake, "--column", "Sheet 01", name="retake").said
+    outcome = grade(tmp_path, retake, "--column", "Retake", name="retake")
+    assert outcome.entered() == {1: 2} and outcome.entered("Retake (79)") == {1: 10}
+    assert outcome.scores(f"{ONE}-again") == {"liana": "10"}
+
+
+def test_a_corrected_column_is_the_only_one(first):
+    moved = again(first, "--column", "Retake")
+    assert "no longer go into 'Sheet 01 (77)'" in moved.said
+    assert again(first).entered("Retake (79)") == {1: 5, 2: 6} and first.entered() == {}
+
+
+def test_a_new_export_has_our_grades_and_the_instructors(first, tmp_path):
+    better = {"liana_1_94_x.ipynb": scoring(10), "ekbo_2_95_x.ipynb": scoring(10)}
+    export = BOOK.replace(b"u1,A,", b"u1,A,5.00").replace(b"u2,A,", b"u2,A,3.00")
+    for _ in range(2):
+        outcome = grade(tmp_path, better, book=export.replace(b"Sheet 01", b"Week one"))
+        assert outcome.entered("Week one (77)") == {1: 10} and "has 3.00" in outcome.said
+    assert "an upload that I wrote" in again(first, "--gradebook", first.out / "gradebook.csv").said
+
+
+def test_moodle_numbers_each_homework_afresh(tmp_path):
+    def week(numbers, sheet):
+        people = dict(zip(numbers, ["Ana Li", "Ana Li", "Bo Ek"], strict=True))
+        addresses = dict(zip(numbers, ["a@x.org", "b@x.org", "c@x.org"], strict=True))
+        files = {f"{people[k]}_{k}_assignsubmission_file/x.ipynb": sheet for k in numbers[1:]}
+        return files, moodle(people, **{"Email address": addresses})
+
+    (files, book), (later, later_book) = week([1, 2, 3], scoring(5)), week([9, 8, 7], blank("02"))
+    grade(tmp_path, files, book=book)
+    later = dict.fromkeys(later, checked(answered("02")))
+    outcome = grade(tmp_path, later, name="week2")
+    assert outcome.entered() == {2: 5, 3: 5} and "no upload for sheet 02" in outcome.said
+    outcome = again(outcome, "--gradebook", worksheet := save(tmp_path / "2.csv", later_book))
+    assert outcome.entered() == {2: 5, 3: 5, 7: 10, 8: 10}
+    assert set(outcome.scores()) == {"Ana Li", "Bo Ek"}
+    late = save(tmp_path / "a@x.org.ipynb", scoring(7))
+    assert "worksheet of sheet 02" in again(outcome, late, "--gradebook", worksheet).said
+    assert again(outcome, late).entered() == {1: 7, 2: 5, 3: 5, 7: 10, 8: 10}
+
+
+def test_one_worksheet_takes_one_homework(tmp_path):
+    files = {"Ana/1.ipynb": scoring(5), "Bo/2.ipynb": checked(answered("02"))}
+    book = moodle({1: "Ana", 2: "Bo"})
+    assert "holds one grade" in grade(tmp_path, files, book=book).said
+    assert grade(tmp_path, files, "--sheet", "2", book=book).entered() == {2: 10}
+
+
+def test_a_mark_for_one_member_of_a_team(tmp_path):
+    book = moodle({1: "Ana", 2: "Bo", 3: "Cy"}, Group=dict.fromkeys([1, 2, 3], "Team"))
+    outcome = grade(tmp_path, {"Team_9_assignsubmission_file/x.ipynb": scoring(8)}, book=book)
+    add_marks(outcome.out, ["Bo", "01", "", "2", ""], ["Cy", "01", "", "", "Good."])
+    assert again(outcome).entered() == {1: 8, 2: 2, 3: 8}
+
+
+def test_what_a_run_found_is_kept_by_a_later_run_without_one(tmp_path):
+    files = {"ana.ipynb": answered()}
+    assert grade(tmp_path, files).row("ana")["status"] == "needs a run"
+    assert run_grade("--no-sandbox", out=tmp_path / "out").scores() == {"ana": "10"}
+    assert grade(tmp_path, files, "--afresh").scores() == {"ana": "10"}
+
+
+def test_a_folder_can_be_moved(first, tmp_path):
+    moved = shutil.move(first.out, tmp_path / "elsewhere")
+    assert run_grade("--afresh", "--no-run", out=moved).entered() == {1: 5, 2: 6}
+
+
+def test_questions_that_most_notebooks_lack_were_not_set(tmp_path):
+    sheet = edit(json.loads(scoring(10)), "reading_parts", "")
+    k = position(sheet, "reading_parts")
+    del sheet["cells"][k - 1 : k + 2]
+    files = {"ana.ipynb": sheet, "bo.ipynb": sheet, "cy.ipynb": scoring(10)}
+    refused = grade(tmp_path, files)
+    assert refused.status == 1 and "no cell for reading_parts" in refused.said
+    assert grade(tmp_path, files, "--count-missing").scores() == {"ana": "8", "bo": "8", "cy": "10"}
+
+
+def test_a_folder_that_is_not_ours_is_left_alone(first, tmp_path):
+    mine = save(tmp_path / "mine/grades.csv", spreadsheet([["edited"]]))
+    assert "not empty" in run_grade(tmp_path / "in.zip", out=mine.parent).said
+    assert "outside the submissions" in run_grade(tmp_path, out=tmp_path / "inside").said
+    assert "holds no results yet" in run_grade(out=tmp_path / "new").said
+    save(first.out / ".covcourse-grading.json", b'{"format": 3}')
+    assert "newer release" in again(first).said and not (tmp_path / "new").exists()
 
 
 @pytest.mark.parametrize("cause", ["below a file", "no permission"])
@@ -92,7 +233,7 @@ def test_an_unwritable_out_is_refused_before_the_work(tmp_path, monkeypatch, cau
 
     source = save(tmp_path / "ana.ipynb", scoring(5))
     if cause == "no permission":  # Root may write anywhere, so a mode would not do.
-        monkeypatch.setattr(tempfile, "TemporaryFile", forbid)
+        monkeypatch.setattr(tempfile, "mkdtemp", forbid)
     blocker = save(tmp_path / "file", b"")
     outcome = run_grade(source, out=(blocker if cause == "below a file" else tmp_path) / "out")
     assert outcome.status == 1 and "cannot write to" in outcome.said

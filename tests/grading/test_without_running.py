@@ -218,7 +218,7 @@ def test_the_example_class(tmp_path):
     words = [folder / "submissions", "--gradebook", folder / "gradebook.csv", "--no-run"]
     outcome = run_grade(*words, out=tmp_path / "out")
     assert outcome.entered() == {101: 20, 102: 12, 103: 10}
-    assert outcome.lines("No submission") == ["Example, Fen (ID 106)."]
+    assert outcome.lines("No submission") == ["Example, Fen (ID 106), sheet 01."]
     assert outcome.row("exampledee")["status"] == "needs a run"
     assert not outcome.lines("Possible copy")
 

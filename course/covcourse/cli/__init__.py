@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from .. import invocation
 from . import folder, scores, sheets
-from .commands import Arguments, Run
+from .commands import Arguments, Run, printable
 
 TITLE = "Priors for Scales and Correlations"
 
@@ -55,7 +55,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return args.run(args) or 0
     except (ValueError, OSError) as error:
-        print(f"covcourse: {error}", file=sys.stderr)
+        for line in f"covcourse: {error}".split("\n"):
+            print(printable(line), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("\nStopped.", file=sys.stderr)

@@ -13,3 +13,8 @@ def add_folder(parser: argparse.ArgumentParser) -> None:
     """Give a command its optional course folder, for `learner.location` to resolve."""
     about = "default: the course folder that you are in, or else my-course"
     parser.add_argument("folder", nargs="?", type=Path, metavar="DIR", help=about)
+
+
+def printable(line: object) -> str:
+    """Return a line for the terminal, to which text from a student's file must send no commands."""
+    return "".join(letter if letter.isprintable() else "?" for letter in str(line))

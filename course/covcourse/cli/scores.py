@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from .commands import AddCommand, Arguments, add_folder
+from .commands import AddCommand, Arguments, add_folder, printable
 
 LAYOUTS = ("canvas", "canvas-quiz", "moodle", "moodle-groups", "folders", "files")
 
@@ -26,7 +26,7 @@ def _example(args: Arguments) -> None:
 
 
 def _grade(args: Arguments) -> None:
-    """Grade a class's download. Students' code runs only in a sandbox."""
+    """Add a download to a class's results. Students' code runs only in a sandbox."""
     from ..grading.batch import Options, grade
 
     if args.jobs < 1 or not args.timeout > 0:
@@ -37,6 +37,10 @@ def _grade(args: Arguments) -> None:
         sheet=args.sheet and args.sheet.zfill(2),
         assignments=args.assignment,
         layout=args.layout,
+        withdraw=args.withdraw,
+        restore=args.restore,
+        count_missing=args.count_missing,
+        afresh=args.afresh,
         run=not args.no_run,
         sandboxed=not args.no_sandbox,
         timeout=args.timeout,
@@ -48,8 +52,7 @@ def _grade(args: Arguments) -> None:
 
 
 def _say(line: object) -> None:
-    """Text from a student's file must not send commands to the terminal."""
-    print("".join(letter if letter.isprintable() else "?" for letter in str(line)), flush=True)
+    print(printable(line), flush=True)
 
 
 def register(command: AddCommand) -> None:
@@ -58,9 +61,9 @@ def register(command: AddCommand) -> None:
 
     grade = command(_grade)
     add = grade.add_argument
-    add("submissions", type=Path, nargs="+", help="a folder or zip, and then any late work")
-    add("--out", type=Path, required=True, metavar="DIR", help="for the results, or to update them")
-    add("--gradebook", type=Path, metavar="FILE", help="a Canvas or Moodle export to fill in")
+    add("submissions", type=Path, nargs="*", help="downloads or late work; none to grade again")
+    add("--out", type=Path, required=True, metavar="DIR", help="one class's results, for the term")
+    add("--gradebook", type=Path, metavar="FILE", help="a Canvas export or Moodle worksheet")
     add("--column", action="append", default=[], help='where a sheet goes, as in "01=Homework 3"')
     add("--sheet", help="grade this sheet only, such as 01")
     add("--layout", choices=LAYOUTS, help="how the first download names students (default: found)")
@@ -70,6 +73,11 @@ def register(command: AddCommand) -> None:
         default=[],
         help='what counts: the notebook that you posted, its name, or "public" (default: found)',
     )
+    for flag, about in (("--withdraw", "stop counting"), ("--restore", "count again")):
+        about += " a file or a download, named as in files.csv"
+        add(flag, action="append", default=[], metavar="FILE", help=about)
+    add("--count-missing", action="store_true", help="count questions that most notebooks lack")
+    add("--afresh", action="store_true", help="mark again the files that were marked before")
     add("--timeout", type=float, default=30, help="seconds for each cell or call (default: 30)")
     add("--jobs", type=int, default=min(os.cpu_count() or 1, 8), help="students to run at once")
     add = grade.add_mutually_exclusive_group().add_argument

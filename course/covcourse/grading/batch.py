@@ -1,23 +1,32 @@
-"""Grade a whole class: find whose each file is, mark the work, and write the results."""
+"""One run of `covcourse grade`: add to a term's results, and work everything out again."""
 
-import sys
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from pathlib import Path
 
-from tqdm import tqdm
-
 from .. import bank
-from ..execution import sandbox
-from ..execution.kernel import Kernel, NoKernel, Settings
-from . import attempts, copies, earlier, entering, gradebooks, output, pages, spreadsheets, summary
-from .marking import Graded, grade_student
+from ..execution.kernel import Settings
+from . import (
+    by_hand,
+    columns,
+    copies,
+    filing,
+    gradebooks,
+    intake,
+    marking,
+    migration,
+    pages,
+    spreadsheets,
+    summary,
+    upload,
+)
+from .folder import Folder, opened
+from .gradebooks import Gradebook
+from .grades import Grade, worked_out
+from .homework import Homework
+from .ledger import Entry
 from .notices import Notice, Topic, in_order
-from .results import Grade
 from .students import Student, gathered
-
-_RECORDS_ONLY = "From the answers that the checks saved. No student's code is run"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +38,10 @@ class Options:
     sheet: str | None = None
     assignments: Sequence[str] = ()
     layout: str | None = None
+    withdraw: Sequence[str] = ()
+    restore: Sequence[str] = ()
+    count_missing: bool = False
+    afresh: bool = False
     run: bool = True
     sandboxed: bool = True
     timeout: float = 30
@@ -38,81 +51,147 @@ class Options:
 def grade(
     sources: Sequence[Path], out: Path, options: Options, tell: Callable[[Notice], None]
 ) -> list[Grade]:
-    """Grade the downloads into `out`, and pass each line of the summary to `tell`.
+    """Add the downloads to the results in `out`, and pass each line of the summary to `tell`.
 
-    Everything that can refuse the run is checked before any student's code starts.
+    Return the grades on the homework that was named or handed in, or else on all. Everything
+    that can refuse the run is checked before any student's code starts.
     """
-    output.require_writable(out, sources)
-    before = earlier.read(out)
     if options.sheet:
         bank.outline(options.sheet)  # Refuses a sheet that does not exist.
-    export = options.gradebook or next(out.glob("gradebook.csv"), None)
-    book = gradebooks.read(export) if export else None
-
-    with gathered(sources, book, options.layout) as found:
-        before.require_same_class([student.name for student in found.students])
-        homework = attempts.homework(found.students, options.sheet, options.assignments)
-        if book and homework.sheets:
-            book.plan(list(homework.sheets), options.columns)
-        settings, how = _how_to_run(options, [*sources, out, *([export] if export else [])])
-        opening = [how, *(notice for notice in found.notices if notice.topic == Topic.LAYOUT)]
+    with opened(out, sources) as folder:
+        term = _Term(folder, options)
+        if not sources and not term.ledger.entries:
+            raise ValueError(f"{out} holds no results yet. Name a download to grade.")
+        term.receive(sources)
+        term.read_marks()
+        hidden = [*sources, out, *filter(None, [options.gradebook])]
+        wanted = Settings(options.sandboxed, options.timeout, hidden) if options.run else None
+        settings, how = marking.how_to_run(wanted)
+        opening = [how, *(notice for notice in term.notices if notice.topic == Topic.LAYOUT)]
         for notice in opening:
             tell(notice)
-        graded = _grade_all(found.students, homework, settings, options.jobs)
-
-    results = [result for student in graded for result in student.results]
-    notices = [how, *found.notices, *(notice for student in graded for notice in student.notices)]
-    notices += copies.compare(results, book)
-    before = earlier.read(out)  # Again, for what was typed in during a long run.
-    notices += before.keep_scores(results)
-    if book:
-        notices += before.keep_cells(book)
-        notices += entering.enter(book, results, before.filled)
-    notices = in_order([*notices, *summary.notices(results, homework)])
-
-    with output.staged(out) as folder:
-        fates = [*found.fates, *(fate for student in graded for fate in student.fates)]
-        spreadsheets.write(folder, before.grade_rows(results), results, fates)
-        pages.write(folder, results, notices)
-        (folder / earlier.STATE).write_text(before.state(results, book), "utf-8")
-        if book:
-            (folder / "gradebook.csv").write_bytes(book.table.content())
-    for notice in notices:
-        if notice not in opening:
+        term.mark(settings)
+        grades = term.save(how)
+    shown = {homework.name for homework in term.current or term.ledger.homework.values()} | {""}
+    for notice in term.notices:
+        if notice not in opening and notice.homework in shown:
             tell(notice)
-    return results
+    return [grade for grade in grades if grade.homework.name in shown]
 
 
-def _how_to_run(options: Options, hidden: list[Path]) -> tuple[Settings | None, Notice]:
-    """Return the settings for the run, or None if there is to be none, and say which."""
-    if not options.run:
-        return None, Notice(Topic.HOW, f"{_RECORDS_ONLY}.")
-    settings = Settings(options.sandboxed, options.timeout, hidden)
-    try:
-        if options.sandboxed and sys.platform != "linux":
-            raise NoKernel("this is not Linux")
-        Kernel(settings).close()
-    except NoKernel as error:
-        if not options.sandboxed:
-            raise ValueError(f"A Jupyter kernel would not start: {error}") from None
-        why = f"as there is no working sandbox ({error}). {sandbox.ADVICE}"
-        return None, Notice(Topic.HOW, f"{_RECORDS_ONLY}, {why}")
-    where = "in the sandbox" if options.sandboxed else "WITHOUT a sandbox"
-    return settings, Notice(Topic.HOW, f"From the saved answers, and by running each file {where}.")
+class _Term:
+    """A results folder during one run.
 
+    `given` are the ledger's entries for the files that this run names, and `current` is the
+    homework that it is about. `kept` has the gradebooks by the names of our copies.
+    """
 
-def _grade_all(
-    students: Sequence[Student], homework: attempts.Homework, settings: Settings | None, jobs: int
-) -> list[Graded]:
-    if settings is None:
-        waiting = tqdm(students, "Grading", unit=" students", delay=2)
-        return [grade_student(student, homework, None) for student in waiting]
-    with ThreadPoolExecutor(jobs) as pool:
-        try:
-            work = [pool.submit(grade_student, s, homework, settings) for s in students]
-            for done in tqdm(as_completed(work), "Grading", len(work), unit=" students"):
-                done.result()
-        finally:  # After Ctrl-C, this ends the running kernels and starts no others.
-            settings.stop.set()
-            pool.shutdown(cancel_futures=True)
-    return [done.result() for done in work]
+    def __init__(self, folder: Folder, options: Options) -> None:
+        self.folder, self.options = folder, options
+        self.ledger, self.notices = migration.ledger_of(folder)
+        folder.require_unedited(self.ledger)
+        self.given: list[Entry] = []
+        self.current: list[Homework] = []
+        self.kept: dict[str, Gradebook] = {}
+        self.books: dict[str, Gradebook] = {}
+        self.students: list[Student] = []
+
+    def receive(self, sources: Sequence[Path]) -> None:
+        """Take in all that the command names, and settle whose it is and where it goes."""
+        ledger, options = self.ledger, self.options
+        self._read_gradebooks()
+        book = self.kept.get(ledger.export)
+        for k, source in enumerate(sources):
+            layout = options.layout if k == 0 else None
+            entries, notice = intake.read(source, layout, book, ledger, self.folder)
+            self.given += intake.add(ledger, entries)
+            self.notices.append(notice)
+        for names, withdrawn in ((options.withdraw, True), (options.restore, False)):
+            for entry in (entry for name in names for entry in intake.called(ledger, name)):
+                entry.withdrawn = withdrawn
+        self._choose_columns(self._file())
+        self.students = gathered(ledger.entries, self.books)
+
+    def read_marks(self) -> dict[by_hand.Key, by_hand.ByHand]:
+        """Return what is in marks.csv now."""
+        path, homework = self.folder.path / by_hand.MARKS, list(self.ledger.homework.values())
+        return by_hand.read(path, self.students, homework, self.books)
+
+    def mark(self, settings: Settings | None) -> None:
+        """Mark the files that are new, and those of this run that can now be marked better."""
+        names = {homework.name for homework in self.current or self.ledger.homework.values()}
+        named = set(self.given or (e for e in self.ledger.entries if e.homework in names))
+        due = [
+            entry
+            for entry in self.ledger.counting(self.ledger.entries)
+            if entry in named or not entry.marking
+            if marking.is_due(entry, settings, self.options.afresh)
+        ]
+        marking.mark_all(due, self.folder, settings, self.options.jobs)
+
+    def save(self, how: Notice) -> list[Grade]:
+        """Work out the grades, and write all that follows from them."""
+        ledger, students = self.ledger, self.students
+        marks = self.read_marks()  # Again, for what was typed in during a long run.
+        everything = dict(worked_out(students, ledger, marks))
+        grades = [grade for grade, has_row in everything.items() if has_row]
+        homework = self._in_use(grades)
+        derived, notices = upload.files(homework, grades, self.books)
+        for one in homework:
+            notices += copies.compare(one, grades, self.books.get(one.name))
+            notices += summary.about_homework(one, students, grades, self.books)
+        notices += summary.about_grades(grades)
+        untold = [grade for grade, has_row in everything.items() if grade.entry or not has_row]
+        notices += summary.set_aside(untold, ledger.entries)
+        before, ledger.scores = ledger.scores, summary.scores(grades)
+        self.notices = in_order(
+            [how, *self.notices, *summary.changes(before, ledger.scores), *notices]
+        )
+
+        derived |= pages.written(homework, grades, in_order(notices))
+        derived["questions.csv"] = spreadsheets.questions_csv(grades)
+        derived["files.csv"] = spreadsheets.files_csv(ledger.entries, students, list(everything))
+        derived["grades.csv"] = spreadsheets.grades_csv(grades)
+        self.folder.save(ledger, derived, by_hand.with_rows(self.folder.path / by_hand.MARKS, []))
+        return grades
+
+    def _in_use(self, grades: Sequence[Grade]) -> list[Homework]:
+        used = {grade.homework for grade in grades}
+        return [homework for homework in self.ledger.homework.values() if homework in used]
+
+    def _read_gradebooks(self) -> None:
+        ledger = self.ledger
+        if self.options.gradebook:
+            book = columns.receive(self.options.gradebook, ledger, self.folder)
+            self.kept[ledger.export] = book
+        for name in {ledger.export, *(h.export for h in ledger.homework.values())} - {""}:
+            if name not in self.kept:
+                self.kept[name] = gradebooks.read(self.folder.kept(name))
+
+    def _file(self) -> list[Homework]:
+        """List the entries under their homework. Return any that is new, or else the current."""
+        ledger, options, before = self.ledger, self.options, set(self.ledger.homework)
+        entries = self.given or ledger.entries
+        if self.given or options.sheet or options.assignments:
+            self.current = filing.find(ledger, entries, options.sheet, options.assignments)
+        new = [homework for homework in self.current if homework.name not in before]
+        book = self.kept.get(ledger.export)
+        if not options.assignments and (before or (book and len(book.rows) > 1)):
+            filing.require_no_lone_public_sheet(self.given, new)
+        filing.file(entries, ledger, self.current)
+        for homework in self.current:
+            homework.count_missing |= options.count_missing
+            filing.require_questions_were_set(ledger, homework)
+        return new or self.current
+
+    def _choose_columns(self, main: list[Homework]) -> None:
+        ledger, is_new = self.ledger, bool(self.options.gradebook)
+        if ledger.export:
+            columns.attach(ledger, main, self.kept, is_new)
+        listed = {entry.homework for entry in ledger.counting(ledger.entries)}
+        homework = [h for h in ledger.homework.values() if h.name in listed or h in self.current]
+        self.notices += columns.choose(homework, main, self.options.columns, self.kept)
+        self.books = {h.name: self.kept[h.export] for h in ledger.homework.values() if h.export}
+        for one in main:
+            if is_new and one.export and not columns.column_of(one, self.books[one.name]):
+                raise columns.unclear(one, self.books[one.name])

@@ -1,6 +1,7 @@
 """Point out work that may not be the student's own. No score changes because of it."""
 
 import hashlib
+import json
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,116 +13,132 @@ from ..execution.work import Work
 from ..exercises import source
 from ..questions import Question
 from ..questions.variants import Variant, student_id
-from .attempts import Attempt
 from .gradebooks import Gradebook
+from .grades import Grade
+from .homework import Homework
+from .ledger import Entry, Kind
 from .notices import Notice, Topic, some
-from .results import Grade
 
 _ENOUGH_CODE = 120  # Characters. Two students can type a few short answers alike.
 _FEWEST_VARIANTS = 60
 _CHANCE = 0.1
 
 
-def inspect(result: Grade, attempt: Attempt) -> None:
-    """Note what one file shows by itself, and the signatures by which to find its copies."""
-    work = attempt.work
-    assert work
-    if work.is_solution:
-        result.remark(Topic.COPY, f"{attempt.file} is the course's worked solution.")
-    elif all(_has_model_code(work, question) for question in work.questions):
-        result.remark(Topic.COPY, "every answer has the very code of the worked solution.")
+def signs(work: Work, entry: Entry) -> Iterator[Notice]:
+    """Yield what one file shows by itself."""
+    is_long = sum(len(question.code) for question in work.questions) >= _ENOUGH_CODE
+    if entry.kind == Kind.SOLUTION:
+        yield Notice(Topic.COPY, f"{entry.path} is the course's worked solution.")
+    elif is_long and all(_has_model_code(work, q) for q in work.questions if q.code):
+        yield Notice(Topic.COPY, "every answer has the very code of the worked solution.")
     ids = {record.variant.student for record in work.notebook.records} - {work.variant.student, ""}
     if ids:
-        result.remark(Topic.COPY, f"some checks were run with another id: {some(sorted(ids))}.")
+        yield Notice(Topic.COPY, f"some checks were run with another id: {some(sorted(ids))}.")
 
-    result.signatures[attempt.digest] = "the same file"
+
+def signatures(work: Work, entry: Entry) -> dict[str, str]:
+    """Return digests that a copy of this file would share, each with what it stands for."""
+    found = {entry.kept_as: "the same file"}
     for record in work.notebook.records[:200]:
         saved = f"{record.question} {record.code} {record.time}"
-        result.signatures[_digest(saved)] = "checks that were run at the same instant"
+        found[_digest(saved)] = "checks that were run at the same instant"
     code = "\n".join(dict.fromkeys(cell for q in work.questions for cell in work.code(q)))
     if len(code) >= _ENOUGH_CODE:
-        result.signatures[_digest(code)] = "the same code in every answer, letter for letter"
+        found[_digest(code)] = "the same code in every answer, letter for letter"
+    return found
 
 
-def compare(results: Sequence[Grade], book: Gradebook | None) -> Iterator[Notice]:
-    """Yield what shows only across the class. A result gets its own part as a remark."""
-    graded = [result for result in results if result.lines]
-    yield from _shared(graded)
-    assigned: dict[tuple[str, str], list[Grade]] = defaultdict(list)
-    for result in graded:
-        if result.variant.assignment:
-            assigned[result.sheet, result.variant.assignment].append(result)
-    for classmates in assigned.values():
-        yield from _shared_ids(classmates)
-        _fit_to_classmates(classmates)
-        if book:
-            _compare_ids(classmates, book)
+def compare(homework: Homework, grades: Sequence[Grade], book: Gradebook | None) -> list[Notice]:
+    """Return what shows only across the class. A grade gets its own part as a remark."""
+    graded = [grade for grade in grades if grade.homework is homework and grade.entry]
+    assigned = [grade for grade in graded if grade.variant.assignment]
+    _remark_on_fits(homework, assigned)
+    if book:
+        _compare_ids(assigned, book)
+    found = [*_shared(graded), *_shared_ids(assigned)]
+    return [Notice(Topic.COPY, f"{text}, on {homework.label}.", homework.name) for text in found]
 
 
-def _shared(results: Sequence[Grade]) -> Iterator[Notice]:
+def _shared(grades: Sequence[Grade]) -> Iterator[str]:
     """Yield each set of students with a signature in common, once, with its strongest sign."""
-    holders: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for result in results:
-        for signature in result.signatures:
-            holders[result.sheet, signature].append(result.student.name)
-    told: list[tuple[str, set[str]]] = []
-    for result in results:
-        for signature, sign in result.signatures.items():
-            names = holders.pop((result.sheet, signature), [])
-            known = any(sheet == result.sheet and set(names) <= group for sheet, group in told)
-            if len(names) > 1 and not known:
-                told.append((result.sheet, set(names)))
-                yield Notice(Topic.COPY, f"{some(names, 20)} have {sign}, on sheet {result.sheet}.")
+    holders = defaultdict(list)
+    for grade in grades:
+        for signature in grade.marking.signatures:
+            holders[signature].append(grade.student.name)
+    told: list[set[str]] = []
+    for grade in grades:
+        for signature, sign in grade.marking.signatures.items():
+            names = holders.pop(signature, [])
+            if len(names) > 1 and not any(set(names) <= group for group in told):
+                told.append(set(names))
+                yield f"{some(names, 20)} have {sign}"
 
 
-def _shared_ids(results: Sequence[Grade]) -> Iterator[Notice]:
+def _shared_ids(grades: Sequence[Grade]) -> Iterator[str]:
     by_id = defaultdict(list)
-    for result in results:
-        by_id[result.variant.student].append(result.student.name)
+    for grade in grades:
+        by_id[grade.variant.student].append(grade.student.name)
     for typed, names in by_id.items():
         if len(names) > 1:
-            text = f"{some(names, 20)} typed the same id, {typed}, on sheet {results[0].sheet}."
-            yield Notice(Topic.COPY, text)
+            yield f"{some(names, 20)} typed the same id, {typed}"
 
 
-def _compare_ids(results: Sequence[Grade], book: Gradebook) -> None:
+def _compare_ids(grades: Sequence[Grade], book: Gradebook) -> None:
     """A student can take the id of a friend who hands nothing in, or who uses another."""
     rows_of = defaultdict(list)
     for row in book.rows.values():
         for known in book.known_as(row):
             rows_of[student_id(known[:200])].append(row)
-    for result in results:
-        rows = rows_of[result.variant.student]
-        if rows and result.student.rows and not any(row in rows for row in result.student.rows):
-            result.remark(Topic.COPY, f"the id {result.variant.student} is that of {rows[0]}.")
+    for grade in grades:
+        rows, own = rows_of[grade.variant.student], grade.student.rows.get(grade.homework.name)
+        if rows and own and not any(row in rows for row in own):
+            grade.remark(Topic.COPY, f"the id {grade.variant.student} is that of {rows[0]}.")
 
 
-def _fit_to_classmates(results: Sequence[Grade]) -> None:
+def _remark_on_fits(homework: Homework, grades: Sequence[Grade]) -> None:
+    """The search is slow, so its result is kept until this homework's answers change."""
+    answers = [(g.student.name, g.marking.variant, g.marking.lines) for g in grades]
+    key = _digest(json.dumps(answers))
+    if key not in homework.fits:
+        homework.fits = {key: _fits_to_classmates(grades)}
+    for grade in grades:
+        for text in homework.fits[key].get(grade.student.name, []):
+            grade.remark(Topic.COPY, text)
+
+
+def _fits_to_classmates(grades: Sequence[Grade]) -> dict[str, list[str]]:
     """Find wrong answers that are right for a classmate, where chance is no good explanation.
 
     A wrong answer fits a share p of all variants. For one that fits several questions of one
     classmate among n, chance would give about n times the product of the p's such fits.
     """
-    wrong = [(r, line.name, line.data) for r in results for line in r.lines if line.data]
+    wrong = [
+        (grade.student.name, line.name, line.data)
+        for grade in grades
+        for line in grade.marking.lines
+        if line.data and line.status == "wrong"
+    ]
     owners = defaultdict(list)
-    for result in results:
-        owners[result.variant].append(result.student.name)
+    for grade in grades:
+        owners[grade.variant].append(grade.student.name)
     if not wrong or len(owners) < 2:
-        return
+        return {}
     made_up = range(_FEWEST_VARIANTS - len(owners))
-    variants = [*owners, *(replace(results[0].variant, student=f"#{k}") for k in made_up)]
-    fits: dict[Grade, dict[str, set[Variant]]] = defaultdict(lambda: defaultdict(set))
+    variants = [*owners, *(replace(grades[0].variant, student=f"#{k}") for k in made_up)]
+    fits: dict[str, dict[str, set[Variant]]] = defaultdict(lambda: defaultdict(set))
     for variant in variants:
-        for result, name, data in wrong:
+        for student, name, data in wrong:
             if _accepts(bank.question(name, variant), data):
-                fits[result][name].add(variant)
-    for result, by_question in fits.items():
+                fits[student][name].add(variant)
+    found = defaultdict(list)
+    for student, by_question in fits.items():
         for variant, names in owners.items():
-            shared = [name for name, found in by_question.items() if variant in found]
+            shared = [name for name, fitting in by_question.items() if variant in fitting]
             chance = math.prod(len(by_question[name]) / len(variants) for name in shared)
             if shared and (len(owners) - 1) * chance <= _CHANCE:
                 text = f"wrong answers fit the numbers of {some(names)}: {', '.join(shared)}."
-                result.remark(Topic.COPY, text)
+                found[student].append(text)
+    return found
 
 
 def _accepts(question: Question, data: dict[str, Any]) -> bool:

@@ -1,154 +1,153 @@
-"""Grade one student's files, choosing among them where there are several."""
+"""Mark files, each by itself: from its records, and by running it where we can."""
 
-from collections import defaultdict
-from typing import NamedTuple
+import re
+import sys
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from pathlib import Path
 
-from .. import bank
+from tqdm import tqdm
+
+from ..execution import cells, sandbox
 from ..execution.cells import Ungradable
-from ..execution.kernel import NoKernel, Settings
-from ..execution.marks import marks
-from ..execution.runner import run_sheet
+from ..execution.kernel import Kernel, NoKernel, Settings
+from ..execution.marks import Mark, marks
+from ..execution.runner import Run, run_sheet
+from ..execution.work import Work, has_one_try, works_in
+from ..questions import Function, Question, Verdict, typos
+from ..questions.base import UNKNOWN
 from . import copies
-from .attempts import CLUTTER, IN_SOLUTIONS, UNTOUCHED, Attempt, Homework, attempts
+from .answers import as_read
+from .folder import Folder
+from .ledger import NEEDS_A_RUN, Entry, Line, Marking
 from .notices import Notice, Topic, some
-from .results import Grade, Line
-from .students import Fate, Student
 
-_BESIDE_OWN = "is the worked solution, beside the student's own work"
-_MOST_NOTES = 5
+_RECORDS_ONLY = "From the answers that the checks saved. No student's code is run"
+_ABOUT_HINTS = re.compile(r" ?Open a hint[^.]*\.")  # A feedback page has none.
 
 
-class Graded(NamedTuple):
-    """A student's results, what became of each file, and the files that were set aside."""
-
-    results: list[Grade]
-    fates: list[Fate]
-    notices: list[Notice]
-
-
-def grade_student(student: Student, homework: Homework, settings: Settings | None) -> Graded:
-    """Return a result for each sheet that the student tried to hand in, and at least one.
-
-    Without `settings`, nothing is run.
-    """
-    own: dict[str, list[Grade]] = defaultdict(list)
-    solutions: dict[str, list[Grade]] = defaultdict(list)
-    aside: list[Attempt] = []
-    for attempt in attempts(student):
-        reason = attempt.reason or (attempt.work and homework.refusal(attempt.work))
-        if reason:
-            aside.append(Attempt(attempt.file, attempt.sheet, reason=reason))
-        else:
-            kind = solutions if attempt.work and attempt.work.is_solution else own
-            kind[attempt.sheet].append(_marked(student, attempt, settings))
-    for sheet in own.keys() & solutions.keys():
-        aside += [Attempt(r.file, sheet, reason=_BESIDE_OWN) for r in solutions.pop(sheet)]
-
-    results = {sheet: _best(found, aside) for sheet, found in (own | solutions).items()}
-    fates = [Fate(result.file, student.name, "graded") for result in results.values()]
-    for attempt in aside:
-        fate = "clutter" if attempt.reason == CLUTTER else "set aside"
-        fates.append(Fate(attempt.file, student.name, fate, attempt.reason))
-    aside = [attempt for attempt in aside if attempt.reason != CLUTTER]
-    _explain(results, student, homework, aside)
-    listed = [attempt for attempt in aside if not _is_told(attempt, results)]
-    return Graded([results[s] for s in sorted(results)], fates, _set_aside(student, listed))
+def how_to_run(settings: Settings | None) -> tuple[Settings | None, Notice]:
+    """Return the settings if they work here, or else None, and say which."""
+    if settings is None:
+        return None, Notice(Topic.HOW, f"{_RECORDS_ONLY}.")
+    try:
+        if settings.sandboxed and sys.platform != "linux":
+            raise NoKernel("this is not Linux")
+        Kernel(settings).close()
+    except NoKernel as error:
+        if not settings.sandboxed:
+            raise ValueError(f"A Jupyter kernel would not start: {error}") from None
+        why = f"as there is no working sandbox ({error}). {sandbox.ADVICE}"
+        return None, Notice(Topic.HOW, f"{_RECORDS_ONLY}, {why}")
+    where = "in the sandbox" if settings.sandboxed else "WITHOUT a sandbox"
+    return settings, Notice(Topic.HOW, f"From the saved answers, and by running each file {where}.")
 
 
-def _marked(student: Student, attempt: Attempt, settings: Settings | None) -> Grade:
-    work = attempt.work
-    assert work
-    result, run = Grade(student, work.sheet, attempt.file, work.variant), None
-    if settings:
-        try:
-            run = run_sheet(work, settings)
-        except Ungradable as reason:
-            result.remark(Topic.LOOK, f"only the records count, as the notebook {reason}.")
-        except NoKernel as reason:
-            result.remark(Topic.LOOK, f"only the records count, as no kernel started ({reason}).")
-    if run and run.missing:
-        result.remark(Topic.PACKAGE, f"the grader lacks {some(run.missing, 10)}.")
-    for mark in marks(work, run):
-        result.lines.append(Line.of(mark, work))
-        if mark.doubt:
-            result.remark(Topic.DISAGREE, f"{mark.question.name}: {mark.doubt}")
-        if not mark.points and (misplaced := work.misplaced(mark.question)):
-            result.remark(Topic.LOOK, misplaced)
-    result.checked_at = max((record.time for record in work.notebook.records), default=0)
-    copies.inspect(result, attempt)
-    return result
+def is_due(entry: Entry, settings: Settings | None, afresh: bool) -> bool:
+    """Return whether to mark a file now. What a run found is never given up for less."""
+    if entry.marking is None:
+        return True
+    if not entry.kept_as:
+        return False
+    if settings is None:
+        return afresh and not entry.marking.timeout
+    return afresh or entry.marking.hindered or entry.marking.timeout < settings.timeout
 
 
-def _best(found: list[Grade], aside: list[Attempt]) -> Grade:
-    """Downloads keep no reliable times, so the score decides between files.
-
-    In an assignment that would let a student hand in each letter of a choice, so there
-    the file that was checked last counts.
-    """
-    if len(found) == 1:
-        return found[0]
-    if found[0].variant.assignment:
-        used, why = max(found, key=lambda result: result.checked_at), "none was checked later"
-    else:
-        used, why = max(found, key=_promise), "no other file scored higher"
-    others = [result for result in found if result is not used]
-    for other in others:
-        scored = "needs a run" if other.pending else f"scored {other.earned}"
-        aside.append(Attempt(other.file, other.sheet, reason=f"{scored}, and was not used"))
-    used.notes.append(f"Used {used.file}, because {why}.")
-    return used
-
-
-def _promise(result: Grade) -> tuple[int, bool]:
-    """The most that a file can score, and whether that is certain."""
-    open_points = sum(bank.question(name).points for name in result.pending)
-    return result.earned + open_points, not result.pending
-
-
-def _explain(
-    results: dict[str, Grade], student: Student, homework: Homework, aside: list[Attempt]
+def mark_all(
+    entries: Sequence[Entry], folder: Folder, settings: Settings | None, jobs: int
 ) -> None:
-    """Add a row for each sheet whose file was no use, and tell the student of their other files."""
-    odd = [attempt for attempt in aside if not _is_routine(attempt)]
-    for attempt in odd:
-        if attempt.sheet in homework.sheets:
-            results.setdefault(attempt.sheet, Grade(student, attempt.sheet))
-    for sheet, result in results.items():
-        result.notes += _sentences([attempt for attempt in odd if attempt.sheet in (sheet, "")])
-    if not results:
-        only = next(iter(homework.sheets)) if len(homework.sheets) == 1 else ""
-        nothing = "No answered sheet was found." if aside else "No files."
-        results[only] = Grade(student, only, notes=_sentences(odd or aside) or [nothing])
-    if student.late:
-        for result in results.values():
-            result.notes.append("Marked late by Canvas.")
+    """Give each entry its marking. Without `settings`, nothing is run."""
+
+    def mark(entry: Entry) -> None:
+        entry.marking = _marked(_work(folder.kept(entry.kept_as), entry), entry, settings)
+
+    if settings is None:
+        for entry in tqdm(entries, "Grading", unit=" files", delay=2):
+            mark(entry)
+        return
+    with ThreadPoolExecutor(jobs) as pool:
+        try:
+            waiting = as_completed([pool.submit(mark, entry) for entry in entries])
+            for done in tqdm(waiting, "Grading", len(entries), unit=" files", delay=2):
+                done.result()
+        finally:  # After Ctrl-C, this ends the running kernels and starts no others.
+            settings.stop.set()
+            pool.shutdown(cancel_futures=True)
 
 
-def _is_routine(attempt: Attempt) -> bool:
-    """Whether a file is just part of a course folder that was handed in whole."""
-    in_course = {"lessons", "docs", "practice"} & set(attempt.file.split("/")[:-1])
-    return bool(in_course) or attempt.reason in (UNTOUCHED, IN_SOLUTIONS)
+def _work(path: Path, entry: Entry) -> Work:
+    try:
+        works = works_in(cells.read(path.read_bytes()))
+        return next(work for work in works if work.sheet == entry.sheet)
+    except (Ungradable, FileNotFoundError, StopIteration):
+        raise ValueError(
+            f"{path}, the copy of {entry.path}, was changed or deleted. Delete it if it is there, "
+            f"and grade {entry.source} again."
+        ) from None
 
 
-def _is_told(attempt: Attempt, results: dict[str, Grade]) -> bool:
-    """Whether the file is already named as the reason why a sheet was not graded."""
-    sentence = f"{attempt.file} {attempt.reason}."
-    return any(sentence in result.notes for result in results.values() if not result.lines)
+def _marked(work: Work, entry: Entry, settings: Settings | None) -> Marking:
+    marking = Marking(variant=work.variant.to_data())
+    marking.checked_at = max((record.time for record in work.notebook.records), default=0)
+    run = _run(work, settings, marking) if settings else None
+    for mark in marks(work, run):
+        marking.lines.append(_line(mark, work))
+        if mark.doubt:
+            marking.remarks.append(Notice(Topic.DISAGREE, f"{mark.question.name}: {mark.doubt}"))
+        if not mark.points and (misplaced := work.misplaced(mark.question)):
+            marking.remarks.append(Notice(Topic.LOOK, misplaced))
+    marking.remarks += copies.signs(work, entry)
+    marking.signatures = copies.signatures(work, entry)
+    return marking
 
 
-def _sentences(found: list[Attempt]) -> list[str]:
-    told = [f"{a.file} {a.reason}." for a in found if a.reason not in (IN_SOLUTIONS, _BESIDE_OWN)]
-    if len(told) > _MOST_NOTES:
-        return [*told[:_MOST_NOTES], f"And {len(told) - _MOST_NOTES} more files that do not count."]
-    return told
+def _run(work: Work, settings: Settings, marking: Marking) -> Run | None:
+    """Run the notebook, and note in the marking what stood in the way."""
+    marking.timeout = settings.timeout
+    try:
+        run = run_sheet(work, settings)
+    except Ungradable as reason:
+        text = f"only the records count, as the notebook {reason}."
+    except NoKernel as reason:
+        text, marking.hindered = f"only the records count, as no kernel started ({reason}).", True
+    else:
+        if run.missing:
+            marking.hindered = True
+            lacking = some(run.missing, 10)
+            marking.remarks.append(Notice(Topic.PACKAGE, f"the grader lacks {lacking}."))
+        return run
+    marking.remarks.append(Notice(Topic.LOOK, text))
+    return None
 
 
-def _set_aside(student: Student, aside: list[Attempt]) -> list[Notice]:
-    by_reason = defaultdict(list)
-    for attempt in aside:
-        by_reason[attempt.reason].append(attempt.file)
-    notices = []
-    for reason, files in by_reason.items():
-        subject = files[0] if len(files) == 1 else f"each of {some(files)}"
-        notices.append(Notice(Topic.SET_ASIDE, f"{student.name}: {subject} {reason}."))
-    return notices
+def _line(mark: Mark, work: Work) -> Line:
+    """Keep what the reports need of a mark."""
+    question, answer = mark.question, as_read(mark, work)
+    if mark.verdict is None:
+        return Line(question.name, NEEDS_A_RUN, None, answer)
+    code = "".join(work.code(question)[-1:])
+    status, message, mistake = verdict = mark.verdict.given_code(code)
+    comparable = status == "wrong" and work.variant.assignment and not has_one_try(question)
+    return Line(
+        question.name,
+        status,
+        mark.points,
+        answer,
+        _ABOUT_HINTS.sub("", message),
+        mistake,
+        _named(question, verdict, code),
+        mark.answer if comparable else None,
+    )
+
+
+def _named(question: Question, verdict: Verdict, code: str) -> str:
+    """The words in which we named what went wrong, or "" if we could not name it."""
+    if verdict.mistake:
+        return question.feedback(verdict.mistake)
+    if verdict.status == "error":
+        return typos.explain(code, question.name)
+    if verdict.status != "wrong" or verdict == UNKNOWN:
+        return ""
+    # A function's message quotes one of its results, which names nothing.
+    return typos.explain_silent(code) if isinstance(question, Function) else verdict.message

@@ -14,9 +14,19 @@ _NOT_A_NAME = re.compile(
 )
 
 
+def composed(text: str) -> str:
+    """Return text with each accent joined to its letter, which macOS keeps apart."""
+    return unicodedata.normalize("NFC", text)
+
+
 def key(text: str) -> str:
     """Return text as it is compared: in lower case, with single spaces."""
-    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+    return " ".join(composed(text).casefold().split())
+
+
+def is_sheet_number(text: str) -> bool:
+    """Return whether a name is only a number such as 3 or 11, which is no student's id."""
+    return text.isdecimal() and len(text) <= 2
 
 
 def words(name: str) -> list[str]:
@@ -51,16 +61,16 @@ def person(file_name: str) -> str:
 
     The result is empty if what is left, such as "homework" or "final_v2", names nobody.
     """
-    stem = name = without_extension(file_name)
+    name = without_extension(file_name)
     for sheet in bank.sheets():
         name = re.sub(rf"(?i)(?<!\d){bank.outline(sheet).stem}{_ASSIGNED}", "", name)
     name = _COPY.sub("", name).strip(" _-.")
     found = re.findall(r"[^\W_]+", key(name))
     numbers = [word for word in found if word.isdecimal()]
     others = [word for word in found if not word.isdecimal()]
-    if not others:  # A number is a student's id, unless it is a copy's.
-        return name if numbers and (name == stem or len(name) > 2) else ""
-    is_generic = all(map(_NOT_A_NAME.fullmatch, others)) and all(len(n) <= 2 for n in numbers)
+    if not others:
+        return "" if all(map(is_sheet_number, numbers)) else name
+    is_generic = all(map(_NOT_A_NAME.fullmatch, others)) and all(map(is_sheet_number, numbers))
     return "" if is_generic else name
 
 

@@ -11,6 +11,7 @@ class Topic(StrEnum):
     HOW = "Grading"
     LAYOUT = "Layout"
     GRADEBOOK = "Gradebook"
+    CHANGED = "Changed"
     NOT_GRADED = "Not graded"
     NEEDS_A_RUN = "Needs a run"
     UNMATCHED = "Unmatched"
@@ -25,10 +26,11 @@ class Topic(StrEnum):
 
 
 class Notice(NamedTuple):
-    """One line of the summary."""
+    """One line of the summary. It is printed in a run that is about its `homework`, if any."""
 
     topic: Topic
     text: str
+    homework: str = ""
 
     def __str__(self) -> str:
         return f"{self.topic}: {self.text}"

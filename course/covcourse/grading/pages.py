@@ -2,107 +2,123 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
-from pathlib import Path
+from math import ceil, inf
 from statistics import median
 from typing import Any, NamedTuple
 
 import jinja2
+from markupsafe import Markup, escape
 
-from .. import bank
 from ..exercises.sheet import WORDS
 from ..questions import Choice, Question
+from .grades import Grade
+from .homework import Homework
+from .ledger import NEEDS_A_RUN, Line
 from .notices import Notice
-from .results import NEEDS_A_RUN, Grade, Line
 from .spreadsheets import note
+from .students import Student
 
 _EXAMPLES = 3
+_MOST_BARS = 15
+_CODE = re.compile(r"`([^`\n]+)`")
 _PAGES = jinja2.Environment(
-    loader=jinja2.PackageLoader("covcourse.grading"), autoescape=True, trim_blocks=True
+    loader=jinja2.PackageLoader("covcourse.grading"),
+    autoescape=True,
+    trim_blocks=True,
+    auto_reload=False,
 )
 _PAGES.globals |= {
-    "question": bank.question,
-    "outline": bank.outline,
     "note": note,
     "words": WORDS | {"unanswered": "○ not answered", NEEDS_A_RUN: "? not marked yet"},
 }
+_PAGES.filters["prose"] = lambda text: Markup(_CODE.sub(r"<code>\1</code>", str(escape(text))))
+_PAGES.filters["number"] = lambda value: "?" if value is None else f"{value:g}"
 
 
 class Miss(NamedTuple):
     """One way of getting a question wrong: how many did, our reply, and what they gave."""
 
     students: int
+    status: str
     feedback: str
     answers: list[tuple[str, int]]
     others: int
 
 
-def write(folder: Path, results: Sequence[Grade], notices: Sequence[Notice]) -> None:
-    """Write feedback/ and report.html into the folder."""
-    pages = _feedback(folder, results)
-    marked = sorted((r for r in results if r.lines), key=lambda result: result.sheet)
-    sheets = [_summary(list(group)) for _, group in groupby(marked, lambda result: result.sheet)]
+def written(
+    homework: Sequence[Homework], grades: Sequence[Grade], notices: Sequence[Notice]
+) -> dict[str, bytes]:
+    """Return report.html and the pages in feedback/, by name."""
+    own = {student: list(group) for student, group in groupby(grades, lambda grade: grade.student)}
+    links = _links(own)
+    asked = {h: {q.name: q for q in h.questions} for h in {grade.homework for grade in grades}}
+    pages = {links[s]: _page("feedback", student=s, grades=own[s], asked=asked) for s in own}
+    summaries = [_summary(one, [g for g in grades if g.homework is one]) for one in homework]
     topics = {topic: list(group) for topic, group in groupby(notices, lambda n: n.topic)}
-    values = {"sheets": sheets, "results": results, "pages": pages, "topics": topics}
-    _page(folder / "report.html", "report", **values)
+    report = _page("report", summaries=summaries, students=own, links=links, topics=topics)
+    return pages | {"report.html": report}
 
 
-def _page(path: Path, template: str, **values: Any) -> None:
-    path.write_text(_PAGES.get_template(f"{template}.html").render(values), "utf-8", "replace")
+def _page(template: str, **values: Any) -> bytes:
+    return _PAGES.get_template(f"{template}.html").render(values).encode(errors="replace")
 
 
-def _feedback(folder: Path, results: Sequence[Grade]) -> dict[str, str]:
-    """Write each student's page, and return the file name of each."""
-    (folder / "feedback").mkdir()
-    pages, used = {}, Counter[str]()
-    for name, group in groupby(results, lambda result: result.student.name):
-        stem = re.sub(r"[^\w-]+", "_", name)[:60].strip("_-") or "student"
+def _links(students: Iterable[Student]) -> dict[Student, str]:
+    """Give each student's page a name. Whoever came first keeps theirs."""
+    links, used = {}, Counter[str]()
+    for student in sorted(students, key=lambda s: min((e.number for e in s.entries), default=inf)):
+        stem = re.sub(r"[^\w-]+", "_", student.name)[:60].strip("_-") or "student"
         used[stem.casefold()] += 1
         count = used[stem.casefold()]
-        pages[name] = f"{stem}.html" if count == 1 else f"{stem}.{count}.html"
-        _page(folder / "feedback" / pages[name], "feedback", name=name, results=list(group))
-    return pages
+        links[student] = f"feedback/{stem}.html" if count == 1 else f"feedback/{stem}.{count}.html"
+    return links
 
 
-def _summary(results: list[Grade]) -> dict[str, Any]:
-    """What the class report says about one sheet."""
-    sheet, top = results[0].sheet, results[0].max_score or 0
-    scores = [result.score for result in results if result.score is not None]
+def _summary(homework: Homework, grades: list[Grade]) -> dict[str, Any]:
+    """What the class report says about one homework."""
+    scores = [grade.score for grade in grades if grade.score is not None]
     lines = defaultdict(list)
-    for result in results:
-        for line in result.lines:
-            if line.status != NEEDS_A_RUN:
+    for grade in grades:
+        for line in grade.lines:
+            if line.points is not None:
                 lines[line.name].append(line)
-    questions = [_question(q, lines[q.name]) for q in bank.questions(sheet) if lines[q.name]]
-    spread = Counter(round(score) for score in scores)
+    questions = [_question(q, lines[q.name]) for q in homework.questions if lines[q.name]]
+    width = ceil(homework.points / _MOST_BARS)
+    spread = Counter(int(score // width) * width for score in scores)
     return {
-        "number": sheet,
+        "homework": homework,
         "count": len(scores),
-        "median": f"{median(scores):g} of {top}" if scores else "",
-        "spread": [spread[score] for score in range(top + 1)],
+        "median": median(scores) if scores else None,
+        "spread": {low: spread[low] for low in range(0, int(homework.points) + 1, width)},
         "questions": sorted(questions, key=lambda found: found["right"] / found["marked"]),
     }
 
 
 def _question(question: Question, lines: list[Line]) -> dict[str, Any]:
-    """Count the wrong answers by mistake id, which is the same whatever a student's numbers."""
+    """Count the wrong answers by mistake id, which is the same whatever a student's numbers.
+
+    A slip of the keyboard or in the answer's form has no id, and is counted by our words for it.
+    """
     by_mistake = defaultdict(list)
     for line in lines:
         if line.status in ("wrong", "error"):
-            by_mistake[line.mistake].append(line)
-    known_first = sorted(by_mistake.items(), key=lambda pair: (not pair[0], -len(pair[1])))
+            by_mistake[line.mistake or line.feedback, not line.feedback and line.status].append(
+                line
+            )
+    misses = [_miss(found) for found in by_mistake.values()]
     return {
         "question": question,
         "is_choice": isinstance(question, Choice),
         "marked": len(lines),
-        "right": sum(line.status == "right" for line in lines),
-        "blank": sum(line.status == "unanswered" for line in lines),
-        "misses": [_miss(found) for _, found in known_first],
+        "right": sum(line.points == question.points for line in lines),
+        "blank": sum(line.status == "unanswered" and not line.by_hand for line in lines),
+        "misses": sorted(misses, key=lambda miss: (not miss.feedback, -miss.students)),
     }
 
 
 def _miss(lines: list[Line]) -> Miss:
     answers = Counter(line.answer for line in lines if line.answer)
-    shown = answers.most_common(_EXAMPLES if lines[0].mistake else 2 * _EXAMPLES)
-    return Miss(len(lines), lines[0].feedback, shown, len(answers) - len(shown))
+    shown = answers.most_common(_EXAMPLES if lines[0].feedback else 2 * _EXAMPLES)
+    return Miss(len(lines), lines[0].status, lines[0].feedback, shown, len(answers) - len(shown))

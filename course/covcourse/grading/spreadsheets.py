@@ -1,71 +1,88 @@
 """The spreadsheets that come out: grades, questions and files."""
 
-import csv
-import re
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 
-from .. import bank
-from .results import NEEDS_A_RUN, Grade
-from .students import Fate
+from .folder import KEPT
+from .grades import Grade
+from .ledger import NEEDS_A_RUN, Entry, Kind
+from .students import Student
+from .table import spreadsheet
 
-GRADES = ("student", "assignment", "status", "score", "max_score", "note")
+_GRADES = ("student", "assignment", "status", "score", "max_score", "note")
 _QUESTIONS = (
     *("student", "assignment", "question", "verdict", "score", "max_score"),
     *("mistake", "mistake_id", "answer"),
 )
+_FILES = ("file", "student", "fate", "reason", "number", "download", "assignment", "kept_as")
 
 
-def grade_row(result: Grade) -> dict[str, str]:
-    """Return a result's row of grades.csv."""
-    cells = [
-        result.student.name,
-        result.assignment,
-        result.status,
-        "" if result.score is None else f"{result.score:g}",
-        str(result.max_score or ""),
-        " ".join(note(result).split()),
-    ]
-    return dict(zip(GRADES, map(inert, cells), strict=True))
+def grades_csv(grades: Sequence[Grade]) -> bytes:
+    """Return grades.csv."""
+    rows = (
+        [g.student.name, g.homework.name, g.status, g.score, g.homework.points or None, note(g)]
+        for g in grades
+    )
+    return _file(_GRADES, rows)
 
 
-def note(result: Grade) -> str:
-    """Return all that the instructor is told about one result."""
-    pending = [f"No saved check for {', '.join(result.pending)}."] if result.pending else []
-    return " ".join([*pending, *result.notes, *map(str, result.remarks)])
+def questions_csv(grades: Sequence[Grade]) -> bytes:
+    """Return questions.csv."""
+    return _file(_QUESTIONS, (row for grade in grades for row in _question_rows(grade)))
 
 
-def write(
-    folder: Path, grades: list[dict[str, str]], results: Sequence[Grade], fates: Sequence[Fate]
-) -> None:
-    """Write the three spreadsheets. `grades` can have columns that the instructor added."""
-    headings = list(dict.fromkeys([*GRADES, *(heading for row in grades for heading in row)]))
-    _write(folder / "grades.csv", headings, grades)
-    _write(folder / "questions.csv", _QUESTIONS, _question_rows(results))
-    _write(folder / "files.csv", Fate._fields, (fate._asdict() for fate in sorted(fates)))
+def files_csv(
+    entries: Sequence[Entry], students: Sequence[Student], grades: Sequence[Grade]
+) -> bytes:
+    """Return files.csv, in which every file that the folder was given has its fate."""
+    whose = {entry: student.name for student in students for entry in student.entries}
+    fates = {entry: ("set aside", why) for grade in grades for entry, why in grade.aside.items()}
+    fates |= {e: ("set aside", "was given again") for grade in grades for e in grade.replaced}
+    fates |= {grade.entry: ("graded", "") for grade in grades if grade.entry}
+    rows = (
+        [entry.path, whose.get(entry), *(fates.get(entry) or _fate(entry)), entry.number]
+        + [entry.source, entry.homework, entry.kept_as and f"{KEPT}/{entry.kept_as}"]
+        for entry in entries
+        if entry.kind != Kind.NOTHING
+    )
+    return _file(_FILES, rows)
 
 
-def inert(text: str) -> str:
-    """Return text with an apostrophe wherever Excel would start a formula."""
-    if re.fullmatch(r"-[\d.]+(e[+-]\d+)?", text):
-        return text
-    # Where Excel splits at semicolons, a new cell can start in the middle of ours.
-    return re.sub(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])", r"\1'", text)
+def note(grade: Grade) -> str:
+    """Return all that the instructor is told about one grade."""
+    unchecked = grade.open(NEEDS_A_RUN)
+    pending = [f"No saved check for {', '.join(unchecked)}."] if unchecked else []
+    return " ".join([*pending, *grade.notes, *map(str, grade.remarks)])
 
 
-def _question_rows(results: Sequence[Grade]) -> Iterable[dict[str, str]]:
-    for result in results:
-        for line in result.lines:
-            points = "" if line.status == NEEDS_A_RUN else str(line.points)
-            cells = [result.student.name, result.assignment, line.name, line.status, points]
-            cells += [str(bank.question(line.name).points), line.feedback, line.mistake]
-            cells.append(line.answer)
-            yield dict(zip(_QUESTIONS, (" ".join(cell.split()) for cell in cells), strict=True))
+def _fate(entry: Entry) -> tuple[str, str]:
+    if entry.kind == Kind.CLUTTER:
+        return "clutter", ""
+    return ("withdrawn", "") if entry.withdrawn else ("set aside", "does not say whose it is")
 
 
-def _write(path: Path, headings: Sequence[str], rows: Iterable[Mapping[str, str]]) -> None:
-    """The byte-order mark makes Excel read accents."""
-    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        writer = csv.DictWriter(file, headings)
-        writer.writeheader()
-        writer.writerows({key: inert(cell) for key, cell in row.items()} for row in rows)
+def _question_rows(grade: Grade) -> Iterator[list[object]]:
+    points = {question.name: question.points for question in grade.homework.questions}
+    for line in grade.lines:
+        verdict = "by hand" if line.by_hand else line.status
+        where: list[object] = [grade.student.name, grade.homework.name, line.name]
+        yield [
+            *where,
+            verdict,
+            line.points,
+            points[line.name],
+            line.feedback,
+            line.mistake,
+            line.answer,
+        ]
+
+
+def _file(headings: Sequence[str], rows: Iterator[Sequence[object]]) -> bytes:
+    return spreadsheet(
+        headings, (dict(zip(headings, map(_cell, row), strict=True)) for row in rows)
+    )
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:g}"
+    return "" if value is None else " ".join(str(value).split())

@@ -1,128 +1,176 @@
-"""Gather the students of one or more downloads, each with their files and gradebook rows."""
+"""Who is who, across a term's downloads and gradebooks.
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+The downloads are gone through in the order in which they came, so a later one never changes
+a student's name in the results.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import NamedTuple
 
-from . import layouts
-from .files import File, listed
+from . import layouts, names
 from .gradebooks import Gradebook, Row
 from .layouts import Layout, Owner, Unmatched
-from .notices import Notice, Topic, some
+from .ledger import Entry
+from .table import printable
+
+Books = Mapping[str, Gradebook]
+"""The gradebook of each homework that has one."""
 
 
 @dataclass(eq=False)
 class Student:
-    """A student or a team. `name` is unique in the class; `unmatched` says why `rows` is empty."""
+    """A student or a team.
 
-    name: str
-    owner: Owner
-    files: list[File] = field(default_factory=list)
-    rows: list[Row] = field(default_factory=list)
-    unmatched: str = ""
-    late: bool = False
-    for_group: bool = False
+    Attributes
+    ----------
+    labels : list of str
+        How the downloads name them, made unique in the class. The first is their `name`.
+    full_name : str
+        How a gradebook names them, if one does.
+    ids : dict
+        Their id in each system that we know it in. Two ids in one system are two people.
+    rows, unmatched, for_group
+        By homework: their gradebook rows, or why they have none, and whether the row is one
+        member of a group whose others we cannot know.
+    """
 
+    labels: list[str] = field(default_factory=list)
+    full_name: str = ""
+    ids: dict[str, str] = field(default_factory=dict)
+    entries: list[Entry] = field(default_factory=list)
+    rows: dict[str, list[Row]] = field(default_factory=dict)
+    unmatched: dict[str, str] = field(default_factory=dict)
+    for_group: set[str] = field(default_factory=set)
 
-class Fate(NamedTuple):
-    """What became of one file: it was "graded", "set aside" or "clutter"."""
+    @property
+    def name(self) -> str:
+        """What the spreadsheets call them."""
+        return self.labels[0]
 
-    file: str
-    student: str
-    fate: str
-    reason: str = ""
-
-
-@dataclass
-class Class:
-    """The students, the files that are nobody's, and how the downloads were read."""
-
-    students: list[Student] = field(default_factory=list)
-    fates: list[Fate] = field(default_factory=list)
-    notices: list[Notice] = field(default_factory=list)
-
-
-@contextmanager
-def gathered(
-    sources: Sequence[Path], book: Gradebook | None = None, layout: str | None = None
-) -> Iterator[Class]:
-    """Yield the class, and keep its zips open meanwhile. `layout` is for the first download."""
-    found = Class()
-    with ExitStack() as stack:
-        for k, source in enumerate(sources):
-            files = stack.enter_context(listed(source))
-            _add(found, source, files, book, layout if k == 0 else None)
-        _tell_namesakes_apart(found.students)
-        found.students.sort(key=lambda student: (student.name.casefold(), student.name))
-        yield found
+    @property
+    def shown(self) -> str:
+        """What the pages call them."""
+        return self.full_name or self.name
 
 
-def _add(
-    found: Class, source: Path, everything: list[File], book: Gradebook | None, name: str | None
-) -> None:
-    files = [file for file in everything if not file.clutter]
-    if not any(file.open for file in files):
-        raise ValueError(f"There are no submitted files in {source}.")
-    zipped = source.is_file()
-    layout = (
-        layouts.named(name, files, book, zipped) if name else layouts.choose(files, book, zipped)
-    )
-    students = _students(layout, files, book)
-    if not students:
-        raise ValueError(f"No file in {source} is named as in {layout.about}.")
-    strays = [file.path for file in files if file.open and not layout.owner(file)]
-    found.fates += [Fate(path, "", "set aside", "does not say whose it is") for path in strays]
-    found.fates += [Fate(f.path, "", "clutter") for f in everything if f.clutter and f.open]
-    found.notices.append(Notice(Topic.LAYOUT, f"{layout.name}, for {source}: {layout.about}."))
-    if strays:
-        found.notices.append(Notice(Topic.SET_ASIDE, f"Named after nobody: {some(strays, 10)}."))
-    earlier = list(found.students)
-    for student in students:
-        if same := next((other for other in earlier if _is_same(student, other)), None):
-            same.files += [File((source.name, *file.parts), file.open) for file in student.files]
-            same.late |= student.late
-        else:
-            found.students.append(student)
+def gathered(entries: Iterable[Entry], books: Books) -> list[Student]:
+    """Return everybody who has handed something in or is in a gradebook, in order of name."""
+    downloads: dict[int, dict[Owner, list[Entry]]] = defaultdict(lambda: defaultdict(list))
+    for entry in entries:
+        if entry.owner:
+            downloads[entry.download][entry.owner].append(entry)
+    roster = _Roster()
+    for _, download in sorted(downloads.items()):
+        roster.add_download(download, books)
+    for homework, book in books.items():
+        roster.add_gradebook(homework, book)
+    return sorted(roster.students, key=lambda student: (student.name.casefold(), student.name))
 
 
-def _students(layout: Layout, files: list[File], book: Gradebook | None) -> list[Student]:
-    students: dict[Owner, Student] = {}
-    for file in files:
-        if owner := layout.owner(file):
-            student = students.setdefault(owner, Student(owner.name, owner))
-            student.late |= layout.is_late(file)
-            if file.open:
-                student.files.append(file)
-    if book:
-        for student in students.values():
-            _match(student, layout, book)
-    return list(students.values())
+class _Roster:
+    """The students so far, and the ways to find one again."""
+
+    def __init__(self) -> None:
+        self.students: list[Student] = []
+        self._by_owner: dict[Owner, Student] = {}
+        self._by_id: dict[tuple[str, str], set[Student]] = defaultdict(set)
+        self._by_name: dict[str, set[Student]] = defaultdict(set)
+        self._labels: dict[Owner, str] = {}
+        self._taken: Counter[str] = Counter()
+
+    def add_download(self, download: Mapping[Owner, list[Entry]], books: Books) -> None:
+        """Two names in one download are two people, even if they match one row."""
+        seen: set[Student] = set()
+        namesakes = Counter(owner.name for owner in download)
+        alike = Counter(names.sorted_key(owner.name) for owner in download)
+        for owner, entries in download.items():
+            layout = layouts.BY_NAME[entries[0].layout]
+            found = _matched(owner, entries, layout, books)
+            by_name = layout.goes_by_name and owner.named and not found.unmatched
+            key = names.sorted_key(owner.name) if by_name else ""
+            student = (
+                self._with_id(found.ids, seen)
+                or self._by_owner.get(owner)
+                or self._with_name(key if alike[key] == 1 else "", found.ids, seen)
+            )
+            found.labels = [self._label(owner, namesakes[owner.name] > 1)]
+            self._by_owner[owner] = student = self._join(student, found, key)
+            seen.add(student)
+
+    def add_gradebook(self, homework: str, book: Gradebook) -> None:
+        """Give each row a student, so that marks.csv can name one who handed nothing in."""
+        placed = {s for s in self.students if homework in s.rows or homework in s.unmatched}
+        taken = {row.id for s in placed if (row := _own_row(s, homework))}
+        for row in book.rows.values():
+            if row.id not in taken and book.is_student(row):
+                name, ids = printable(row.name), book.ids(row, homework)
+                found = Student(full_name=name, ids=ids, rows={homework: [row]})
+                key = names.sorted_key(name) if len(book.named(row.name)) == 1 else ""
+                student = self._with_id(ids, placed) or self._with_name(key, ids, placed)
+                if not student:
+                    found.labels = [self._label(Owner(name, row.id), has_namesake=not key)]
+                placed.add(self._join(student, found, key))
+
+    def _with_id(self, ids: Mapping[str, str], others: set[Student]) -> Student | None:
+        return _only(set().union(*(self._by_id[pair] for pair in ids.items())) - others, ids)
+
+    def _with_name(self, key: str, ids: Mapping[str, str], others: set[Student]) -> Student | None:
+        return _only(self._by_name[key] - others, ids) if key else None
+
+    def _label(self, owner: Owner, has_namesake: bool) -> str:
+        if owner not in self._labels:
+            label = owner.name
+            if owner.id and (has_namesake or self._taken[label]):
+                label += f" ({owner.id})"
+            self._taken[label] += 1
+            count = self._taken[label]
+            self._labels[owner] = label if count == 1 else f"{label} #{count}"
+        return self._labels[owner]
+
+    def _join(self, student: Student | None, found: Student, key: str) -> Student:
+        if student is None:
+            self.students.append(student := Student())
+        student.labels += found.labels
+        student.full_name = student.full_name or found.full_name
+        student.ids |= found.ids
+        student.entries += found.entries
+        student.rows |= found.rows
+        student.unmatched |= found.unmatched
+        student.for_group |= found.for_group
+        for pair in found.ids.items():
+            self._by_id[pair].add(student)
+        self._by_name[key].add(student)
+        return student
 
 
-def _match(student: Student, layout: Layout, book: Gradebook) -> None:
-    try:
-        student.rows = layout.rows(student.owner, book)
-        student.for_group = layout.stands_for_group(student.owner, student.rows[0])
-    except Unmatched as reason:
-        student.unmatched = str(reason)
+def _matched(owner: Owner, entries: list[Entry], layout: type[Layout], books: Books) -> Student:
+    """Return what one download, with the gradebooks, says about one of its names."""
+    found = Student(entries=entries)
+    for homework in dict.fromkeys(entry.homework for entry in entries):
+        found.ids |= layout.ids(owner, homework)
+        if book := books.get(homework):
+            try:
+                found.rows[homework] = layout.rows(owner, book)
+            except Unmatched as reason:
+                found.unmatched[homework] = str(reason)
+                continue
+            if layout.stands_for_group(owner, found.rows[homework], book):
+                found.for_group.add(homework)
+            elif row := _own_row(found, homework):
+                found.ids |= book.ids(row, homework)
+                found.full_name = printable(row.name)
+    return found
 
 
-def _is_same(student: Student, other: Student) -> bool:
-    """Whether two downloads mean one student: by the gradebook, or else by name and id."""
-    if student.rows or other.rows:
-        return student.rows == other.rows
-    return student.owner.named and student.owner == other.owner
+def _own_row(student: Student, homework: str) -> Row | None:
+    rows = student.rows.get(homework, [])
+    return rows[0] if len(rows) == 1 and homework not in student.for_group else None
 
 
-def _tell_namesakes_apart(students: list[Student]) -> None:
-    namesakes = Counter(student.name for student in students)
-    taken: Counter[str] = Counter()
-    for student in students:
-        if student.owner.id and namesakes[student.name] > 1:
-            student.name += f" ({student.owner.id})"
-        taken[student.name] += 1
-        if taken[student.name] > 1:
-            student.name += f" #{taken[student.name]}"
+def _only(students: set[Student], ids: Mapping[str, str]) -> Student | None:
+    """The one student who has no other id in any of these systems."""
+    fits = [
+        s for s in students if all(s.ids.get(system, id_) == id_ for system, id_ in ids.items())
+    ]
+    return fits[0] if len(fits) == 1 else None

@@ -1,37 +1,112 @@
-"""List every student and sheet that is missing, not graded or in doubt."""
+"""List every student and homework that is missing, not graded, changed or in doubt."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from .attempts import PUBLIC, Homework
-from .notices import Notice, Topic
-from .results import NEEDS_A_RUN, Grade
+from .grades import Grade
+from .homework import NONE, Homework, called
+from .layouts.canvas import CanvasAssignment
+from .ledger import NEEDS_A_RUN, Entry, Kind
+from .notices import Notice, Topic, some
+from .students import Books, Student
 
-
-def notices(results: Sequence[Grade], homework: Homework) -> Iterator[Notice]:
-    """Yield the summary's lines about the homework and the results."""
-    for sheet, names in homework.sheets.items():
-        if names != {PUBLIC}:
-            yield Notice(Topic.HOW, f"Sheet {sheet} is assignment {' or '.join(sorted(names))}.")
-    handed_in = defaultdict(set)
-    for result in results:
-        handed_in[result.student].add(result.sheet)
-        yield from _about(result)
-    for student, sheets in handed_in.items():
-        if missing := [sheet for sheet in homework.sheets if sheet not in sheets]:
-            yield Notice(Topic.NO_SUBMISSION, f"{student.name}, sheet {', '.join(missing)}.")
-        if student.late:
-            yield Notice(Topic.STATUS, f"{student.name} is late in Canvas. No points are taken.")
+_CANVAS_GROUPS = (
+    "Some files have another name than their row, as in a group assignment: {}. Each score is "
+    "in the row of the member whose id the file has. Canvas gives it to the other members on "
+    "import, unless the assignment assigns grades to each student individually."
+)
 
 
-def _about(result: Grade) -> Iterator[Notice]:
-    if result.status == NEEDS_A_RUN:
-        yield Notice(
-            Topic.NEEDS_A_RUN,
-            f"{result.label}: no saved check for {', '.join(result.pending)}. "
-            f"The rest earns {result.earned} of {result.max_score}.",
+def about_grades(grades: Sequence[Grade]) -> Iterator[Notice]:
+    """Yield what there is to say about each grade."""
+    for grade in grades:
+        for topic, text in _about(grade):
+            yield Notice(topic, f"{grade.label}: {text}", grade.homework.name)
+
+
+def _about(grade: Grade) -> Iterator[tuple[Topic, str]]:
+    if grade.status == NEEDS_A_RUN:
+        rest = f"The rest earns {grade.earned:g} of {grade.homework.points:g}."
+        yield Topic.NEEDS_A_RUN, f"no saved check for {', '.join(grade.open(NEEDS_A_RUN))}. {rest}"
+    elif grade.score is None:
+        yield Topic.NOT_GRADED, " ".join(grade.notes)
+    if grade.late:
+        yield Topic.STATUS, "late in Canvas. No points are taken."
+    yield from ((remark.topic, remark.text) for remark in grade.remarks)
+
+
+def set_aside(grades: Sequence[Grade], entries: Sequence[Entry]) -> Iterator[Notice]:
+    """Yield the files of these grades that do not count, and those that are nobody's."""
+    for grade in grades:
+        by_reason = defaultdict(list)
+        for entry, reason in grade.aside.items():
+            if entry.kind != Kind.NOTHING:
+                by_reason[reason].append(grade.file_name(entry))
+        for reason, files in by_reason.items():
+            subject = files[0] if len(files) == 1 else f"each of {some(files)}"
+            text = f"{grade.student.name}: {subject} {reason}."
+            yield Notice(Topic.SET_ASIDE, text, grade.homework.name)
+    live = [entry for entry in entries if entry.kind != Kind.CLUTTER and not entry.withdrawn]
+    if strays := [entry.path for entry in live if not entry.owner]:
+        yield Notice(Topic.SET_ASIDE, f"Named after nobody: {some(strays, 10)}.")
+
+
+def about_homework(
+    homework: Homework, students: Sequence[Student], grades: Sequence[Grade], books: Books
+) -> Iterator[Notice]:
+    """Say what a homework is, and who has not handed it in."""
+    name = homework.name
+    yield Notice(Topic.HOW, f"The homework {name} is {called(homework.assignments)}.", name)
+    own = [grade for grade in grades if grade.homework is homework]
+    downloads = {grade.entry.download for grade in own if grade.entry}
+    tried = {grade.student for grade in own} | {
+        grade.student
+        for grade in grades
+        if grade.homework is NONE and any(entry.download in downloads for entry in grade.aside)
+    }
+    if name not in books:
+        known = [student for student in students if student.entries and student not in tried]
+        absent = [student.name for student in known]
+    else:
+        covered = {row.id for student in tried for row in student.rows.get(name, [])}
+        rows = books[name].rows.values()
+        absent = [str(r) for r in rows if r.id not in covered and books[name].is_student(r)]
+    groups = [f"{g.student.name} in {g.student.rows[name][0]}" for g in own if _is_canvas_group(g)]
+    if not groups:
+        yield from (
+            Notice(Topic.NO_SUBMISSION, f"{who}, {homework.label}.", name) for who in absent
         )
-    elif result.score is None:
-        yield Notice(Topic.NOT_GRADED, f"{result.label}: {' '.join(result.notes)}")
-    for topic, text in result.remarks:
-        yield Notice(topic, f"{result.label}: {text}")
+        return
+    yield Notice(Topic.GRADEBOOK, _CANVAS_GROUPS.format("; ".join(groups)), name)
+    if absent:
+        text = f"No file has their id, so check that a group covers them: {'; '.join(absent)}."
+        yield Notice(Topic.LOOK, text, name)
+
+
+def _is_canvas_group(grade: Grade) -> bool:
+    """Canvas's export does not say who is in a group, so its other members look absent."""
+    is_canvas = grade.entry is not None and grade.entry.layout == CanvasAssignment.name
+    return is_canvas and grade.homework.name in grade.student.for_group
+
+
+def scores(grades: Sequence[Grade]) -> dict[str, dict[str, float]]:
+    """Return the scores by homework and student."""
+    found: dict[str, dict[str, float]] = defaultdict(dict)
+    for grade in grades:
+        if grade.score is not None:
+            found[grade.homework.name][grade.student.name] = grade.score
+    return found
+
+
+def changes(
+    before: Mapping[str, Mapping[str, float]], after: Mapping[str, Mapping[str, float]]
+) -> Iterator[Notice]:
+    """Yield each score that this run has changed, on any homework."""
+    for name, earlier in before.items():
+        for student, old in earlier.items():
+            new = after.get(name, {}).get(student)
+            if new is None:
+                text = f"{student}, {name}: {old:g} is gone. If you uploaded it, clear it there."
+                yield Notice(Topic.CHANGED, text)
+            elif new != old:
+                yield Notice(Topic.CHANGED, f"{student}, {name}: {old:g} is now {new:g}.")

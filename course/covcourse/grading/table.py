@@ -1,17 +1,21 @@
-"""A CSV file as a spreadsheet saved it, which can be written back in the same way."""
+"""CSV files: reading one as a spreadsheet saved it, and writing in the same way or in ours."""
 
 import csv
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from .names import key
 
 MAX_BYTES = 32 * 2**20
-NUMBER = re.compile(r"\d+([.,]\d+)?")
+NUMBER = re.compile(r"\d+([.,]\d+)?|[.,]\d+")
 _MOST_TITLE_ROWS = 10
+_NEGATIVE = re.compile(r"-[\d.]+(e[+-]\d+)?")
+# Where Excel splits at semicolons, a new cell can start in the middle of ours.
+_FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])")
 csv.field_size_limit(MAX_BYTES)  # Moodle puts a student's whole online text into one cell.
 
 Cells = list[str]
@@ -32,16 +36,24 @@ class CsvFile:
     newline: str
     mark: str
 
-    @property
+    @cached_property
     def keys(self) -> list[str]:
         """The headings, as they are compared."""
         return [key(cell) for cell in self.header]
 
-    def content(self) -> bytes:
-        """Return the file, with its own separator, line ends and encoding."""
+    def number(self, row: Cells) -> int:
+        """Return the number that a spreadsheet shows beside a row."""
+        return next(k for k, other in enumerate(self.rows, start=1) if other is row)
+
+    def text(self, rows: Iterable[Cells]) -> str:
+        """Return rows with this file's separator and line ends."""
         text = io.StringIO()
-        csv.writer(text, delimiter=self.separator, lineterminator=self.newline).writerows(self.rows)
-        return (self.mark + text.getvalue()).encode("utf-8", "surrogateescape")
+        csv.writer(text, delimiter=self.separator, lineterminator=self.newline).writerows(rows)
+        return text.getvalue()
+
+    def content(self, rows: Iterable[Cells]) -> bytes:
+        """Return a file of these rows, saved as this one was."""
+        return (self.mark + self.text(rows)).encode("utf-8", "surrogateescape")
 
 
 def read(path: Path, is_header: Callable[[list[str], Cells], bool]) -> CsvFile | None:
@@ -58,6 +70,19 @@ def read(path: Path, is_header: Callable[[list[str], Cells], bool]) -> CsvFile |
         if found := _split(rows, is_header):
             return CsvFile(rows, *found, separator, newline, mark)
     return None
+
+
+def spreadsheet(headings: Sequence[str], rows: Iterable[Mapping[str, str]]) -> bytes:
+    """Return a file of our own. The byte-order mark makes Excel read accents."""
+    writer = csv.writer(text := io.StringIO())
+    writer.writerow(map(inert, headings))
+    writer.writerows([inert(row.get(heading, "")) for heading in headings] for row in rows)
+    return text.getvalue().encode("utf-8-sig", "replace")
+
+
+def inert(text: str) -> str:
+    """Return text with an apostrophe wherever Excel would start a formula."""
+    return text if _NEGATIVE.fullmatch(text) else _FORMULA.sub(r"\1'", text)
 
 
 def value(number: str) -> float:

@@ -1,13 +1,13 @@
-"""The instructor's own Canvas or Moodle export, kept as it is apart from the grades."""
+"""The instructor's own Canvas or Moodle export."""
 
 from pathlib import Path
 
 from .. import table
-from .base import Gradebook, Row
+from .base import Column, Gradebook, Row
 from .canvas import CanvasExport
 from .moodle import MoodleWorksheet
 
-__all__ = ["CanvasExport", "Gradebook", "MoodleWorksheet", "Row", "read"]
+__all__ = ["CanvasExport", "Column", "Gradebook", "MoodleWorksheet", "Row", "read"]
 
 
 def read(path: Path) -> Gradebook:

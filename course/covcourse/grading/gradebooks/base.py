@@ -3,11 +3,12 @@
 import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from .. import names
+from ..homework import Homework
 from ..notices import Notice
 from ..table import Cells, CsvFile, printable, value
 
@@ -15,7 +16,7 @@ _IDENTITY = {"sis user id", "sis login id", "email address", "id number", "usern
 
 
 class Row(NamedTuple):
-    """One student's row. Changing its cells changes the file."""
+    """One student's row."""
 
     id: str
     name: str
@@ -34,12 +35,11 @@ class Column(NamedTuple):
 
 
 class Gradebook(ABC):
-    """An export. `rows` holds the students by id, and `targets` the column for each sheet."""
+    """An export. `rows` holds the students by id."""
 
     def __init__(self, table: CsvFile, id_column: int, id_pattern: str) -> None:
         self.table = table
         self.rows: dict[str, Row] = {}
-        self.targets: dict[str, Column] = {}
         for cells in table.body:
             written = cells[id_column].strip()
             if match := re.fullmatch(id_pattern, written):
@@ -54,26 +54,26 @@ class Gradebook(ABC):
     def columns(self) -> list[Column]:
         """Return the columns that take points."""
 
-    def plan(self, sheets: Sequence[str], choices: Sequence[str]) -> None:
-        """Choose a column for each sheet. A choice is "HEADING" or "01=HEADING"."""
-        chosen, offered = _chosen(sheets, choices), self.columns()
-        for sheet in sheets:
-            if sheet in chosen:
-                fits = [c for c in offered if names.key(chosen[sheet]) in titles(c.heading)]
-            else:
-                fits = [c for c in offered if self._is_for(c, sheet)]
-            if len(fits) != 1 or fits[0] in self.targets.values():
-                headings = ", ".join(repr(printable(column.heading)) for column in offered)
-                raise ValueError(
-                    f"I cannot tell which gradebook column is for sheet {sheet}. The columns that "
-                    f"take points are: {headings or 'none'}. Name one with "
-                    f'--column "{sheet}=HEADING", or grade one sheet with --sheet.'
-                )
-            self.targets[sheet] = fits[0]
+    @abstractmethod
+    def is_for(self, column: Column, homework: Homework) -> bool:
+        """Return whether a column is plainly that of a homework."""
 
-    def grade(self, share: float, points: int, column: Column) -> str:
-        """Return a share of the points as a cell, scaled to the column and in its decimal mark."""
-        text = f"{share * (value(column.out_of) or points):.2f}"
+    @abstractmethod
+    def ids(self, row: Row, homework: str) -> dict[str, str]:
+        """Return the ids by which a student can be found again, each under its system's name."""
+
+    def upload(self, column: Column, grades: Mapping[str, str]) -> bytes:
+        """Return a file that sets these grades, given by id, and has only what that needs."""
+        rows = [self.table.header, *self._rows_above_students()]
+        for id_, grade in grades.items():
+            rows.append(list(self.rows[id_].cells))
+            rows[-1][column.position] = grade
+        wanted = sorted({*self._needed_in_upload(column), column.position})
+        return self.table.content([cells[k] for k in wanted] for cells in rows)
+
+    def grade(self, score: float, points: float, column: Column) -> str:
+        """Return a score as a cell, scaled to the column and in its decimal mark."""
+        text = f"{score / points * (value(column.out_of) or points):.2f}"
         if "," in column.out_of or ("." not in column.out_of and self.table.separator == ";"):
             return text.replace(".", ",")
         return text
@@ -81,12 +81,13 @@ class Gradebook(ABC):
     def known_as(self, row: Row) -> list[str]:
         """Return the name, ids, login and address of a student."""
         cells = zip(self.table.keys, row.cells, strict=False)
-        found = [row.name, row.id, *(cell for key, cell in cells if key in _IDENTITY)]
+        found = [row.name, self._public_id(row), *(cell for key, cell in cells if key in _IDENTITY)]
         return [text for text in found if text.strip()]
 
     def named(self, name: str) -> list[Row]:
         """Return the rows with this full name, login, address or id."""
-        return self._by_name.get(names.sorted_key(name), [])
+        key = names.sorted_key(name)
+        return [] if names.is_sheet_number(key) else self._by_name.get(key, [])
 
     @cached_property
     def _by_name(self) -> dict[str, list[Row]]:
@@ -104,15 +105,23 @@ class Gradebook(ABC):
         """Return whether work is expected from this row."""
         return True
 
-    def remarks(self, handed_in: Sequence[Row]) -> Iterator[Notice]:
-        """Yield what the instructor should know before uploading grades for these rows."""
-        yield from ()
+    @abstractmethod
+    def remarks(
+        self, column: Column, handed_in: Sequence[Row], grades: Mapping[str, str]
+    ) -> Iterator[Notice]:
+        """Yield what the instructor should know before uploading these grades."""
 
     @abstractmethod
     def _name(self, cells: Cells) -> str: ...
 
     @abstractmethod
-    def _is_for(self, column: Column, sheet: str) -> bool: ...
+    def _public_id(self, row: Row) -> str: ...
+
+    @abstractmethod
+    def _needed_in_upload(self, column: Column) -> list[int]: ...
+
+    def _rows_above_students(self) -> list[Cells]:
+        return []
 
     def _add(self, row: Row) -> None:
         if self.rows.setdefault(row.id, row) is not row:
@@ -124,13 +133,7 @@ def titles(heading: str) -> tuple[str, str]:
     return names.key(heading), re.sub(r" ?\(\d+\)$", "", names.key(heading))
 
 
-def _chosen(sheets: Sequence[str], choices: Sequence[str]) -> dict[str, str]:
-    chosen = {}
-    for choice in choices:
-        if match := re.fullmatch(r"\s*(\d\d?)\s*=(.*)", choice):
-            chosen[match[1].zfill(2)] = match[2]
-        elif len(sheets) == 1:
-            chosen[sheets[0]] = choice
-        else:
-            raise ValueError(f'With several sheets, write --column "{sheets[0]}={choice}".')
-    return chosen
+def identity(heading: str) -> str:
+    """Return what stays of a heading when its column is renamed: Canvas's id, if it has one."""
+    found = re.search(r"\((\d+)\)$", heading.strip())
+    return found[1] if found else names.key(heading)

@@ -2,15 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 
 from .. import names
+from ..homework import Homework
 from ..notices import Notice, Topic
-from ..table import NUMBER, Cells, CsvFile, printable
+from ..table import NUMBER, Cells, CsvFile, printable, value
 from .base import Column, Gradebook, Row
 
 _IDENTIFIER = r"[^\d,;\t]+(\d+)"
 _UNUSUAL = re.compile(r"draft|late|overdue|reopened|no submission")
+_ADDRESS = re.compile(r"\S+@\S+")
+_TIME = re.compile(r"-|(?=.*\d{4}).{0,60}\d ?[:.h時时] ?\d\d.{0,20}")
+_STALE = (
+    "Moodle skips a student whose grade was changed after you downloaded the worksheet, as by an "
+    "earlier upload, and in most languages any who has a grade. To change grades, grade with a "
+    "new worksheet, and tick the import's box that allows updating records modified more recently."
+)
 
 
 class MoodleWorksheet(Gradebook):
@@ -35,16 +44,22 @@ class MoodleWorksheet(Gradebook):
             return False
         return len(list(filter(None, keys))) >= 4 and bool(re.fullmatch(_IDENTIFIER, identifier))
 
-    def plan(self, sheets: Sequence[str], choices: Sequence[str]) -> None:
-        """Choose the one column, for the one sheet."""
-        if len(sheets) > 1:
-            raise ValueError(
-                f"A Moodle worksheet holds one grade, but the class handed in sheets "
-                f"{', '.join(sheets)}. Choose one, as in --sheet {sheets[0]}."
-            )
-        super().plan(sheets, choices)
+    def is_for(self, column: Column, homework: Homework) -> bool:
+        """Return True: a worksheet is for one homework, and has one column."""
+        return True
+
+    def ids(self, row: Row, homework: str) -> dict[str, str]:
+        """Return the participant's number, which holds for one homework, and any address."""
+        cells = row.cells[: self._columns[0].position]
+        addresses = [names.key(cell) for cell in cells if _ADDRESS.fullmatch(cell.strip())]
+        return participant(row.id, homework) | dict(zip(["address"], addresses, strict=False))
 
     def columns(self) -> list[Column]:
+        """Return the column for the grade."""
+        return self._columns
+
+    @cached_property
+    def _columns(self) -> list[Column]:
         """In every language, the grade comes just before a maximum that all rows share."""
         keys, header = self.table.keys, self.table.header
         shared = {k: only for k in range(len(keys)) if (only := self._shared_number(k))}
@@ -79,16 +94,18 @@ class MoodleWorksheet(Gradebook):
                 return [row for row in self.rows.values() if row.cells[k] in spelt]
         return []
 
-    def remarks(self, handed_in: Sequence[Row]) -> Iterator[Notice]:
-        """Point out drafts, late work and locked grades."""
-        if self._english:
-            yield from self._english_remarks(handed_in)
-            return
-        yield Notice(
-            Topic.GRADEBOOK,
-            "Moodle skips a changed grade in a worksheet that is not in English, unless you tick "
-            "the import's box that allows updating records modified more recently.",
-        )
+    def remarks(
+        self, column: Column, handed_in: Sequence[Row], grades: Mapping[str, str]
+    ) -> Iterator[Notice]:
+        """Point out the rows that Moodle may skip, and drafts and late work."""
+        yield Notice(Topic.GRADEBOOK, _STALE)
+        if zeros := [str(self.rows[id_]) for id_, grade in grades.items() if not value(grade)]:
+            text = "Some versions of Moodle ignore an uploaded 0. Check these, or type them in"
+            yield Notice(Topic.GRADEBOOK, f"{text}: {'; '.join(zeros)}.")
+        yield from (self._english_remarks if self._english else self._unusual)(handed_in)
+
+    def _unusual(self, handed_in: Sequence[Row]) -> Iterator[Notice]:
+        """In a language that we cannot read, a status that differs from most may be a draft's."""
         grade = self.columns()[0].position
         for k in [*range(1, grade), *range(grade + 2, min(grade + 3, len(self.table.header)))]:
             counts = Counter(row.cells[k] for row in handed_in)
@@ -114,8 +131,26 @@ class MoodleWorksheet(Gradebook):
     def _name(self, cells: Cells) -> str:
         return cells[self._name_column]
 
-    def _is_for(self, column: Column, sheet: str) -> bool:
-        return True
+    def _public_id(self, row: Row) -> str:
+        """A participant's bare number is known to nobody, so it names nobody."""
+        return self.identifier(row)
+
+    def _needed_in_upload(self, column: Column) -> list[int]:
+        """Moodle refuses a file without "Last modified (grade)". Its cells are times, or "-"."""
+        if self._english:
+            times = [k for k, key in enumerate(self.table.keys) if key == "last modified (grade)"]
+        else:
+            later = range(column.position + 2, len(self.table.header))
+            rows = self.rows.values()
+            times = [k for k in later if all(_TIME.fullmatch(row.cells[k].strip()) for row in rows)]
+        if not times:
+            raise ValueError('The worksheet has lost "Last modified (grade)". Download it again.')
+        return [self._id_column, self._name_column, *times]
+
+
+def participant(number: str, homework: str) -> dict[str, str]:
+    """Return a participant's id. Moodle numbers them afresh for each assignment."""
+    return {f"moodle {homework}": number}
 
 
 def _name_column(table: CsvFile, id_column: int) -> int:

@@ -14,6 +14,7 @@ class Owner(NamedTuple):
     name: str
     id: str = ""
     named: bool = True  # False where the name is only a file's, such as "homework (2)".
+    bare: str = ""  # The name without a year or the like that everybody's has.
 
 
 class Unmatched(Exception):
@@ -25,21 +26,29 @@ class Layout(ABC):
 
     name: ClassVar[str]
     about: ClassVar[str]
+    goes_by_name: ClassVar[bool] = True  # Whether the same name next week is the same student.
 
     @abstractmethod
     def owner(self, file: File) -> Owner | None:
         """Return whose a file or folder is; None if its path does not say."""
 
+    @classmethod
     @abstractmethod
-    def rows(self, owner: Owner, book: Gradebook) -> list[Row]:
+    def rows(cls, owner: Owner, book: Gradebook) -> list[Row]:
         """Return the rows that get this owner's score, or raise `Unmatched`."""
 
     def is_late(self, file: File) -> bool:
         """Return whether the file's name marks it as late."""
         return False
 
-    def stands_for_group(self, owner: Owner, row: Row) -> bool:
-        """Return whether the row is one member of a group whose others we cannot know."""
+    @classmethod
+    def ids(cls, owner: Owner, homework: str) -> dict[str, str]:
+        """Return the ids that tell this owner from a namesake, even without a gradebook."""
+        return {}
+
+    @classmethod
+    def stands_for_group(cls, owner: Owner, rows: Sequence[Row], book: Gradebook) -> bool:
+        """Return whether the owner is a group, and not the student in the row."""
         return False
 
 

@@ -25,6 +25,7 @@ class CanvasAssignment(Layout):
 
     name = "canvas"
     about = "Canvas's download of an assignment, name_id_id_file"
+    goes_by_name = False
 
     def owner(self, file: File) -> Owner | None:
         """Return the name and id that the file's name starts with."""
@@ -36,20 +37,22 @@ class CanvasAssignment(Layout):
         match = _parsed(file)
         return bool(match and match["late"])
 
-    def rows(self, owner: Owner, book: Gradebook) -> list[Row]:
+    @classmethod
+    def rows(cls, owner: Owner, book: Gradebook) -> list[Row]:
         """Return the row with the file's id, unless the file has another student's name."""
         if owner.id.startswith("anon_"):
             raise Unmatched("an anonymous download does not say whose work it is")
         row = _row(owner.id, book)
-        if self.stands_for_group(owner, row):
+        if cls.stands_for_group(owner, [row], book):
             for other in book.rows.values():
                 if other is not row and _goes_by(other, owner.name, book):
                     raise Unmatched(f"the id is that of {row}, but the name is that of {other}")
         return [row]
 
-    def stands_for_group(self, owner: Owner, row: Row) -> bool:
+    @classmethod
+    def stands_for_group(cls, owner: Owner, rows: Sequence[Row], book: Gradebook) -> bool:
         """Return whether the file has some other name than its row, as a group's has."""
-        return not names.within(row.name, owner.name)
+        return not names.within(rows[0].name, owner.name)
 
 
 class CanvasQuiz(Layout):
@@ -57,6 +60,7 @@ class CanvasQuiz(Layout):
 
     name = "canvas-quiz"
     about = "Canvas's download of a quiz's files, nameid_question_id_id_file"
+    goes_by_name = False
 
     def owner(self, file: File) -> Owner | None:
         """Return the name, and the digits that it ends with."""
@@ -67,7 +71,8 @@ class CanvasQuiz(Layout):
         digits = match["who"].removeprefix(name)
         return Owner(name.strip("_") or digits, digits)
 
-    def rows(self, owner: Owner, book: Gradebook) -> list[Row]:
+    @classmethod
+    def rows(cls, owner: Owner, book: Gradebook) -> list[Row]:
         """Return the row whose name and id spell the file's, since a name can end in a digit."""
         spelt = _ascii(owner.id if owner.name == owner.id else owner.name + owner.id)
         fits = [row for row in book.rows.values() if _ascii(row.name + row.id) == spelt]

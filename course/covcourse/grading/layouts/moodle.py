@@ -7,6 +7,7 @@ from contextlib import suppress
 from .. import names
 from ..files import File
 from ..gradebooks import Gradebook, MoodleWorksheet, Row
+from ..gradebooks.moodle import participant
 from .base import Layout, Owner, Unmatched, unclear
 
 _PREFIX = re.compile(r"(?P<name>.+?)(_(?P<id>\d+))?_assignsubmission_\w")
@@ -27,7 +28,8 @@ class Moodle(Layout):
                 return Owner(f"{name} {id_}" if name == _BLIND else name, id_)
         return None
 
-    def rows(self, owner: Owner, book: Gradebook) -> list[Row]:
+    @classmethod
+    def rows(cls, owner: Owner, book: Gradebook) -> list[Row]:
         """Return the row with this id, if it has this name. A team's id is from another series."""
         worksheet = _worksheet(book)
         if not (row := worksheet.rows.get(owner.id)):
@@ -37,6 +39,11 @@ class Moodle(Layout):
             raise Unmatched(f"the number is that of {row}, but the name is not")
         return [row]
 
+    @classmethod
+    def ids(cls, owner: Owner, homework: str) -> dict[str, str]:
+        """Return the participant's number."""
+        return participant(owner.id, homework) if owner.id and homework else {}
+
 
 class MoodleGroups(Moodle):
     """The name and id are a team's, and the worksheet says who is in it."""
@@ -44,11 +51,22 @@ class MoodleGroups(Moodle):
     name = "moodle-groups"
     about = "Moodle's download of team submissions, Team_id_assignsubmission_file"
 
-    def rows(self, owner: Owner, book: Gradebook) -> list[Row]:
+    @classmethod
+    def rows(cls, owner: Owner, book: Gradebook) -> list[Row]:
         """Return the rows of the team's members."""
         if members := _worksheet(book).members(owner.name):
             return members
         raise Unmatched("no row has a group of that name")
+
+    @classmethod
+    def ids(cls, owner: Owner, homework: str) -> dict[str, str]:
+        """Return the team's number."""
+        return {"moodle team": owner.id}
+
+    @classmethod
+    def stands_for_group(cls, owner: Owner, rows: Sequence[Row], book: Gradebook) -> bool:
+        """Return True, even for a team of one."""
+        return True
 
 
 def choose(files: Sequence[File], book: Gradebook | None) -> Moodle:

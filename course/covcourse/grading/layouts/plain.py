@@ -1,6 +1,6 @@
 """Downloads that people put together: a folder for each student, or a file for each."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 
 from .. import names
 from ..files import File
@@ -27,19 +27,28 @@ class Files(Layout):
         """Return the person that the file is named after. Namesakes in two folders stay two."""
         if not file.open:
             return None
-        return _by_file_name(file, "" if self._one_folder else "/".join(file.parts[:-1]))
+        owner = _by_file_name(file, "" if self._one_folder else "/".join(file.parts[:-1]))
+        bare = " ".join(word for word in names.words(owner.name) if word not in self._labels)
+        return owner._replace(bare=bare) if self._labels else owner
 
-    def rows(self, owner: Owner, book: Gradebook) -> list[Row]:
+    @classmethod
+    def rows(cls, owner: Owner, book: Gradebook) -> list[Row]:
         """Return the only row with this name, login or id."""
         if not owner.named:
             raise Unmatched("the file's name does not say whose it is")
-        unlabelled = " ".join(w for w in names.words(owner.name) if w not in self._labels)
-        fits = book.named(owner.name) or book.named(unlabelled)
+        fits = book.named(owner.name) or book.named(owner.bare)
         if len(fits) > 1:
-            raise Unmatched(f"it could be {' or '.join(map(str, fits))}; use the ID as the name")
+            raise Unmatched(
+                f"it could be {' or '.join(map(str, fits))}; name it by the login or address"
+            )
         if not (fits := fits or book.members(owner.name)):
             raise Unmatched("no row has exactly that full name, login or ID")
         return fits
+
+    @classmethod
+    def stands_for_group(cls, owner: Owner, rows: Sequence[Row], book: Gradebook) -> bool:
+        """Return whether the name is a team's."""
+        return not (book.named(owner.name) or book.named(owner.bare))
 
 
 class Folders(Files):
@@ -58,6 +67,36 @@ class Folders(Files):
         if len(below) == 1 and file.open:
             return _by_file_name(file, "")
         return Owner(below[0]) if below else None
+
+
+class OneStudent(Folders):
+    """The folder or zip that was named, or that holds the notebook, is one student's."""
+
+    about = "one student's folder, named after them"
+
+    def __init__(self, name: str) -> None:
+        self._owner = Owner(names.composed(name))
+
+    def owner(self, file: File) -> Owner | None:
+        """Return that student."""
+        return self._owner
+
+
+def held_by(holder: str, files: Sequence[File], book: Gradebook | None, known: Set[str]) -> bool:
+    """Return whether the folder around the files has the name of a student that we know."""
+
+    def who(name: str) -> set[str]:
+        rows = book.named(name) if book else []
+        return {row.id for row in rows} or {names.sorted_key(name)} & known
+
+    if not names.person(holder) or not (student := who(holder)):
+        return False
+    for file in files:
+        for name in filter(None, [*file.parts[:-1], names.person(file.parts[-1])]):
+            if who(name) - student:
+                why = f"{file.path} is named after {name}, but it is in the folder {holder}."
+                raise unclear(why, [Files.name, Folders.name])
+    return True
 
 
 def choose(files: Sequence[File], book: Gradebook | None, zipped: bool) -> Layout:

@@ -1,0 +1,93 @@
+"""One homework of the term: which notebooks count as it, and where its scores go."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from .. import bank
+from ..questions import Question
+from . import names
+
+PUBLIC = "public"
+
+
+@dataclass(eq=False)
+class Homework:
+    """A homework, as the ledger stores it.
+
+    Attributes
+    ----------
+    name : str
+        What grades.csv and marks.csv call it.
+    sheet, assignments
+        The sheet, and the assignments on it that count. One of them may be `PUBLIC`.
+    count_missing : bool
+        Whether questions count although most of the class has lost their cells.
+    export, column
+        Our copy of its gradebook, and the heading of its column there.
+    uploaded : dict
+        For each column and row, every grade that an upload of ours has held.
+    fits : dict
+        What `copies` last worked out, which is slow.
+    """
+
+    name: str
+    sheet: str = ""
+    assignments: list[str] = field(default_factory=list)
+    count_missing: bool = False
+    export: str = ""
+    column: str = ""
+    uploaded: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    fits: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+
+    @property
+    def questions(self) -> list[Question]:
+        """The questions that were set. Their titles and points are those of every student's."""
+        return bank.questions(self.sheet) if self.sheet else []
+
+    @property
+    def points(self) -> int:
+        """The points on offer."""
+        return sum(question.points for question in self.questions)
+
+    @property
+    def is_first_on_its_sheet(self) -> bool:
+        """Whether the sheet's own name and number mean this homework."""
+        return self.sheet in bank.sheets() and self.name == bank.outline(self.sheet).stem
+
+    @property
+    def label(self) -> str:
+        """The homework, in a sentence."""
+        return f"sheet {self.sheet}" if self.is_first_on_its_sheet else self.name
+
+    @property
+    def title(self) -> str:
+        """The homework, as a heading."""
+        if not self.sheet:
+            return "Your file"
+        again = "" if self.is_first_on_its_sheet else f" ({called(self.assignments)})"
+        return f"Sheet {self.sheet} · {bank.outline(self.sheet).title}{again}"
+
+    def takes(self, sheet: str, assignment: str) -> bool:
+        """Return whether work with these questions and numbers counts."""
+        return sheet == self.sheet and assignment in self.assignments
+
+
+NONE = Homework("")
+"""Where a file is listed if nothing says which homework it was meant for."""
+
+
+def named(typed: str, homework: Iterable[Homework]) -> list[Homework]:
+    """Return the homework with this name or else, as a person may type it, this sheet or tag."""
+    homework, wanted = list(homework), names.key(typed)
+    exact = [h for h in homework if names.key(h.name) == wanted]
+    number = wanted.removeprefix("sheet ").zfill(2)
+    tags = [h for h in homework if wanted in map(names.key, h.assignments)]
+    return exact or [h for h in homework if h.sheet == number] or tags
+
+
+def called(assignments: Iterable[str]) -> str:
+    """Return "the public sheet" or "assignment 01-3f9a2c"."""
+    return " or ".join(
+        "the public sheet" if name == PUBLIC else f"assignment {name}"
+        for name in sorted(assignments)
+    )
