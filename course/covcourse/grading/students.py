@@ -9,7 +9,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from . import layouts, names
-from .gradebooks import Gradebook, Row
+from .gradebooks import CanvasExport, Gradebook, Row
+from .homework import NONE
 from .layouts import Layout, Owner, Unmatched
 from .ledger import Entry
 from .table import printable
@@ -60,9 +61,11 @@ def gathered(entries: Iterable[Entry], books: Books) -> list[Student]:
     for entry in entries:
         if entry.owner:
             downloads[entry.download][entry.owner].append(entry)
+    # Canvas's export also says whose a file is that is for no known homework.
+    canvas = {NONE.name: book for book in books.values() if isinstance(book, CanvasExport)}
     roster = _Roster()
     for _, download in sorted(downloads.items()):
-        roster.add_download(download, books)
+        roster.add_download(download, {**books, **canvas})
     for homework, book in books.items():
         roster.add_gradebook(homework, book)
     return sorted(roster.students, key=lambda student: (student.name.casefold(), student.name))
