@@ -40,7 +40,7 @@ def test_scores_notes_and_uploads_carry_over(stored):
     assert 107 not in outcome.entered("Week 1 (77)") and "already has EX" in outcome.said
     (cy,) = (row for row in outcome.rows("marks") if row["student"] == "pocy")
     assert (cy["note"], cy["seen"]) == ("On paper; may be a copy.", "yes")
-    assert "a copy" not in outcome.page("pocy") and "<pre>0.49</pre>" in outcome.page("ekbo")
+    assert "a copy" not in outcome.page("pocy") and "return R</pre>" in outcome.page("ekbo")
     assert [row["old score"] for row in outcome.rows("marks") if row["old score"]] == ["2"]
     assert (out / "earlier/2/grades.csv").read_bytes() == old
 

@@ -62,7 +62,8 @@ def gathered(entries: Iterable[Entry], books: Books) -> list[Student]:
         if entry.owner:
             downloads[entry.download][entry.owner].append(entry)
     # Canvas's export also says whose a file is that is for no known homework.
-    canvas = {NONE.name: book for book in books.values() if isinstance(book, CanvasExport)}
+    export = next((book for book in books.values() if isinstance(book, CanvasExport)), None)
+    canvas = {NONE.name: export} if export else {}
     roster = _Roster()
     for _, download in sorted(downloads.items()):
         roster.add_download(download, {**books, **canvas})
