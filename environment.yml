@@ -8,7 +8,6 @@ dependencies:
   - numpy
   - scipy
   - pandas
-  - formulaic
   - arviz-stats
   - matplotlib-base
   - pillow

@@ -1,5 +1,6 @@
 """Models as people write them for brms, and how our reading is compared with its own."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,11 +8,9 @@ import numpy as np
 import pandas as pd
 from designs import SLEEP
 from numpy.testing import assert_allclose
+from scipy import stats
 
 import covprior as cp
-from covprior.models.brms_text import read_priors
-from covprior.support.distributions import parameters
-from covprior.support.truncated import uncut
 
 FOLDER = Path(__file__).parent / "library" / "brms"
 
@@ -27,9 +26,8 @@ class Case(NamedTuple):
             return SLEEP
         return awkward() if self.data == "awkward" else pd.read_csv(FOLDER / f"{self.data}.csv")
 
-    def model(self, prior=None):
-        prior = self.prior if prior is None else prior
-        return cp.Model.from_brms(self.formula, self.frame(), family=self.family, prior=prior)
+    def model(self):
+        return cp.Model.from_brms(self.formula, self.frame(), family=self.family, prior=self.prior)
 
 
 def awkward():
@@ -44,6 +42,14 @@ def awkward():
             "c": np.array(["w1", "w-2", "W_3"])[k // 2 % 3],
             "flag": k % 7 < 3,
             "g": k // 6,
+            "h": k % 5,
+            "site": np.array(["north", "south"])[k // 24],
+            "dose": pd.Categorical.from_codes(k // 3 % 5, list("nlmhx"), ordered=True),
+            "rating": 1 + k * k % 7 % 5,
+            "rt": np.round(0.3 + np.exp(np.sin(k)) / 4, 3),
+            "count": k**3 % 11 * (k % 4 > 0),
+            "wide": np.round(np.exp(6 * np.sin(2 * k)), 4),
+            "ok": k % 3 % 2,
         }
     )
 
@@ -102,24 +108,142 @@ SAMPLED = {
         prior="""c(prior(double_exponential(0, 2)), prior(inv_gamma(3, 6), class = sd),
         prior(uniform(1, 8), class = sigma, lb = 1, ub = 8))""",
     ),
+    "ratings": Case(
+        "awkward",
+        "rating ~ x + dose + (x | g)",
+        "cumulative",
+        """c(prior(normal(0, 2), class = Intercept), prior(normal(0.5, 0.5)),
+        prior(exponential(2), class = sd))""",
+    ),
+    "probit ratings": Case(
+        "awkward",
+        "bf(rating ~ x + (1 | p | g)) + lf(disc ~ 0 + x + (1 | p | g))",
+        'cumulative("probit")',
+        """c(set_prior(paste0("normal(", c(-1, -0.3, 0.3, 1), ", 0.5)"), "Intercept", coef = 1:4),
+        prior(normal(0, 0.5)), prior(normal(0.3, 0.1), dpar = disc), prior(lkj(2), class = cor),
+        prior(normal(0, 0.5), class = sd), prior(normal(0, 0.2), class = sd, dpar = disc))""",
+    ),
+    "shifted": Case(
+        "awkward",
+        "bf(rt ~ a + (a | p | g), sigma ~ x + (1 | p | g) + (1 | h))",
+        "shifted_lognormal()",
+        """c(prior(normal(-1, 0.3), class = Intercept), prior(normal(0, 0.2)),
+        prior(normal(-1, 0.2), class = Intercept, dpar = sigma), prior(normal(0.5, 0.1), dpar = sigma),
+        prior(normal(0, 0.3), class = sd), prior(normal(0, 0.4), class = sd, dpar = sigma),
+        prior(normal(0.3, 0.2), class = ndt))""",
+    ),
+    "inflated": Case(
+        "awkward",
+        "bf(count ~ x + (1 | g), zi ~ a + (1 | g))",
+        "zero_inflated_poisson",
+        """c(prior(normal(1.5, 0.3), class = Intercept), prior(normal(0, 0.3)),
+        prior(normal(2, 0.5), dpar = zi), prior(normal(0, 0.5), class = sd),
+        prior(normal(0, 1), class = sd, dpar = zi))""",
+    ),
+    "inflated and spread": Case(
+        "awkward",
+        "bf(count ~ x + (1 | g), shape ~ 1 + (1 | h), center = FALSE)",
+        "zero_inflated_negbinomial",
+        """c(prior(normal(0.7, 0.2)), prior(beta(2, 6), class = zi),
+        prior(normal(0, 0.5), class = Intercept, dpar = shape),
+        prior(normal(0, 0.5), class = sd), prior(normal(0, 0.5), class = sd, dpar = shape))""",
+    ),
+    "probit": Case(
+        "awkward",
+        "ok ~ C(c, 'contr.sum') + poly(x, 2) + (1 | g)",
+        "bernoulli(link = probit)",
+        """c(prior(normal(1, 0.3), class = Intercept), prior(normal(0, 0.3)),
+        prior(normal(0, 0.3), class = sd))""",
+    ),
 }
 # brms only lays these out.
-LAID_OUT = {"plates": Case("penicillin", "diameter ~ (1 | plate) + (1 | sample)", "lognormal")} | {
-    formula: Case("awkward", formula)
-    for formula in [
-        "y ~ a * c + flag + (a * c | g)",
-        "y ~ c:a + (0 + c:a | g)",
-        "y ~ 0 + a + c + (c || g)",
-        "y ~ x:c + a - 1 + (x - 1 | g)",
-        "y ~ c:x + x + (1 | g:a)",
-        "y ~ (a + c + x)^2 - a:x + (1 | g)",
-        "y ~ x:a + a:c + (1 | g/a)",
-        "y ~ 0 + c + Intercept + a:flag + (1 | g)",
-        "y ~ a * c:x + c / flag + (1 | g)",
-        "log(y) ~ log(x + 1) + I(my.var * 1e5) + I(x/.50 - 1) + factor(my.var) + (scale(x) | g)",
-    ]
+WHOLE = [
+    "y ~ a * c + flag + (a * c | g)",
+    "y ~ c:a + (0 + c:a | g)",
+    "y ~ 0 + a + c + (c || g)",
+    "y ~ x:c + a - 1 + (x - 1 | g)",
+    "y ~ c:x + x + (1 | g:a)",
+    "y ~ (a + c + x)^2 - a:x + (1 | g)",
+    "y ~ x:a + a:c + (1 | g/a)",
+    "y ~ 0 + c + Intercept + a:flag + (1 | g)",
+    "y ~ a * c:x + c / flag + (1 | g)",
+    "log(y) ~ log(x + 1) + I(my.var * 1e5) + I(x/.50 - 1) + factor(my.var) + (scale(x) | g)",
+    "y ~ x + (0 + a) + (1 | g)",
+    "y ~ (a - 1) * c + (1 | g + h)",
+    "y ~ c:(1 + a) + offset(x) + offset(x) + (1 | gr(g))",
+    "y ~ 0 + I(flag) + (I(x > 2) | g)",
+    "y ~ a + -1 + (x | gr(g, cor = FALSE))",
+    "y ~ (1 + a) * c + I(x^3L) + a %in% flag + (1 | g)",
+    "y ~ 0 + intercept + c + (0 + Intercept + x | g)",
+    "y ~ dose + as.factor(h) + poly(x, 3) + poly(my.var, 2, raw = TRUE) + (dose | g)",
+    "y ~ C(c, 'contr.helmert') * ordered(h) + relevel(a, ref = 'High') + (C(c, 'contr.sum') | g)",
+    "y ~ scale(x, scale = FALSE) + sqrt(x) + I(c == 'w1') + as.numeric(flag) + (1 | g)",
+    "bf(y ~ x + (1 | p | g) + (0 + x | p | g), sigma ~ a + (a | gr(g, id = 'p')))",
+    "bf(wide ~ x + (1 | g), sigma ~ (1 | g)) + gaussian()",
+    "brmsformula(formula(y ~ x + (1 | g)), sigma = 2, family = lognormal)",
+]
+COVARIANCE = {
+    "y ~ s(x) + (1 + x | g)": "student",
+    "wide ~ x + (x | g)": "Gamma(link = 'log')",
+    "wide ~ a + (1 | g)": "Gamma",
+    "wide ~ a + (a | g)": "hurdle_lognormal()",
+    "wide ~ (1 | g)": "gaussian('log')",
+    "y | se(x) + weights(x) ~ 1 + (1 | g/h)": "gaussian",
+    "rating | thres(gr = site) ~ (0 + a | g)": "cumulative",
+    "rating ~ cs(x) + (cs(1) | g) + (x | h)": "acat",
+    "rating ~ mo(dose) + (mo(dose) + x | g)": "sratio('cloglog')",
+    "c ~ x + (x | p | g) + (1 | h)": "categorical",
+    "y ~ x + (x | gr(g, by = site)) + (1 | gr(h, dist = 'student'))": "gaussian",
+    "y ~ x + (x | mm(g, h))": "gaussian",
+    "bf(y ~ x + (0 + c | g), decomp = 'QR', cmc = FALSE)": "gaussian",
+    "bf(y ~ A * exp(beta * x), A + beta ~ 1 + (1 | p | g), sigma ~ (1 | p | g), nl = TRUE)": "gaussian",
+    "mvbind(y, my.var) ~ x + (1 | p | g)": "gaussian",
+    "bf(y ~ (1 | p | g), sigma ~ (1 | p | g)) + bf(log(rt) ~ (x | g)) + set_rescor(TRUE)": "student",
+    "mvbf(bf(y ~ (1 | q | g)), bf(count ~ (a | q | g), family = poisson), rescor = FALSE)": "gaussian",
+    "wide ~ x + (1 | p | g)": "mixture(lognormal, lognormal)",
+    "bf(rt | dec(ok) ~ a + (a | p | g), bs ~ (1 | p | g), bias = 0.5)": "wiener()",
 }
+LAID_OUT = {
+    "plates": Case("penicillin", "diameter ~ (1 | plate) + (1 | sample)", "lognormal"),
+    "paired": Case(
+        "awkward",
+        "y ~ x + (x | g) + (x | h)",
+        prior="""s <- 0.5
+        first <- set_prior("normal(0, 1.0/2)", "sd", coef = c("Intercept", "x"), group = c("g", "h"))
+        c(first, set_prior(sprintf("normal(0, %g)", 2 * s)), prior_(~lkj(3), class = ~cor))""",
+    ),
+    "bounds": Case(
+        "awkward",
+        "y ~ x + (1 | g) + (1 | h) + (1 | c)",
+        prior="""prior(normal(0, 9), class = sd, ub = 5) +
+        prior(normal(0, 7), class = sd, group = g, lb = 0) + prior(cauchy(0, 3), sd, group = h)""",
+    ),
+    "horseshoe": Case("awkward", "y ~ x + a + (x | g)", prior="prior(horseshoe(1))"),
+    "rescor": Case(
+        "awkward",
+        "mvbind(y, rt) ~ (1 | g)",
+        prior="""prior(lkj(3), class = rescor) + prior(exponential(2), class = sigma, resp = rt) +
+        prior(normal(0, 9), class = sd, resp = y)""",
+    ),
+}
+LAID_OUT |= {formula: Case("awkward", formula) for formula in WHOLE}
+LAID_OUT |= {formula: Case("awkward", formula, family) for formula, family in COVARIANCE.items()}
 CASES = SAMPLED | LAID_OUT
+# Stan's distributions in SciPy, written apart from the library's table.
+LAWS = {
+    "normal": stats.norm,
+    "student_t": stats.t,
+    "cauchy": stats.cauchy,
+    "logistic": stats.logistic,
+    "double_exponential": stats.laplace,
+    "beta": stats.beta,
+    "uniform": lambda low, high: stats.uniform(low, high - low),
+    "exponential": lambda rate: stats.expon(0, 1 / rate),
+    "gamma": lambda shape, rate: stats.gamma(shape, 0, 1 / rate),
+    "inv_gamma": lambda shape, scale: stats.invgamma(shape, 0, scale),
+    "lognormal": lambda mean, sd: stats.lognorm(sd, 0, np.exp(mean)),
+    "weibull": lambda shape, scale: stats.weibull_min(shape, 0, scale),
+}
 
 
 def probe(rows):
@@ -127,36 +251,52 @@ def probe(rows):
     return np.sin(np.arange(1, rows + 1))
 
 
-def assert_same_layout(name, brms):
-    model = CASES[name].model()
-    weights = probe(model.design.rows)
-    assert list(model.beta) == brms["X"]["names"]
-    assert_allclose(weights @ model.design.X.values, brms["X"]["probed"], rtol=1e-9, atol=1e-9)
-    terms = {(term["group"], *term["names"]): term for term in brms["terms"]}
-    assert set(terms) == {(term.group, *term.names) for term in model.terms}
-    for term in model.terms:
-        theirs = terms[term.group, *term.names]
-        assert_allclose(weights @ term.Z, theirs["probed"], rtol=1e-9, atol=1e-9)
-        assert_allclose(weights @ term.index, theirs["index"], rtol=1e-9)
+def assert_same_reading(model, brms):
+    """Compare names, matrices and priors with what `brms_reference.layouts` found."""
+    weights = probe(len(model.terms[0].index))
+    ours = {(term.group, *term.names): term for term in model.terms}
+    assert set(ours) == {(term["group"], *term["names"]) for term in brms["terms"]}
+    for theirs in brms["terms"]:
+        term = ours[theirs["group"], *theirs["names"]]
         assert theirs["correlated"] == term.correlated
+        if not model.left_out:
+            assert_allclose(weights @ term.Z, theirs["probed"], rtol=1e-9, atol=1e-9)
+            assert_allclose(weights @ term.index, theirs["index"], rtol=1e-9)
+    if not model.left_out:
+        assert set(model.design.predictors) == set(brms["X"])
+        for name, predictor in model.design.predictors.items():
+            theirs = brms["X"][name]
+            assert [column.name for column in predictor.columns] == theirs["names"]
+            assert_allclose(weights @ predictor.X, theirs["probed"], rtol=1e-9, atol=1e-9)
+            assert_allclose(weights @ predictor.offset.values, theirs["offset"], atol=1e-9)
+    free = {}
+    for one in model.unknowns:
+        if one.kind == "cor":
+            free[next(iter(model.terms[one.term].correlation_names()))] = one.prior
+        elif one.name not in (model.design.fixed if model.design else ()):
+            free[one.sampled_name] = one.prior
+    assert model.left_out or set(free) == set(brms["priors"])
+    for name, prior in free.items():
+        assert_same_prior(prior, *brms["priors"][name], name)
 
 
-def assert_same_defaults(name, brms):
-    model = CASES[name].model(prior="")
-    ours = {"sd": model.terms[0].prior.scales[0], "sigma": model.sigma, "shape": model.shape}
-    if model.centred:
-        ours["Intercept"] = model.beta["Intercept"]
-    assert len(model.flat) == len(model.beta) - model.centred
-    found = {kind: prior for kind, prior in ours.items() if prior is not None}
-    assert set(found) == set(brms["defaults"]) - {"cor"}
-    for kind, prior in found.items():
-        (theirs,) = read_priors(f"prior({brms['defaults'][kind]})")
-        given = parameters(uncut(prior))
-        assert_allclose(list(given.values()), list(parameters(theirs.law).values()), rtol=1e-12)
-        assert prior.dist.name.removeprefix("half_") == theirs.law.dist.name
-    for term in model.terms:
-        if term.correlated and len(term.names) > 1:
-            assert brms["defaults"]["cor"] == f"lkj({term.prior.corr.eta:g})"
+def assert_same_prior(ours, code, low, high, name):
+    """`code`, `low` and `high` are from the Stan program that brms wrote."""
+    if not code:
+        assert repr(ours) == "flat", name
+        return
+    function, arguments = re.fullmatch(r"(\w+)\((.*)\)", code).groups()
+    values = eval(f"[{arguments}]", {"log": np.log})
+    if function == "constant":
+        assert ours == values[0], name
+    elif function == "lkj_corr_cholesky":
+        assert ours.eta == values[0], name
+    else:
+        law, levels = LAWS[function](*values), np.array([0.1, 0.5, 0.9])
+        first, last = law.cdf([float(low or "-inf"), float(high or "inf")])
+        assert_allclose(
+            ours.ppf(levels), law.ppf(first + levels * (last - first)), 1e-9, 1e-12, err_msg=name
+        )
 
 
 def features(linear, y):
@@ -170,15 +310,14 @@ def our_draws(model, n=20_000):
     """Our draws, under the names that brms gives its own."""
     sim = cp.prior_predictive(model, n=n, rng=0)
     found = features(sim.linear, sim.y)
-    for name, values in zip(model.beta, sim.beta.T, strict=True):
-        found[name if model.centred and name == "Intercept" else f"b_{name}"] = values
+    for one, values in zip(model.of_kind("b"), sim.beta.T, strict=True):
+        found[one.sampled_name] = values
+    for one in model.of_kind("threshold"):
+        found[one.sampled_name] = sim.parameters["thresholds"][:, one.place]
     for term, draws, _ in sim.terms:
-        for k, name in enumerate(term.names):
-            found[f"sd_{term.group}__{name}"] = draws.tau[:, k]
-        for i, j in draws.pairs.values() if term.correlated else ():
-            found[f"cor_{term.group}__{term.names[i]}__{term.names[j]}"] = draws.corr[:, i, j]
-    if sim.dispersion is not None:
-        found[model.outcome_law.dispersion] = sim.dispersion
+        found |= {term.scale_name(k): tau for k, tau in enumerate(draws.tau.T)}
+        found |= {name: draws.corr[:, i, j] for name, (i, j) in term.correlation_names().items()}
+    found |= {name: sim.parameters[name] for name in model.parameters}
     return found
 
 

@@ -10,6 +10,7 @@ from designs import SLEEP
 from scipy import stats
 
 import covprior as cp
+from covprior.support.distributions import known_value
 
 CATCH_UP = cp.PairwisePrior(dim=2, pairs={(0, 1): cp.correlation_between(-0.9, -0.5, prob=0.8)})
 BELIEFS = cp.PairwisePrior(
@@ -70,6 +71,28 @@ MODELS = {
         effects={"patient": stats.truncnorm(-1, float("inf"), 0.3, 0.3)},
         shape=stats.gamma(4, scale=0.5),
     ),
+    "bernoulli_probit": from_case("probit"),
+    "binomial_probit": written(
+        "hits | trials(h + 2) ~ x + (1 | g)",
+        PLANNED,
+        family='binomial("probit")',
+        beta={"Intercept": stats.norm(1.5, 0.2), "x": -0.2},
+        effects={"g": cp.half_normal(0.3)},
+    ),
+    "cumulative": from_case("ratings"),
+    "cumulative_probit": written(
+        "bf(stars ~ a + (1 | p | g), disc ~ 0 + x + (1 | p | g))",
+        PLANNED,
+        family='cumulative("probit")',
+        beta={"aHigh": stats.norm(1, 0.3), "disc_x": 0.4},
+        effects={
+            "g": cp.JointPrior([cp.half_normal(1), cp.half_normal(0.2)], cp.LKJ(dim=2, eta=2))
+        },
+        thresholds=[stats.norm(-1, 0.1), stats.norm(0, 0.1), stats.norm(1, 0.1)],
+    ),
+    "shifted_lognormal": from_case("shifted"),
+    "zero_inflated_poisson": from_case("inflated"),
+    "zero_inflated_negbinomial": from_case("inflated and spread"),
 }
 
 PROGRAMS = FOLDER.parent / "programs"
@@ -86,9 +109,17 @@ def program(model, target):
     return namespace
 
 
-def assert_same_outcomes(name, linear, y):
-    theirs = features(np.asarray(linear, float), np.asarray(y, float))
-    assert_same_draws(our_draws(MODELS[name][0]), {k: summarise(v) for k, v in theirs.items()})
+def assert_same_prior(name, draws, spell=str):
+    """Compare a program's outcomes, and its parameters under brms's names, with our simulation."""
+    model = MODELS[name][0]
+    ours = our_draws(model)
+    theirs = features(np.asarray(draws["mu"], float), np.asarray(draws["y"], float))
+    known = {one.sampled_name for one in model.unknowns if known_value(one.prior) is not None}
+    for key in ours.keys() - theirs.keys() - known:
+        vector, _, place = key.partition("[")
+        values = np.asarray(draws[spell(vector)], float)
+        theirs[key] = values[:, int(place[:-1]) - 1] if place else values
+    assert_same_draws(ours, {key: summarise(values) for key, values in theirs.items()})
 
 
 if __name__ == "__main__":

@@ -12,7 +12,6 @@ from .inference.smc import SamplingError
 from .matrices.covariance import covariance, decompose, recentre
 from .matrices.validity import CorrelationCheck, check_correlation, correlation_bounds
 from .models.datasets import sleepstudy
-from .models.model import Model
 from .models.predictive import Predictive, prior_predictive
 from .models.terms import Term
 from .priors.alternatives import Decov, HuangWand, InverseWishart
@@ -23,6 +22,7 @@ from .priors.lkj import LKJ
 from .priors.pairwise import PairwisePrior
 from .priors.scales import discrete, exponential, half_cauchy, half_normal, half_t
 from .priors.uncorrelated import Uncorrelated
+from .reading.model import Model
 from .support.arguments import Array
 from .support.table import Table
 

@@ -2,7 +2,7 @@
 
 import jax
 import pytest
-from export_cases import MODELS, assert_same_outcomes, program
+from export_cases import MODELS, assert_same_prior, program
 from numpyro.infer import Predictive
 
 
@@ -10,6 +10,6 @@ from numpyro.infer import Predictive
 def test_prior_outcomes(name):
     model, frame = MODELS[name]
     code = program(model, "numpyro")
-    data = code["prepare"](frame) | {"y": None}
+    data = code["prepare"](frame, outcomes=False)
     draws = Predictive(code["model"], num_samples=8000)(jax.random.key(0), data)
-    assert_same_outcomes(name, draws["mu"], draws["y"])
+    assert_same_prior(name, draws)

@@ -149,8 +149,8 @@ def test_nothing_is_reported_from_numbers_that_were_not_given():
     complete = {"beta": [1, 1], "sigma": 1}
     assert "largest in one data set" not in cp.audit(PRIOR, Z, **complete).tables["Outcomes"]
     assert "largest in one data set" in cp.audit(PRIOR, Z, X, **complete).tables["Outcomes"]
-    with pytest.raises(ValueError, match="a fixed part of 0 and a sigma of 1"):
-        cp.prior_predictive(PRIOR, Z, X).summary()
+    with pytest.raises(ValueError, match="give the fixed part .* give sigma"):
+        cp.prior_predictive(PRIOR, Z, X)
 
 
 def test_a_flat_prior_leaves_the_checks_of_the_covariance():

@@ -5,11 +5,11 @@ import json
 import pytest
 from brms_cases import (
     CASES,
+    COVARIANCE,
     FOLDER,
     SAMPLED,
-    assert_same_defaults,
     assert_same_draws,
-    assert_same_layout,
+    assert_same_reading,
     our_draws,
 )
 
@@ -17,9 +17,10 @@ BRMS = json.loads((FOLDER / "results.json").read_text())
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_names_matrices_and_defaults(name):
-    assert_same_layout(name, BRMS[name])
-    assert_same_defaults(name, BRMS[name])
+def test_names_matrices_and_priors(name):
+    model = CASES[name].model()
+    assert bool(model.left_out) == (name in (*COVARIANCE, "horseshoe", "rescor"))
+    assert_same_reading(model, BRMS[name])
 
 
 @pytest.mark.parametrize("name", SAMPLED)

@@ -7,8 +7,10 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from brms_cases import CASES
+from brms_cases import CASES, SAMPLED
+from brms_cases import WHOLE as WHOLE_FORMULAS
 from export_cases import MODELS, reviewed
+from later_data import LATER, PLAN, planned
 from numpy.testing import assert_allclose
 from scipy import stats
 
@@ -29,8 +31,8 @@ def test_whole_programs_are_the_reviewed_ones(name, target):
 @pytest.mark.parametrize(
     "target, lines",
     [
-        ("stan", ["exponential(0.25)", "gamma(3.0, 2.0)", "lkj_corr_cholesky(2.0)"]),
-        ("brms", ['"exponential(0.25)", class = "sd", coef = "Intercept"', '"lkj(2.0)"']),
+        ("stan", ["exponential(0.25)", "gamma(3, 2)", "lkj_corr_cholesky(2)"]),
+        ("brms", ['"exponential(0.25)", class = "sd", coef = "Intercept"', '"lkj(2)"']),
         ("pymc", ["lam=0.25", "alpha=3.0, beta=2.0", "eta=2.0"]),
         ("numpyro", ["rate=0.25", "Gamma(3.0, rate=2.0)", "concentration=2.0"]),
     ],
@@ -83,26 +85,26 @@ def test_other_refusals():
     [
         (
             stats.lognorm(0.5, scale=np.e**2),
-            "lognormal(2.0, 0.5)",
+            "lognormal(2, 0.5)",
             "mu=2.0, sigma=0.5",
             "LogNormal(2.0, 0.5)",
         ),
         (
             stats.invgamma(3, scale=4),
-            "inv_gamma(3.0, 4.0)",
+            "inv_gamma(3, 4)",
             "alpha=3.0, beta=4.0",
             "InverseGamma(3.0, 4.0)",
         ),
         (
             stats.weibull_min(3, scale=4),
-            "weibull(3.0, 4.0)",
+            "weibull(3, 4)",
             "alpha=3.0, beta=4.0",
             "Weibull(4.0, 3.0)",
         ),
         (stats.uniform(1, 4), "<lower=1, upper=5>", "lower=1.0, upper=5.0", "Uniform(1.0, 5.0)"),
         (
             stats.truncnorm(-1, np.inf, 2, 2),
-            "normal(2.0, 2.0)",
+            "normal(2, 2)",
             "sigma=2.0), lower=0.0",
             "2.0), low=0.0",
         ),
@@ -122,29 +124,81 @@ def test_brms_code_holds_no_placeholder():
     assert code.count('class = "sd", group = "id"') == 1 and "coef" not in code
 
 
-@pytest.mark.parametrize("name", [*CASES, *list(MODELS)[1:]])
-def test_brms_code_reads_back_as_the_same_model(name):
-    model, frame = MODELS[name] if name in MODELS else (CASES[name].model(), CASES[name].frame())
-    code = cp.export(model, "brms")
-    formula = re.search(r"bf\((.*), family", code)[1]
-    prior = re.search(r"priors <- .*?\n\)", code, re.S)[0]
-    again = cp.Model.from_brms(formula, frame, family=model.family, prior=prior)
-    assert again.centred == model.centred
-    assert again.priors().to_frame().prior.equals(model.priors().to_frame().prior)
+WHOLE = {
+    name: (CASES[name].model, CASES[name].frame) for name in [*SAMPLED, *WHOLE_FORMULAS, "bounds"]
+}
 
 
-@pytest.mark.parametrize("name", [*CASES, *MODELS])
-def test_the_code_that_reads_the_data(name):
-    model, frame = MODELS[name] if name in MODELS else (CASES[name].model(), CASES[name].frame())
-    tree = ast.parse(cp.export(model, "numpyro"))
+def case(name):
+    return MODELS[name] if name in MODELS else tuple(part() for part in WHOLE[name])
+
+
+def prepare_of(model):
+    """The exported function that reads the data, which needs no sampler."""
+    tree = ast.parse(cp.export(model, "pymc"))
     tree.body = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
     exec(ast.unparse(tree), code := {"np": np, "pd": pd})
-    data, stan = code["prepare"](frame), json.loads(json.dumps(cp.export(model, "stan").data))
-    assert_allclose(data["X"], model.X, atol=1e-9)
-    assert_allclose(data["offset"], stan.pop("known", 0))
+    return code["prepare"]
+
+
+@pytest.mark.parametrize("name", [*WHOLE, *list(MODELS)[1:]])
+def test_brms_code_reads_back_as_the_same_model(name):
+    model, frame = case(name)
+    code = cp.export(model, "brms")
+    formula = re.search(r"formula <- .*", code)[0]
+    prior = re.search(r"priors <- .*?\n\)", code, re.S)[0]
+    again = cp.Model.from_brms(formula, frame, prior=prior)
+    assert again.centred == model.centred
+    assert [one.name for one in again.unknowns] == [one.name for one in model.unknowns]
+    for read, written in zip(again.unknowns, model.unknowns, strict=True):
+        if hasattr(written.prior, "ppf"):
+            assert_allclose(read.prior.ppf([0.1, 0.7]), written.prior.ppf([0.1, 0.7]), rtol=2e-5)
+        else:
+            assert repr(read.prior) == repr(written.prior)
+
+
+@pytest.mark.parametrize("name", [*WHOLE, *MODELS])
+def test_the_code_that_reads_the_data(name):
+    model, frame = case(name)
+    data, stan = prepare_of(model)(frame), json.loads(json.dumps(cp.export(model, "stan").data))
+    for parameter, predictor in model.design.predictors.items():
+        s = "" if parameter == "mu" else f"_{parameter}"
+        assert_allclose(data[f"X{s}"], predictor.centred_X, atol=1e-9)
+        assert_allclose(stan.pop(f"X{s}"), predictor.X)
+        assert_allclose(data[f"offset{s}"], stan.pop(f"known{s}", 0))
     assert_allclose([] if data["y"] is None else data["y"], stan.pop("y"))
-    for key in stan.keys() - {"N", "N_y", "X"}:
+    for key in stan.keys() - {"N", "N_y"}:
         assert_allclose(data[key] + key.startswith("group_"), stan[key], atol=1e-12)
+
+
+@pytest.mark.parametrize("name", LATER)
+def test_later_data_that_mean_something_else_are_refused(name):
+    model, later, cause = LATER[name]
+    with pytest.raises(ValueError, match=cause):
+        prepare_of(model)(later)
+
+
+def test_later_data_in_another_order_mean_the_same(capsys):
+    dated = PLAN.assign(day=pd.to_datetime(["2024-01-02", "2024-01-01"] * 4))
+    model = planned("acc ~ cond + factor(day) + (1 | id)", dated, "bernoulli", centred=False)
+    for later in (dated[::-1], dated[::-1].astype({"day": str, "cond": "category"})):
+        data = prepare_of(model)(later)
+        assert_allclose(data["X"], model.design.predictors["mu"].X[::-1])
+        assert data["X"][:, 2].tolist() == [0, 1] * 4 and data["y"].tolist() == [1, 0] * 4
+    assert prepare_of(model)(dated.drop(columns="acc"), outcomes=False)["y"] is None
+    unrun = planned("later ~ cond + (1 | id)", PLAN, "poisson")
+    assert prepare_of(unrun)(PLAN)["y"] is None and "is the prior" in capsys.readouterr().out
+
+
+def test_numbers_are_the_ones_that_were_given():
+    scales = [cp.scale_between(15, 60, prob=0.9), cp.half_normal(1234.5678)]
+    code = cp.export(cp.JointPrior(scales, CORR), "stan")
+    assert "lognormal(3.4012, 0.421404)" in code and "normal(0, 1234.5678)" in code
+
+
+def test_an_uncorrelated_term_tells_brms_users_of_the_double_bar():
+    alone = cp.JointPrior(SCALES[:1] * 2, cp.Uncorrelated(dim=2))
+    assert "||" in cp.export(alone, "brms", group="id")
 
 
 @pytest.mark.parametrize("target", ["stan", "pymc", "numpyro"])

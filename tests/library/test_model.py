@@ -3,6 +3,8 @@ import io
 import pickle
 import subprocess
 import sys
+from datetime import date
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -37,9 +39,7 @@ def draws(one):
 
 
 def test_importing_the_library_loads_no_data_frames():
-    check = (
-        "import sys, covprior; assert not {'pandas', 'formulaic', 'matplotlib'} & set(sys.modules)"
-    )
+    check = "import sys, covprior; assert not {'pandas', 'arviz_stats', 'matplotlib'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True)
 
 
@@ -133,31 +133,36 @@ def test_the_most_specific_prior_wins_and_defaults_are_shown():
     assert_allclose(slope.cdf(0.5), (0.5 - special.ndtr(-0.25)) / special.ndtr(0.25))
     sources = one.priors().to_frame()["source"]
     assert list(sources[sources == "given"].index) == [
-        "tau[Intercept | subject]",
-        "tau[days | subject]",
+        "sd_subject__Intercept",
+        "sd_subject__days",
     ]
     with pytest.raises(ValueError, match="days is flat"):
         cp.prior_predictive(one)
 
 
-def test_methods_holds_every_number():
+def test_methods_reads_like_a_paper():
     text = brms("prior(normal(10, 2.34567)) + prior(lkj(2), class = cor)").methods()
-    assert text.startswith("We used a Gaussian mixed model")
-    for part in (
-        FORMULA,
-        "days ran from 0 to 9",
-        "Intercept, Student t(3, 288.7, 59.3); days, normal(10, 2.34567)",
-        "at their means",
-        "Intercept, half-t(3, 59.3); days, half-t(3, 59.3)",
-        "2 × 2 correlation matrix had an LKJ prior with shape 2",
-        "probability 0.69",
-        "independent",
-        "defaults of brms",
-    ):
-        assert part in text
+    (paragraph,) = text.paragraphs
+    assert paragraph.startswith("We used a Gaussian mixed model") and len(paragraph.split()) < 100
+    for part in (FORMULA, "days ran from 0 to 9", "probability 0.69", "default of brms"):
+        assert part in paragraph
+    assert text.table.rows == {
+        "Intercept, at the predictors' means": ["Student t(3, 288.7, 59.3)*", "149 to 428"],
+        "Effect of days": ["normal(10, 2.34567)", "6.14 to 13.9"],
+        "SD of Intercept by subject": ["half-t(3, 59.3)*", "4.04 to 189"],
+        "SD of days by subject": ["half-t(3, 59.3)*", "4.04 to 189"],
+        "Correlations by subject": ["LKJ(2), 2 × 2", "-0.729 to 0.729"],
+        "Residual SD": ["half-t(3, 59.3)*", "4.04 to 189"],
+    }
     belief = cp.PairwisePrior(dim=2, pairs={(0, 1): cp.correlation_between(0.2, 0.7, prob=0.9)})
     text = model(effects={"subject": cp.JointPrior(SCALES, belief, scale_dependence=0.3)}).methods()
-    assert "at zero" in text and "Intercept with days" in text and "correlation 0.3" in text
+    assert "predictors of 0" in text and "Intercept with days" in text and "correlation 0.3" in text
+    assert "median=34.6, log-SD=0.334" in model(sigma=cp.scale_between(20, 60, prob=0.9)).methods()
+
+
+def test_methods_keeps_names_as_text():
+    odd = SLEEP.rename(columns={"days": "<i>"})
+    assert "<i>" not in brms("", "reaction ~ `<i>` + (1 | subject)", odd).methods()._repr_html_()
 
 
 def with_value(column, value, row=7):
@@ -186,13 +191,18 @@ def with_value(column, value, row=7):
         ({"data": dict(SLEEP, days=np.ma.masked_equal(SLEEP.days, 3))}, "missing .* row 3"),
         ({"data": "sleep.csv"}, "read_csv"),
         ({"formula": "reaction ~ day + (1 | subject)"}, "no column 'day'. Did you mean 'days'"),
-        ({"formula": "reaction ~ s(days)"}, r"`s\(days\)` is not supported"),
-        ({"formula": "reaction ~ (1 | p | subject)"}, r"`\(1 \| p \| subject\)` is not"),
-        ({"formula": "reaction ~ (1 | gr(subject))"}, r"`gr\(subject\)` is not"),
-        ({"formula": "reaction | se(days) ~ 1"}, r"`se\(days\)` is not"),
-        ({"formula": "reaction ~ I(days > 3)"}, "days > 3.* is not supported"),
-        ({"formula": "reaction ~ I(__import__('os'))"}, "__import__.* is not supported"),
-        ({"formula": "reaction ~ scale(days, scale = FALSE)"}, "one argument"),
+        ({"formula": "reaction ~ s(days)"}, r"`s\(days\)` is not simulated"),
+        (
+            {"formula": "reaction | se(days) ~ 1"},
+            r"`se\(days\)` are not simulated. Model.from_brms",
+        ),
+        ({"formula": "reaction ~ I(__import__('os'))"}, "__import__.* cannot be computed"),
+        ({"formula": "bf(reaction ~ days, zi ~ 1)"}, "no parameter zi"),
+        ({"formula": "bf(reaction ~ days, sigma ~ 1)"}, "already settles sigma"),
+        ({"data": SLEEP.assign(days=["0,5", "1,5"] * 90)}, "decimal=','"),
+        ({"data": SLEEP.assign(days=["1", "2", "."] * 60)}, "looks like numbers .* '.' in row 2"),
+        ({"data": SLEEP.assign(days=[Decimal("0.5"), Decimal(2)] * 90)}, "objects such as Decimal"),
+        ({"data": SLEEP.assign(days=[date(2024, 1, 1), date(2024, 1, 2)] * 90)}, "objects such as"),
         ({"formula": "reaction ~ log(days)"}, r"log\(days\) is not a finite number in row 0"),
         ({"formula": "reaction ~ days + 1 | subject"}, "brackets of its own"),
         ({"formula": "reaction ~ days + (1 | subject"}, "not closed"),
@@ -200,7 +210,7 @@ def with_value(column, value, row=7):
         ({"formula": "reaction ~ days +"}, "missing after"),
         ({"formula": "reaction ~ (1 | subject) + (days | subject)"}, "only one term"),
         ({"formula": "reaction ~ days + (days || subject)"}, "Uncorrelated"),
-        ({"formula": "reaction ~ " + "days * " * 30 + "days"}, "more than 10"),
+        ({"formula": "reaction ~ " + "*".join(f"x{k}" for k in range(30))}, "more than 1,000"),
         ({"beta": {"intercept": 1, "days": 1}}, r"beta=\{'Intercept': \.\.\., 'days': \.\.\.\}"),
         ({"beta": [250, 10]}, "map names"),
         ({"effects": {}}, r"lacks 'subject'.*LKJ\(dim=2.*names=\['Intercept', 'days'\]"),
@@ -210,7 +220,7 @@ def with_value(column, value, row=7):
         ({"shape": 2}, "no shape"),
         ({"family": "poisson", "sigma": None}, "must be a count"),
         ({"family": "binomial", "sigma": None}, "trials"),
-        ({"family": "bernoulli(link = 'probit')"}, "logit link only"),
+        ({"family": "bernoulli(link = 'cloglog')"}, "logit or probit link only"),
     ],
 )
 def test_errors_name_their_cause(change, message):
@@ -221,24 +231,31 @@ def test_errors_name_their_cause(change, message):
 @pytest.mark.parametrize(
     "prior, message",
     [
-        ("prior(normal(0, 1), coef = Days)", r'(?s)coef=Days\) matches no .*coef = "days"'),
+        ("prior(normal(0, 1), coef = Days)", r'(?s)coef = Days\) matches no .*coef = "days"'),
         ("prior(normal(0, 1), class = sd, coef = days)", "matches no"),
         ("prior(normal(0, 1), coef = Intercept)", "matches no"),
         ("prior(normal(0, 1), class = shape)", "matches no"),
         ("prior(normal(0, 1)) + prior(normal(0, 2), class = b)", "Two priors"),
         ("prior(lkj(2))", "class = cor"),
-        ("prior(horseshoe(1))", "horseshoe is not among"),
-        ("prior(normal(0, -1))", "sd cannot be -1"),
-        ("prior(normal(0))", r"normal\(mean, sd\)"),
+        ("prior(horseshoe(1), class = sd)", "horseshoe is not among"),
+        ("prior(nromal(0, 1))", "Write normal"),
+        ("prior(normal(0, -1))", "scale cannot be -1"),
+        ("prior(normal(0))", r"normal\(location, scale\)"),
         ("prior(normal(0, s))", "`s` is not a number"),
         ("prior(exponential(1/2), class = sd)", "without a remainder"),
+        ("prior(normal(3.0/2, 1))", "turns 1.0 into 1"),
         ("prior(uniform(-2, -1), class = sd)", "no probability"),
         ("prior(normal(0, 1), dpar = sigma)", "dpar"),
         ("prior(normal(0, 1), coef = days, lb = 0)", "no lb or ub"),
         ("prior(normal(0, 1))\nprior(lkj(2), class = cor)", "missing comma"),
         ("set_prior(“normal(0, 1)”)", "word processor"),
-        pytest.param(f"prior(normal(0, {'1+' * 900}1))", "nested|Cannot read", id="deep"),
-        ("p <- prior(normal(0, 1))\np <- c(p, prior(lkj(2), class = cor))", "one expression"),
+        pytest.param(f"prior(normal(0, {'(' * 900}1{')' * 900}))", "nested|Cannot read", id="deep"),
+        ("p <- prior(normal(0, 1))\nq <- prior(lkj(2), class = cor)", "does not use"),
+        ("c(earlier, prior(lkj(2), class = cor))", "`earlier`.* paste the line"),
+        ("p <- prior(normal(0, 1))\np$prior[1] <- 'normal(0, 2)'", "plain name"),
+        pytest.param(
+            "a <- 1;" + "a <- a + a;" * 50 + "prior(normal(0, a))", "too large", id="huge"
+        ),
         ("prior(LKJ(2), class = cor)", "lower case"),
         ("system('ls')", "Cannot read"),
     ],
@@ -251,7 +268,7 @@ def test_errors_in_brms_text(prior, message):
 def test_the_reading_of_the_outcome_is_shown():
     answers = SLEEP.assign(y=np.where(SLEEP.days < 8, "correct", "error"))
     one = brms("prior(normal(logit(0.8), 1), class = Intercept)", "y ~ 1", answers, "bernoulli")
-    assert_allclose([one.design.y.mean(), one.beta["Intercept"].mean()], [0.2, np.log(4)])
+    assert_allclose([one.design.response.y.mean(), one.beta["Intercept"].mean()], [0.2, np.log(4)])
     assert "A success is 'error'" in repr(one) and "error counted as a success" in one.methods()
     assert 'c("correct", "error")' in cp.export(one, "brms")
     assert "no acc: a planned study" in repr(brms("", "acc ~ 1", answers, "bernoulli"))

@@ -53,7 +53,9 @@ def features(tau, R, b):
 
 
 def assert_same_law(prior, tau, R, b):
-    ours = cp.prior_predictive(prior, np.ones((1, prior.dim)), [0], n=40_000, rng=0)
+    ours = cp.prior_predictive(
+        prior, np.ones((1, prior.dim)), [0], fixed=0, sigma=1, n=40_000, rng=0
+    )
     expected = features(ours.draws.tau, ours.draws.corr, ours.effects[:, 0])
     found = features(*(np.asarray(x, dtype=float) for x in (tau, R, b[:, -1])))
     assert stats.ks_2samp(found, expected).pvalue.min() > 1e-6

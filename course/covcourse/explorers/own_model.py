@@ -6,9 +6,9 @@ import covprior as cp
 from covprior.auditing.bands import binned, chosen_predictor, predictor_named
 from covprior.auditing.findings import gather
 from covprior.auditing.tables import outcome_name, term_labels
-from covprior.models.stretching import stretched
 from covprior.plots import BLUE, PALE
 from covprior.plots.panels import literal, plain_log_ticks, shortened
+from covprior.priors import scaled
 
 from .core import Canvas, Explorer, Result, Slider, Try, strands
 
@@ -99,17 +99,19 @@ class OwnModel(Explorer):
         if plausible is None:
             raise ValueError("Give the outcomes that you find plausible, as plausible=(low, high).")
         self.model, self.plausible = model, plausible
-        self.against = chosen_predictor(model.design, None)
+        self.against = chosen_predictor(model, None)
         super().__init__()
 
     def compute(self, intercept: float, slopes: float, others: float) -> Result:
-        first, *rest = self.model.terms
-        factors = [intercept if name == "Intercept" else slopes for name in first.names]
-        model = stretched(self.model, [factors, *[others] * len(rest)])
-        n = max(100, min(DRAWS, MOST_OUTCOMES // model.design.rows))
+        priors = {}
+        for one in self.model.of_kind("sd"):
+            first = intercept if one.name.endswith("__Intercept") else slopes
+            priors[one.name] = scaled(one.prior, others if one.term else first)
+        model = self.model.with_priors(priors)
+        n = max(100, min(DRAWS, MOST_OUTCOMES // model.whole.rows))
         found = gather(model, self.plausible, n, np.random.default_rng(0))
         assert found.outcomes is not None and found.outside is not None
-        x, bands = binned(predictor_named(model.design, self.against), found.outcomes)
+        x, bands = binned(predictor_named(model, self.against), found.outcomes)
         labels = term_labels(found)
         spreads = "; ".join(f"{k} {t.spread}" for k, t in zip(labels, found.terms, strict=True))
         return Result(
@@ -128,19 +130,19 @@ class OwnModel(Explorer):
         start = self.compute(1, 1, 1)
         low, high = self._view(start)
         left.axhspan(*np.clip(self.plausible, low, high), color=PALE)
-        if self.model.outcome_law.link == "log":
-            left.set_yscale("symlog" if self.model.outcome_law.counts else "log")
+        if self.model.whole.link.name == "log":
+            left.set_yscale("symlog" if self.model.whole.family.outcome.whole else "log")
         left.set(ylim=(low, high), ylabel=literal(start.unit), xlabel=literal(self.against))
         if left.get_yscale() == "log":
             plain_log_ticks(left.yaxis)
         room = 0.08 * np.ptp(start.x) or 1
         left.set(xlim=(start.x[0] - room, start.x[-1] + room), title="Median and middle 90%")
-        if levels := predictor_named(self.model.design, self.against).levels:
+        if levels := predictor_named(self.model, self.against).levels:
             left.set_xticks(start.x, [shortened(levels[round(x)], 14) for x in start.x])
             left.tick_params(axis="x", labelrotation=20, labelsize=9)
 
         middle = np.median(start.spreads[:, 1])
-        widest = 1 if self.model.outcome_law.judges_probability else middle * 100
+        widest = 1 if self.model.whole.family.outcome.probability else middle * 100
         right.set(xscale="log", xlim=(middle / 300, widest), title="How much groups differ")
         right.set(xlabel=literal(f"spread in {start.unit}"), ylim=(len(start.labels) - 0.5, -0.5))
         right.set_yticks(range(len(start.labels)), [shortened(text, 20) for text in start.labels])
@@ -159,14 +161,14 @@ class OwnModel(Explorer):
 
     def _view(self, start: Result) -> tuple[float, float]:
         """The plausible range and the medians, with room on both sides."""
-        family = self.model.outcome_law
+        design = self.model.whole
         ends = np.array([*self.plausible, *start.bands[1]])
         ends = ends[np.isfinite(ends)]
-        if family.judges_probability:
+        if design.family.outcome.probability:
             return -0.03, 1.03
-        if family.counts:
+        if design.family.outcome.whole:
             return -0.2, 10 * ends.max() + 10
-        if family.link == "log":
+        if design.link.name == "log":
             return ends[ends > 0].min() / 5, 5 * ends.max()
         room = np.ptp(ends) or np.ptp(start.bands)
         return ends.min() - room, ends.max() + room

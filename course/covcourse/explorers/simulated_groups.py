@@ -75,8 +75,9 @@ class SimulatedGroups(Explorer):
         outcome, ages = _OUTCOMES[family], np.linspace(0, last, 13)
         prior = cp.JointPrior([cp.half_normal(s0), cp.half_normal(s1)], cp.LKJ(dim=2, eta=2))
         Z, one_infant = np.column_stack([np.ones(13), ages]), np.zeros(13)
+        noise = {"sigma": 0} if family == "gaussian" else {}  # Only the expected values are shown.
         curves = cp.prior_predictive(
-            prior, Z, one_infant, family=family, beta=outcome.beta, n=2000, rng=0
+            prior, Z, one_infant, family=family, beta=outcome.beta, n=2000, rng=0, **noise
         ).mean
         low, high = outcome.plausible
         outside = (curves < low) | (curves > high)

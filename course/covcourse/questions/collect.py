@@ -124,7 +124,7 @@ def _plain_model(model: cp.Model) -> dict[str, Any]:
         "centred": model.centred,
         "beta": {name: plain(prior) for name, prior in model.beta.items()},
         "terms": terms,
-        "sigma": plain(model.sigma),
+        "sigma": plain(model.parameters.get("sigma")),
     }
 
 

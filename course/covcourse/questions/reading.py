@@ -7,20 +7,18 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import stats
 
 import covprior as cp
 from covprior import Array
-from covprior.priors import require_scale
+from covprior.priors import CATALOGUE, by_name, require_scale
 
 from .collect import BLANK
 
 # A prior is rebuilt outside the sandbox, so only families that are always quick will do.
 _FAMILIES = (
-    *("halfnorm", "half_t", "halfcauchy", "expon", "gamma", "invgamma", "lognorm", "uniform"),
-    *("norm", "t", "cauchy"),  # These get the message that a scale must be positive.
-    *("beta", "chi", "chi2", "fisk", "foldcauchy", "foldnorm", "halflogistic", "loguniform"),
-    *("lomax", "rayleigh", "triang", "truncnorm", "weibull_min"),
+    *CATALOGUE,
+    *("chi", "chi2", "fisk", "foldcauchy", "foldnorm", "halflogistic", "loguniform"),
+    *("lomax", "rayleigh", "triang", "truncnorm"),
 )
 _MOST_EFFECTS = 50
 
@@ -169,8 +167,7 @@ def _distribution(value: dict[str, Any]) -> Any:
         return cp.discrete(np.add(points, given["loc"]), probs)
     if family not in _FAMILIES:
         raise ValueError(f"Use one of these families: {', '.join(_FAMILIES)}.")
-    maker = cp.half_t(1, 1).dist if family == "half_t" else getattr(stats, family)
-    return maker(**given)
+    return by_name(family, **given)
 
 
 def _require_something(value: Any) -> None:

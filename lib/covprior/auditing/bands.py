@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..models.terms import Design, Predictor
+from ..models.design import Variable
+from ..models.specification import Specification
 from ..plots.intervals import look
 from ..plots.panels import literal, plain_log_ticks, shortened
 from ..plots.style import GREY
@@ -25,14 +26,14 @@ _FEW_VALUES = 4
 def outcome_panel(ax: Axes, evidence: Sequence[Evidence], against: str | None) -> None:
     """Draw the median, and the middle 50% and 90% of the outcomes, for each prior."""
     model = next(found.model for found in evidence if found.outcomes and found.model)
-    name = chosen_predictor(model.design, against)
+    name = chosen_predictor(model, against)
     extents = []
     for k, found in enumerate(evidence):
         if found.outcomes is None or found.model is None:
             continue
-        if name and name not in found.model.design.predictors:
+        if name and name not in found.model.whole.variables:
             continue
-        predictor = predictor_named(found.model.design, name)
+        predictor = predictor_named(found.model, name)
         x, bands = binned(predictor, found.outcomes)
         extents.append(bands)
         if predictor.levels or len(x) <= _FEW_VALUES:
@@ -49,27 +50,28 @@ def outcome_panel(ax: Axes, evidence: Sequence[Evidence], against: str | None) -
         _tails(ax, evidence, first.plausible)
 
 
-def chosen_predictor(design: Design, against: str | None) -> str:
+def chosen_predictor(model: Specification, against: str | None) -> str:
     """Name the predictor to plot: by default one with a random slope and with many values."""
-    names = list(design.predictors)
+    variables = model.whole.variables
+    names = [k for k, one in variables.items() if one.values.ndim == 1 and np.ptp(one.values) > 0]
     if against is not None:
         if against not in names:
             raise ValueError(f"against must be one of {listed(names)}, not {against!r}.")
         return against
-    slopes = {name for grouping in design.groupings for name in grouping.names}
+    slopes = {name for t in model.terms for one in t.effects for name in one.column.variables}
 
     def interest(name: str) -> tuple[bool, int]:
-        return name in slopes, len(np.unique(design.predictors[name].values))
+        return name in slopes, len(np.unique(variables[name].values))
 
     return max(names, key=interest, default="")
 
 
-def predictor_named(design: Design, name: str) -> Predictor:
+def predictor_named(model: Specification, name: str) -> Variable:
     """Return a predictor, or a constant one for a model that has none."""
-    return design.predictors.get(name) or Predictor(np.zeros(design.rows), ("all rows",))
+    return model.whole.variables.get(name) or Variable(np.zeros(model.whole.rows), ("all rows",))
 
 
-def binned(predictor: Predictor, outcomes: Outcomes) -> tuple[Array, Array]:
+def binned(predictor: Variable, outcomes: Outcomes) -> tuple[Array, Array]:
     """Return the predictor's mean in each bin, and the outcomes' quantiles (5, bins) there."""
     x, values = predictor.values[outcomes.rows], outcomes.values
     edges = np.unique(predictor.values)
@@ -88,7 +90,7 @@ def _ribbons(ax: Axes, x: Array, bands: Array, k: int) -> None:
     ax.plot(x, bands[2], linestyle="-", markersize=4, **look(k))
 
 
-def _bars(ax: Axes, predictor: Predictor, x: Array, bands: Array, k: int, count: int) -> None:
+def _bars(ax: Axes, predictor: Variable, x: Array, bands: Array, k: int, count: int) -> None:
     place = np.arange(len(x)) + 0.6 * ((k + 0.5) / count - 0.5)
     colour = look(k)["color"]
     ax.vlines(place, bands[0], bands[4], color=colour, linewidth=2)
@@ -104,20 +106,20 @@ def _bars(ax: Axes, predictor: Predictor, x: Array, bands: Array, k: int, count:
 def _fit_axis(ax: Axes, found: Evidence, bands: Array) -> None:
     """Show the bands and the plausible range, but let no wild tail squeeze the rest flat."""
     assert found.model is not None
-    family = found.model.outcome_law
+    family = found.model.whole.family
     ends = [end for end in found.plausible or () if np.isfinite(end)]
     low, high = min([bands.min(), *ends]), max([bands.max(), *ends])
-    if family.judges_probability:
+    if family.outcome.probability:
         ax.set_ylim(-0.14, 1.14)
         ax.set_yticks([0, 0.25, 0.5, 0.75, 1])
         return
-    if family.link == "identity":
+    if found.model.whole.link.name != "log":
         room = 0.16 * (high - low) or 1
         ax.set_ylim(low - room, high + room)
         return
-    middle = max(float(np.median(bands[2])), 1 if family.counts else 1e-100)
+    middle = max(float(np.median(bands[2])), 1 if family.outcome.whole else 1e-100)
     high = max(min(high, middle * 1e6), middle, *ends)
-    if family.counts:
+    if family.outcome.whole:
         ax.set_yscale("symlog", linthresh=1, linscale=0.3)
         ax.yaxis.set_major_formatter("{x:g}")
         ax.set_ylim(-0.9, high**1.15 * 1.5)
@@ -137,7 +139,7 @@ def _tails(ax: Axes, evidence: Sequence[Evidence], plausible: tuple[float, float
     ]
     model = evidence[0].model
     assert model is not None
-    least, most = model.outcome_law.judged
+    least, most = model.whole.judged
     for word, end, shares, height, anchor in sides:
         if least < end < most:
             ax.axhline(end, color=GREY, linestyle="--", linewidth=1.2)

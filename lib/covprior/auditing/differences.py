@@ -7,18 +7,16 @@ group one SD below it are then g(m + s) - g(m - s) apart, and half of that is th
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from ..models.families import Family, Given
-from ..models.simulation import Parameters
+from ..models.simulation import Parameters, given_by
 from ..models.specification import Specification
 from ..models.terms import Term
 from ..priors.draws import Draws
 from ..support.arguments import TINY, Array
 from .estimates import Interval, VarianceShare, interval
-
-_HUGE = 1e150  # A scale beyond this has no square.
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,23 +58,26 @@ class Differences:
     residual_share: VarianceShare | None
 
 
-def differences(model: Specification, parameters: Parameters, has_fixed: bool) -> Differences:
+def differences(model: Specification, parameters: Parameters) -> Differences:
     """Work out each term's spread and share, draw by draw."""
-    family = model.outcome_law
-    middle = _average_fixed_part(model, parameters, has_fixed)
-    scales = [np.minimum(draws.tau, _HUGE) for draws in parameters.covariances]
-    variances = [
-        np.einsum("nk,nl,nkl,kl->n", tau, tau, draws.corr, term.Z.T @ term.Z / len(term.Z))
-        for term, draws, tau in zip(model.terms, parameters.covariances, scales, strict=True)
-    ]
+    design = model.whole
+    linear = {name: _average_fixed_part(model, parameters, name) for name in design.predictors}
+    middle, variances = linear["mu"], []
+    for term, draws in zip(model.terms, parameters.covariances, strict=True):
+        Z = term.Z * np.isin(range(len(term.names)), term.places("mu"))
+        variances.append(np.einsum("nkl,kl->n", draws.cov, Z.T @ Z / len(Z)))
     between = sum(variances, np.zeros(len(middle)))
-    noise = _noise(family, middle + between / 2, parameters.dispersion)
-    on_outcome_scale = family.link == "identity" or not np.isnan(middle).any()
+
+    def at(mu: Array) -> Any:
+        return given_by(design, linear | {"mu": mu}, parameters.constants)
+
+    noise = np.broadcast_to(design.family.noise(at(middle + between / 2)), middle.shape)
+    on_outcome_scale = design.link.name == "identity" or not np.isnan(middle).any()
 
     def gap(half: Array) -> Array:
-        if family.link == "identity" or not on_outcome_scale:
+        if design.link.name == "identity" or not on_outcome_scale:
             return 2 * half
-        return family.inverse(middle + half) - family.inverse(middle - half)
+        return design.family.typical(at(middle + half)) - design.family.typical(at(middle - half))
 
     def part_of_whole(variance: Array) -> VarianceShare:
         return VarianceShare(*interval(variance / np.maximum(between + noise, TINY)))
@@ -86,9 +87,10 @@ def differences(model: Specification, parameters: Parameters, has_fixed: bool) -
             return interval(variance / max(float(np.median(noise)), TINY))
 
     has_shares, found = not np.isnan(noise).any(), []
-    for k, term in enumerate(model.terms):
+    for k, (term, draws) in enumerate(zip(model.terms, parameters.covariances, strict=True)):
         slopes, ratios = {}, {}
-        for name, tau, z in zip(term.names, scales[k].T, term.Z.T, strict=True):
+        for place in term.places("mu"):
+            name, tau, z = term.names[place], draws.tau[:, place], term.Z[:, place]
             if np.ptp(z) > 0:
                 slopes[name] = interval(gap(tau * np.ptp(z) / 2))
             if has_shares:
@@ -96,22 +98,13 @@ def differences(model: Specification, parameters: Parameters, has_fixed: bool) -
         spread = interval(gap(np.sqrt(np.maximum(variances[k], 0))) / 2)
         term_share = part_of_whole(variances[k]) if has_shares else None
         ratio = against_noise(variances[k]) if has_shares else None
-        draws = parameters.covariances[k]
         found.append(TermEvidence(term, draws, spread, slopes, term_share, ratio, ratios))
     return Differences(tuple(found), on_outcome_scale, part_of_whole(noise) if has_shares else None)
 
 
-def _average_fixed_part(model: Specification, parameters: Parameters, has_fixed: bool) -> Array:
+def _average_fixed_part(model: Specification, parameters: Parameters, name: str) -> Array:
     """NaN where it is unknown. A centred predictor adds nothing, even under a flat prior."""
-    if not has_fixed:
-        return np.full(len(parameters.beta), np.nan)
-    offset = model.design.offset.mean()
-    if model.centred:
-        return parameters.beta[:, 0] + offset
-    return parameters.beta @ model.X.mean(axis=0) + offset
-
-
-def _noise(family: Family, log_mean: Array, dispersion: Array | None) -> Array:
-    """The variance within groups for each draw; NaN if it needs a number that is unknown."""
-    known = np.nan if dispersion is None else np.minimum(dispersion, _HUGE)
-    return np.broadcast_to(family.noise(Given(log_mean, known)), log_mean.shape)
+    predictor = model.whole.predictors[name]
+    kept = [k for k in range(len(predictor.columns)) if k not in predictor.shifted]
+    means = predictor.X[:, kept].mean(axis=0)
+    return parameters.beta[name][:, kept] @ means + predictor.offset.values.mean()

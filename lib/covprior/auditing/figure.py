@@ -54,13 +54,13 @@ def _named_draws(found: Evidence) -> list[tuple[str, Draws]]:
     """Each term's draws, with what to put before its headings."""
     if len(found.covariances) == 1:
         return [("", found.draws)]
-    prefixes = [f"{term.term.group}: " for term in found.terms]
+    prefixes = [f"{label}: " for label in term_labels(found)]
     return list(zip(prefixes, found.covariances, strict=True))
 
 
 def _spread_rows(found: Evidence) -> Rows:
     rows: dict[str, Interval] = {}
-    for label, term in zip(term_labels(found), found.terms, strict=True):
+    for label, term in zip(term_labels(found), found.terms, strict=False):
         rows[label] = term.spread
         rows |= {f"{label}: effect of {name}": spread for name, spread in term.slopes.items()}
     return rows

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..models.predictive import Predictive, only_term, simulate
-from ..models.simulation import draw_parameters, flat_advice
+from ..models.simulation import draw_parameters
 from ..models.specification import Specification
 from ..priors.draws import Draws, Prior
 from ..support import arguments as check
@@ -44,7 +44,6 @@ class Evidence:
     outcomes: Outcomes | None = None
     plausible: tuple[float, float] | None = None
     lacking: str = ""
-    has_groups: bool = True
     _start: np.random.Generator | None = field(default=None, repr=False)
 
     @property
@@ -75,17 +74,14 @@ def gather(
     plausible: Any,
     n: int | None,
     rng: np.random.Generator,
-    *,
-    has_fixed: bool = True,
-    has_groups: bool = True,
 ) -> Evidence:
     """Simulate from one model; see `audit` for the arguments."""
-    lacking = _lacking(model, has_fixed)
+    lacking = model.lacking
     if plausible is not None:
         if lacking:
             raise ValueError(f"The plausible range cannot be judged. {lacking}")
         plausible = _checked_range(plausible, model)
-    n = draw_count(n, 1 if lacking else model.design.rows)
+    n = draw_count(n, 1 if lacking else model.whole.rows)
 
     start = copy.deepcopy(rng)
     parameters = draw_parameters(model, n, rng)
@@ -94,11 +90,10 @@ def gather(
         parameters.covariances,
         n,
         model,
-        differences(model, parameters, has_fixed),
+        differences(model, parameters) if model.design else None,
         None if lacking else tally(model, parameters, plausible, rng),
         plausible,
         lacking,
-        has_groups,
         start,
     )
 
@@ -118,28 +113,14 @@ def draw_count(n: int | None, rows: int) -> int:
     return n
 
 
-def _lacking(model: Specification, has_fixed: bool) -> str:
-    """Say why there can be no outcomes, or nothing if there can."""
-    if model.flat:
-        return flat_advice(model)
-    needed = []
-    if not has_fixed:
-        needed.append("the fixed part (beta or fixed)")
-    if model.outcome_law.dispersion and model.dispersion is None:
-        needed.append(model.outcome_law.dispersion)
-    if not needed:
-        return ""
-    return f"To simulate {model.family} outcomes, give {' and '.join(needed)}."
-
-
 def _checked_range(plausible: Any, model: Specification) -> tuple[float, float]:
     ends = check.floats(plausible, "plausible")
     if ends.shape != (2,) or not ends[0] < ends[1]:
         raise ValueError(f"plausible must be (low, high), but it is {plausible!r}.")
     low, high = ends.tolist()
-    family = model.outcome_law
-    least, most = family.judged
-    if family.judges_probability and not all(0 <= x <= 1 or np.isinf(x) for x in (low, high)):
+    family = model.whole.family
+    least, most = model.whole.judged
+    if family.outcome.probability and not all(0 <= x <= 1 or np.isinf(x) for x in (low, high)):
         raise ValueError(
             f"A {family.name} model is judged by its success probability, so plausible must lie "
             f"within 0 to 1, such as (0.05, 0.95). It is ({low:g}, {high:g})."

@@ -23,7 +23,7 @@ def headlines(evidence: Evidence) -> list[str]:
         lines = [f"Each scale is 95% sure to be below: {limits}."]
     else:
         lines = [_outcomes(evidence)]
-    for label, term in zip(term_labels(evidence), evidence.terms, strict=True):
+    for label, term in zip(term_labels(evidence), evidence.terms, strict=False):
         lines.append(_term(label, term, spread_unit(evidence)))
         lines += _too_narrow(label, term, evidence.plausible) + _far_from_zero(label, term)
     return lines + _correlations(evidence)

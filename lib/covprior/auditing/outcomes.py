@@ -39,9 +39,11 @@ class _WorstRow:
     """
 
     def __init__(self, model: Specification, n: int) -> None:
-        columns = [model.design.X.values, *(t.Z for t in model.terms), model.design.offset[:, None]]
+        columns = [term.Z for term in model.terms]
+        for predictor in model.whole.predictors.values():
+            columns += [predictor.X, predictor.offset.values[:, None]]
         self._kinds = _kinds_of_row(np.hstack(columns))
-        self._half, self._counts = n // 2, np.zeros(model.design.rows)
+        self._half, self._counts = n // 2, np.zeros(model.whole.rows)
         self._chosen: NDArray[np.intp] | None = None
         self._shares: list[Array] = []
 
@@ -65,7 +67,7 @@ def tally(
     rng: np.random.Generator,
 ) -> Outcomes:
     """Run the simulation, in memory that grows with the rows plus the draws."""
-    family, N, n = model.outcome_law, model.design.rows, len(parameters.beta)
+    family, N, n = model.whole.family, model.whole.rows, parameters.n
     rows = np.broadcast_to(np.arange(N), (n, N))
     if N > _KEPT_ROWS:
         rows = np.random.default_rng(0).integers(N, size=(n, _KEPT_ROWS))
@@ -74,8 +76,8 @@ def tally(
 
     for part, _, given in batches(model, parameters, rng):
         y = family.draw(given, rng)  # Drawn in any case, so that `simulated` repeats this run.
-        if family.judges_probability:
-            y = family.inverse(given.linear)
+        if family.outcome.probability:
+            y = family.typical(given)
         values[part] = np.take_along_axis(y, rows[part], axis=1)
         largest[part] = y.max(axis=1)
         if plausible:

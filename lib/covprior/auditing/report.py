@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..models.arrays import one_term_model
-from ..models.model import Model
+from ..models.arrays import one_term_model, refuse_misspelt, whole_prior
 from ..models.predictive import refuse_arrays
 from ..priors.draws import Draws, Prior, draw_from
 from ..priors.naming import shared_names
+from ..reading.model import Model
 from ..support.arguments import Seed
 from ..support.table import Table
 from .findings import Evidence, draw_count, gather
@@ -153,11 +153,12 @@ def audit(
     >>> list(audit(Decov(dim=2)).tables)
     ['Scales in context', 'Correlations', 'Joint draws', 'Support']
     """
+    refuse_misspelt(arrays, ["Z", "groups", "plausible", "n", "rng"])
     if isinstance(prior, Sequence):
         prior = {f"prior {k}": one for k, one in enumerate(prior, 1)}
     given = prior if isinstance(prior, Mapping) else {"prior": prior}
     models = {str(label): one for label, one in given.items() if isinstance(one, Model)}
-    priors = {str(label): one for label, one in given.items() if not isinstance(one, Model)}
+    priors = {str(k): whole_prior(one) for k, one in given.items() if not isinstance(one, Model)}
     if models and priors:
         raise TypeError("Compare Models with Models, or priors with priors.")
 
@@ -169,14 +170,8 @@ def audit(
     for label, one in priors.items():
         generator = np.random.default_rng(rng)
         if Z is not None:
-            found[label] = gather(
-                one_term_model(one, Z, groups, names=names, **arrays),
-                plausible,
-                n,
-                generator,
-                has_fixed=arrays.get("beta") is not None or arrays.get("fixed") is not None,
-                has_groups=groups is not None,
-            )
+            built = one_term_model(one, Z, groups, names=names, **arrays)
+            found[label] = gather(built, plausible, n, generator)
         elif groups is None and plausible is None and not arrays:
             draws = draw_from(one, draw_count(n, rows=1), generator)
             found[label] = Evidence((one,), (Draws(draws.tau, draws.corr, names),), len(draws))

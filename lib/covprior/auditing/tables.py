@@ -36,7 +36,7 @@ class _Drawn(NamedTuple):
 
 def term_labels(evidence: Evidence) -> list[str]:
     """Name each term: by its group, or in full where a group has several."""
-    terms = [found.term for found in evidence.terms]
+    terms = evidence.model.terms if evidence.model else ()
     groups = [term.group for term in terms]
     return [term.group if groups.count(term.group) == 1 else repr(term) for term in terms]
 
@@ -48,8 +48,9 @@ def _each_term(check: Callable[[_Drawn], Rows]) -> Callable[[Evidence], Rows]:
         if evidence.model is None:
             return check(_Drawn(evidence.priors[0], evidence.draws, None))
         found: Rows = {}
-        for label, one in zip(term_labels(evidence), evidence.terms, strict=True):
-            own = check(_Drawn(one.term.prior, one.draws, one.term.Z))
+        terms = zip(term_labels(evidence), evidence.model.terms, evidence.covariances, strict=True)
+        for label, term, draws in terms:
+            own = check(_Drawn(term.prior, draws, term.Z))
             prefix = f"{label}: " if evidence.model.formula else ""
             found |= {prefix + row: value for row, value in own.items()}
         return found
@@ -126,7 +127,7 @@ def _outcomes(evidence: Evidence) -> Rows:
     if outcomes is None:
         return {}
     found: Rows = {outcome_name(evidence): outcomes.pooled}
-    if evidence.has_groups:
+    if evidence.model and all(len(term.labels) > 1 for term in evidence.model.terms):
         found["largest in one data set"] = outcomes.largest
     if evidence.plausible:
         found[f"P(below {evidence.plausible[0]:g})"] = outcomes.below
@@ -155,9 +156,9 @@ def _differences(evidence: Evidence) -> Rows:
 def outcome_name(evidence: Evidence) -> str:
     """Name what the audit judges."""
     assert evidence.model is not None
-    if evidence.model.outcome_law.judges_probability:
+    if evidence.model.whole.family.outcome.probability:
         return "success probability"
-    return evidence.model.design.outcome
+    return evidence.model.whole.response.text
 
 
 def spread_unit(evidence: Evidence) -> str:
@@ -165,7 +166,7 @@ def spread_unit(evidence: Evidence) -> str:
     assert evidence.model is not None and evidence.differences is not None
     if evidence.differences.on_outcome_scale:
         return outcome_name(evidence)
-    return f"the {evidence.model.outcome_law.link} link"
+    return f"the {evidence.model.whole.link.name} link"
 
 
 CHECKS = {

@@ -2,15 +2,19 @@
 
 from typing import Any
 
-from ..models.model import Model
-from ..priors.joint import JointPrior
+from ..models.arrays import whole_prior
 from ..priors.naming import WholePrior
-from ..support.distributions import is_frozen
+from ..reading.model import Model
 from . import brms, stan
-from .numpyro import NumPyro
-from .pymc import PyMC
+from .dialects import NumPyro, PyMC
+from .python import Writer
 
-_WRITERS: dict[str, Any] = {"stan": stan, "brms": brms, "pymc": PyMC(), "numpyro": NumPyro()}
+_WRITERS: dict[str, Any] = {
+    "stan": stan,
+    "brms": brms,
+    "pymc": Writer(PyMC()),
+    "numpyro": Writer(NumPyro()),
+}
 _LANGUAGES = {"stan": "stan", "brms": "r", "pymc": "python", "numpyro": "python"}
 
 
@@ -62,15 +66,14 @@ def export(prior: Model | WholePrior, target: str, *, group: str | None = None) 
 
     Examples
     --------
-    >>> from covprior import LKJ, exponential
+    >>> from covprior import LKJ, JointPrior, exponential
     >>> prior = JointPrior([exponential(mean=4)] * 2, LKJ(dim=2, eta=2))
     >>> "tau[1] ~ exponential(0.25);" in export(prior, "stan")
     True
     """
     if target not in _WRITERS:
         raise ValueError(f"target must be one of {', '.join(_WRITERS)}, not {target!r}.")
-    if is_frozen(prior):
-        prior = JointPrior([prior])
+    prior = whole_prior(prior)
     if isinstance(prior, Model):
         if group is not None:
             raise TypeError("A Model's formula names its groups; leave group out.")

@@ -6,26 +6,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..models.rsyntax import quoted
 from ..models.specification import Specification
-from ..models.terms import Flat
+from ..models.unknowns import Flat
 from ..priors.joint import JointPrior
 from ..priors.lkj import LKJ
 from ..priors.naming import is_unnamed, names_of
 from ..priors.pairwise import PairwisePrior
+from ..priors.uncorrelated import Uncorrelated
+from ..reading.spelling import quoted
+from ..support.distributions import known_value
 from ..support.labels import listed
-from .spellings import (
-    beliefs,
-    commented,
-    identifiers,
-    indented,
-    joint_prior,
-    known_value,
-    literal,
-    spell,
-)
-from .stan import log_density
+from . import brms_data
+from .spellings import beliefs, commented, identifiers, indented, joint_prior, literal, spell
+from .stan_parts import log_density
 
+_ANY, _POSITIVE = (-math.inf, math.inf), (0, math.inf)
 _R_NAME = re.compile(r"[^\W\d_](?!.*__)[\w.]*(?<!_)")
 
 
@@ -36,43 +31,50 @@ class _Priors:
     calls: list[str] = field(default_factory=list)
     functions: list[str] = field(default_factory=list)
 
-    def add(self, law: str, kind: str, **fields: str) -> None:
-        words = [f"{name} = {quoted(value)}" for name, value in fields.items() if value]
+    def add(self, law: str, kind: str, **fields: str | None) -> None:
+        words = [f"{name} = {quoted(value)}" for name, value in fields.items() if value is not None]
         self.calls.append(
             f"set_prior({', '.join([quoted(law), f'class = {quoted(kind)}', *words])})"
         )
 
-    def add_class(self, kind: str, priors: dict[str, Any], floor: float, group: str = "") -> None:
-        """Give each coefficient its prior. brms takes bounds for a whole class only."""
+    def add_class(
+        self,
+        kind: str,
+        priors: dict[str, Any],
+        usual: tuple[float, float],
+        parameter: str = "mu",
+        group: str | None = None,
+    ) -> None:
+        """Give each coefficient its prior. brms has one pair of bounds for a class: the `usual`."""
+        place = {"group": group, "dpar": None if parameter == "mu" else parameter}
         free = [p for p in priors.values() if known_value(p) is None]
         laws = [spell(p, "brms") for p in free if not isinstance(p, Flat)]
         ends = {(law.low, law.high) for law in laws}
         if len(laws) < len(free):
-            ends.add((-math.inf, math.inf))
+            ends.add(_ANY)
         bounds = {}
-        if len(ends) == 1 and ends != {(floor, math.inf)}:
-            pairs = zip(("lb", "ub"), ends.pop(), strict=True)
-            bounds = {name: literal(end) for name, end in pairs if math.isfinite(end)}
-        elif any(_needs_bounds(p, floor) for p in free):
+        if len(ends) == 1 and ends != {usual}:
+            for name, end, default in zip(("lb", "ub"), ends.pop(), usual, strict=True):
+                if math.isfinite(end) or end != default:
+                    bounds[name] = f"{end:.12g}" if math.isfinite(end) else ""
+        elif any(_needs_bounds(p, usual) for p in free):
             raise ValueError(
                 f"Cannot express different bounds on the priors of {listed(list(priors))} in "
                 f"brms, which bounds the whole class {kind} at once."
             )
         if bounds and list(priors) != [""]:
-            self.add(str(laws[0]), kind, group=group, **bounds)
+            self.add(str(laws[0]), kind, **place, **bounds)
             bounds = {}
         for coef, prior in priors.items():
             if not isinstance(prior, Flat):
-                self.add(_law(prior), kind, coef=coef, group=group, **bounds)
+                self.add(_law(prior), kind, coef=coef or None, **place, **bounds)
+            elif kind != "b":
+                self.add("", kind, **place)
 
-    def add_group(self, group: str, terms: Sequence[JointPrior]) -> None:
-        """Add the scales and correlations of all terms on one group."""
-        scales: dict[str, Any] = {}
-        for prior in terms:
-            scales |= dict(zip(_coefs(prior), prior.scales, strict=True))
-        self.add_class("sd", scales, 0, group)
+    def add_correlations(self, group: str, terms: Sequence[JointPrior]) -> None:
+        """Add the one prior on the correlations of all terms on a group."""
         found = [p.corr for p in terms if p.dim > 1 and isinstance(p.corr, LKJ | PairwisePrior)]
-        if len(set(found)) > 1:
+        if len({one.eta if isinstance(one, LKJ) else one for one in found}) > 1:
             raise ValueError(
                 f"Cannot express two priors on the correlations of {group!r} in brms, which "
                 "has one for each group."
@@ -80,7 +82,7 @@ class _Priors:
         if not found:
             return
         if isinstance(found[0], LKJ):
-            self.add(f"lkj({literal(found[0].eta)})", "cor", group=group)
+            self.add(f"lkj({literal(found[0].eta, 'brms')})", "cor", group=group)
             return
         # brms accepts any function here whose name starts with lkj.
         name = f"lkj_beliefs{len(self.functions) + 1}_{identifiers([group])[0]}"
@@ -117,8 +119,15 @@ def prior_code(prior: Any, group: str | None) -> str:
             'brms needs the name after the bar in your formula: export(prior, "brms", '
             'group="subject"), for example. Or export a whole Model.'
         )
-    priors.add_group(group, [prior])
+    scales = dict(zip(_coefs(prior), prior.scales, strict=True))
+    priors.add_class("sd", scales, _POSITIVE, group=group)
+    priors.add_correlations(group, [prior])
     lines = ["# brms keeps each sd positive, and builds the non-centred effects itself."]
+    if prior.dim > 1 and isinstance(prior.corr, Uncorrelated):
+        lines += [
+            "# These effects are uncorrelated, and only the formula can say so: write the term",
+            "# with a double bar, as in (1 + x || g). With a single bar, brms would fit lkj(1).",
+        ]
     if priors.functions and prior.dim > 2:
         lines.append(
             f"# The formula must give the effects in the order {commented(*_coefs(prior))}."
@@ -129,64 +138,95 @@ def prior_code(prior: Any, group: str | None) -> str:
 
 def model_code(model: Specification) -> str:
     """Write R code that defines the formula, the priors and a function to fit them."""
-    design, source, priors = model.design, model.design.source, _Priors()
-    assert source is not None
-    columns = [*source.outcome_columns, *source.columns]
+    columns = brms_data.columns(model)
     if odd := [name for name in columns if not _R_NAME.fullmatch(name)]:
         raise ValueError(
             f"Cannot express the column names {listed(odd)} in brms. Rename them, with "
             "letters, digits, dots and single underscores."
         )
-
-    summands, slopes = list(source.summands), dict(model.beta)
-    if model.centred:
-        priors.add_class("Intercept", {"": slopes.pop("Intercept")}, -math.inf)
-    elif design.intercept:  # Otherwise brms would move the intercept to the predictors' means.
-        summands = ["0", "Intercept", *(text for text in summands if text != "1")]
-    priors.add_class("b", slopes, -math.inf)
-    for group in dict.fromkeys(term.group for term in model.terms):
-        own = [joint_prior(term.prior, "brms") for term in model.terms if term.group == group]
-        priors.add_group(group, own)
-    if model.outcome_law.dispersion:
-        priors.add_class(model.outcome_law.dispersion, {"": model.dispersion}, 0)
-
-    body, options = list(source.r_code), priors.arguments()
-    if design.y is None:
-        names = ", ".join(map(quoted, source.outcome_columns))
-        filler = 0 if model.outcome_law.counts else 1
-        body += [
-            f"planned <- !all(c({names}) %in% names(data))",
-            'if (planned) message("The data have no outcomes, so this samples from the prior.")',
-            f"if (planned) data[c({names})] <- {filler}  # brms wants outcomes, and ignores these.",
-        ]
+    priors, checks = _model_priors(model), brms_data.checks(model)
+    options = priors.arguments()
+    if model.whole.response.y is None:
         options += ',\n      sample_prior = if (planned) "only" else "no"'
-    right = " + ".join(summands).replace(" + -", " -")
+    need, as_planned = brms_data.HELPERS.split("\n\n")
     lines = [
         "library(brms)",
         "",
-        f"formula <- bf({source.left} ~ {right}, family = {model.family}())",
+        f"formula <- bf({', '.join(_formulas(model))})",
         *priors.lines(),
         "",
-        f"# data has the columns {commented(*dict.fromkeys(columns))}. The dots go to brm.",
+        need,
+        *([as_planned] if "as_planned(" in "".join(checks) else []),
+        "",
+        "# This stops if the data are coded otherwise than the priors assume. The dots go to brm.",
         "fit_model <- function(data, ...) {",
-        *indented([*body, f"brm(formula, data, {options}, ...)"], 2),
+        *indented([*checks, f"brm(formula, data, {options}, ...)"], 2),
         "}",
     ]
     return "\n".join(lines) + "\n"
 
 
+def _formulas(model: Specification) -> list[str]:
+    """The arguments of bf()."""
+    design, response = model.whole, model.whole.response
+    left = response.text
+    if response.trials:
+        left += f" | trials({response.trials.name})"
+    if response.thresholds:
+        left += f" | thres({response.thresholds})"
+    words = [f"{left if k == 'mu' else k} ~ {one.text}" for k, one in design.predictors.items()]
+    for record in design.family.parameters:
+        value = known_value(model.parameters.get(record.name))
+        if value is not None and value != record.default:
+            words.append(f"{record.name} = {literal(value, 'brms')}")
+    if response.thresholds and not model.centred:
+        words.append("center = FALSE")
+    link = quoted(design.link_name) if len(design.family.likelihoods) > 1 else ""
+    return [*words, f"family = {model.family}({link})"]
+
+
+def _model_priors(model: Specification) -> _Priors:
+    design, priors = model.whole, _Priors()
+    thresholds = {str(one.place + 1): one.prior for one in model.of_kind("threshold")}
+    priors.add_class("Intercept", thresholds, _ANY)
+    for name, predictor in design.predictors.items():
+        own = [one for one in model.of_kind("b") if one.parameter == name]
+        if own and own[0].centred:
+            priors.add_class("Intercept", {"": own[0].prior}, _ANY, name)
+        slopes = {predictor.columns[one.place].name: one.prior for one in own if not one.centred}
+        priors.add_class("b", slopes, _ANY, name)
+    for group in dict.fromkeys(term.group for term in model.terms):
+        terms = {
+            term: joint_prior(term.prior, "brms") for term in model.terms if term.group == group
+        }
+        for name in design.predictors:
+            scales = {
+                term.effects[k].column.name: prior.scales[k]
+                for term, prior in terms.items()
+                for k in term.places(name)
+            }
+            priors.add_class("sd", scales, _POSITIVE, name, group)
+        priors.add_correlations(group, list(terms.values()))
+    for record in design.family.parameters:
+        prior = model.parameters.get(record.name)
+        if prior is not None and known_value(prior) is None:
+            high = math.nan if record.below_outcomes else record.high  # Never brms's min_Y.
+            priors.add_class(record.name, {"": prior}, (record.low, high))
+    return priors
+
+
 def _law(prior: Any) -> str:
     value = known_value(prior)
-    return str(spell(prior, "brms")) if value is None else f"constant({literal(value)})"
+    return str(spell(prior, "brms")) if value is None else f"constant({literal(value, 'brms')})"
 
 
-def _needs_bounds(prior: Any, floor: float) -> bool:
+def _needs_bounds(prior: Any, usual: tuple[float, float]) -> bool:
     """Whether Stan's density would reach further than the prior does, without a bound."""
     if isinstance(prior, Flat):
         return False
     law = spell(prior, "brms")
     is_halved = law.function in ("normal", "student_t", "cauchy")
-    return (law.cut or is_halved) and (law.low, law.high) != (floor, math.inf)
+    return (law.cut or is_halved) and (law.low, law.high) != usual
 
 
 def _coefs(prior: JointPrior) -> list[str]:

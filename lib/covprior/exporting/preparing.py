@@ -1,53 +1,103 @@
-"""The pandas code that turns a data frame into a model's arrays."""
+"""The Python code that turns a data frame into a model's arrays, or stops with the cause."""
 
+import inspect
+import math
+import re
+from collections.abc import Iterable
+
+from ..models.design import Column, ModelDesign
 from ..models.specification import Specification
-from ..models.terms import Columns
-from .spellings import commented, indented
-
-_SCALE = """\
-def scale(x):
-    return (x - x.mean()) / x.std(ddof=1)
-"""
+from .names import suffix, term_keys
+from .spellings import indented
 
 
-def preparing_code(model: Specification, names: list[str]) -> list[str]:
-    """Write the function that turns a data frame into arrays, and any function that it calls."""
-    design, source = model.design, model.design.source
-    assert source is not None
+def preparing_code(model: Specification) -> list[str]:
+    """Write `prepare(df)`, after the functions that it calls."""
+    design = model.whole
     body = [
-        '"""Turn a data frame into arrays. Without the outcome, the model is the prior."""',
-        f"if df[{list(source.columns)!r}].isna().any(axis=None):",
-        '    raise ValueError("A predictor or a group has a missing value.")',
+        '"""Turn a data frame into arrays. With outcomes=False, the model is the prior."""',
         "ones = np.ones(len(df))",
-        f'data = {{"y": None, "offset": np.asarray(ones * ({source.offset_code or 0}))}}',
-        f"if set({list(source.outcome_columns)!r}) <= set(df.columns):",
+        *_dict("x = {", ((name, one.code) for name, one in design.variables.items()), "}"),
+        'data = {"y": None, "coords": {"row": range(len(df))}}',
     ]
-    kind = "int" if model.outcome_law.counts else "float"
-    body += [
-        f"    if df[{list(source.outcome_columns)!r}].isna().any(axis=None):",
-        '        raise ValueError("An outcome is missing.")',
-        f'    data["y"] = np.asarray({source.outcome_code}).astype({kind})',
-    ]
-    if source.trials_code:
-        body.append(f'data["trials"] = np.asarray(ones * {source.trials_code}).astype(int)')
-    if model.beta:
-        body += _matrix("X", design.X)
-    if model.centred and len(model.beta) > 1:
-        body.append('data["X"][:, 1:] -= data["X"][:, 1:].mean(axis=0)  # centred, as in brms')
-    for term, name in zip(model.terms, names, strict=True):
+    for name, predictor in design.predictors.items():
+        s = suffix(name)
+        body.append(f'data["offset{s}"] = {predictor.offset.code or "0 * ones"}')
+        if predictor.offset.code:
+            body.append(f'require(np.isfinite(data["offset{s}"]), "An offset is not finite.")')
+        if predictor.columns:
+            body += _matrix(f"X{s}", ((one.name, one) for one in predictor.columns))
+        if predictor.shifted:
+            kept = (
+                "" if predictor.shifted[0] == 0 else f" * (np.arange({len(predictor.columns)}) > 0)"
+            )
+            body += [
+                f'data["means{s}"] = data["X{s}"].mean(axis=0){kept}',
+                f'data["X{s}"] -= data["means{s}"]  # centred, as in brms',
+            ]
+    for term, key in zip(model.terms, term_keys(model), strict=True):
         body += [
-            *_matrix(f"Z_{name}", term.columns),
-            f"keys = pd.MultiIndex.from_frame(df[{list(term.keys)!r}])",
-            f'data["group_{name}"], labels = keys.factorize()  # in order of first appearance',
-            f'data["J_{name}"] = len(labels)',
+            *_matrix(f"Z_{key}", ((one.name, one.column) for one in term.effects)),
+            f'data["group_{key}"], found = groups(df, {", ".join(map(repr, term.keys))})',
+            f'data["J_{key}"] = len(found)',
+            f'data["coords"] |= {{"{key}_level": found, "{key}_effect": {list(term.names)!r}}}',
         ]
-    function = "\n".join(["def prepare(df):", *indented([*body, "return data"], 4)]) + "\n"
-    return [_SCALE, function] if "scale(" in function else [function]
+    body += [*_outcome(design), "return data"]
+    function = "\n".join(["def prepare(df, outcomes=True):", *indented(body, 4)]) + "\n"
+    return [*_called_by(function), function]
 
 
-def _matrix(key: str, columns: Columns) -> list[str]:
-    lines = []
-    for code, name in zip(columns.code, columns.names, strict=True):
-        column = "ones" if code == "1" else f"ones * {code}"
-        lines.append(f"    {column},  # {commented(name)}")
-    return [f'data["{key}"] = np.column_stack([', *lines, "])"]
+def _outcome(design: ModelDesign) -> list[str]:
+    response, outcome, lines = design.response, design.family.outcome, []
+    conditions = ["np.isfinite(y)"]
+    if outcome.above > -math.inf:
+        conditions = [
+            f"(y >= {outcome.above + 1:g})" if outcome.whole else f"(y > {outcome.above:g})"
+        ]
+    if outcome.whole:
+        conditions.append("(y % 1 == 0)")
+    if response.trials:
+        lines += [
+            f"trials = {response.trials.code}",
+            'require((trials >= 0) & (trials % 1 == 0), "The trials must be counts.")',
+            'data["trials"] = trials.astype(int)',
+        ]
+        conditions.append("(y <= trials)")
+    elif design.judged[1] < math.inf:
+        conditions.append(f"(y <= {design.judged[1]:g})")
+    if response.thresholds:
+        lines.append(f'data["coords"]["threshold"] = range(1, {response.thresholds + 1})')
+    present = [f"has_outcome(df, {name!r})" for name in response.columns if response.y is None]
+    problem = f"{response.text} must be {outcome.words}."
+    return [
+        *lines,
+        f"if {' and '.join(['outcomes', *present])}:",
+        f"    y = {response.code}",
+        f"    require({' & '.join(conditions)}, {problem!r})",
+        f'    data["y"] = y{".astype(int)" * outcome.whole}',
+    ]
+
+
+def _matrix(key: str, columns: Iterable[tuple[str, Column]]) -> list[str]:
+    return _dict(f'data["{key}"] = matrix({{', ((name, one.code) for name, one in columns), "})")
+
+
+def _dict(opening: str, items: Iterable[tuple[str, str]], closing: str) -> list[str]:
+    lines = [f"    {name!r}: {code}," for name, code in items]
+    return [opening, *lines, closing] if lines else []
+
+
+def _called_by(code: str) -> list[str]:
+    """The source of the functions that the code needs, which are those that read a Model's data."""
+    from ..reading import portable
+
+    sources = {
+        name: inspect.getsource(function)
+        for name, function in vars(portable).items()
+        if inspect.isfunction(function)
+    }
+    needed: list[str] = []
+    for name in reversed(sources):  # A function calls only those above it.
+        if re.search(rf"(?<![\w.]){name}\(", "".join([code, *needed])):
+            needed.append(sources[name])
+    return needed[::-1]

@@ -10,60 +10,12 @@ from typing import Any, NamedTuple
 from ..priors.joint import JointPrior
 from ..priors.pairwise import PairwisePrior
 from ..support.arguments import Distribution
-from ..support.distributions import describe, is_frozen, parameters
+from ..support.catalogue import CATALOGUE, Row
+from ..support.distributions import describe, parameters
+from ..support.table import as_given
 from ..support.truncated import uncut
 
-# SciPy's name: the spelling in Stan and brms, in PyMC, and in NumPyro. Stan cuts a
-# symmetric prior at 0 through the bound on the parameter. No target takes a variance.
-_FROM_ZERO = {
-    "halfnorm": ("normal(0, {scale})", "HalfNormal(sigma={scale})", "HalfNormal({scale})"),
-    "half_t": (
-        "student_t({df}, 0, {scale})",
-        "HalfStudentT(nu={df}, sigma={scale})",
-        "FoldedDistribution(dist.StudentT({df}, 0.0, {scale}))",
-    ),
-    "halfcauchy": ("cauchy(0, {scale})", "HalfCauchy(beta={scale})", "HalfCauchy({scale})"),
-    "expon": ("exponential({rate})", "Exponential(lam={rate})", "Exponential(rate={rate})"),
-    "gamma": ("gamma({a}, {rate})", "Gamma(alpha={a}, beta={rate})", "Gamma({a}, rate={rate})"),
-    # What NumPyro calls the rate of an inverse gamma is everyone else's scale.
-    "invgamma": (
-        "inv_gamma({a}, {scale})",
-        "InverseGamma(alpha={a}, beta={scale})",
-        "InverseGamma({a}, {scale})",
-    ),
-    "lognorm": ("lognormal({mu}, {s})", "LogNormal(mu={mu}, sigma={s})", "LogNormal({mu}, {s})"),
-    "weibull_min": (
-        "weibull({c}, {scale})",
-        "Weibull(alpha={c}, beta={scale})",
-        "Weibull({scale}, {c})",
-    ),
-}
-_SYMMETRIC = {
-    "norm": ("normal({loc}, {scale})", "Normal(mu={loc}, sigma={scale})", "Normal({loc}, {scale})"),
-    "t": (
-        "student_t({df}, {loc}, {scale})",
-        "StudentT(nu={df}, mu={loc}, sigma={scale})",
-        "StudentT({df}, {loc}, {scale})",
-    ),
-    "cauchy": (
-        "cauchy({loc}, {scale})",
-        "Cauchy(alpha={loc}, beta={scale})",
-        "Cauchy({loc}, {scale})",
-    ),
-    "logistic": (
-        "logistic({loc}, {scale})",
-        "Logistic(mu={loc}, s={scale})",
-        "Logistic({loc}, {scale})",
-    ),
-    "laplace": (
-        "double_exponential({loc}, {scale})",
-        "Laplace(mu={loc}, b={scale})",
-        "Laplace({loc}, {scale})",
-    ),
-}
-_UNIFORM = ("uniform({loc}, {top})", "Uniform(lower={loc}, upper={top})", "Uniform({loc}, {top})")
-_BETA = ("beta({a}, {b})", "Beta(alpha={a}, beta={b})", "Beta({a}, {b})")
-_COLUMN = {"stan": 0, "brms": 0, "pymc": 1, "numpyro": 2}
+_DIGITS = 6  # Of a number that was computed. One that the user typed is written in full.
 
 
 class Law(NamedTuple):
@@ -89,40 +41,49 @@ class Belief(NamedTuple):
 
 def spell(dist: Distribution, target: str) -> Law:
     """Return the target's form of a prior, or refuse if it has no exact one."""
-    whole = uncut(dist)
-    family, given, cut = whole.dist.name, parameters(whole), whole is not dist
-    if family in _SYMMETRIC:
-        templates = _SYMMETRIC[family]
-    elif family == "uniform":
-        templates, cut = _UNIFORM, False
-        given = {"loc": dist.support()[0], "scale": dist.support()[1] - dist.support()[0]}
-    elif family == "beta" and (given["loc"], given["scale"]) == (0, 1):
-        templates = _BETA
-    elif family in _FROM_ZERO and given["loc"] == 0:
-        templates = _FROM_ZERO[family]
-    else:
-        raise ValueError(
-            f"Cannot express the prior {describe(dist)} in {target}. export knows the normal, "
-            "Student t, Cauchy, logistic, Laplace and uniform; and, with loc=0, the three half "
-            "families, exponential, gamma, inverse gamma, lognormal, Weibull and beta."
-        )
-    if cut and target == "numpyro" and family not in _SYMMETRIC:
+    row, numbers = _numbers(dist, target)
+    low, high = (float(f"{end:.12g}") for end in dist.support())
+    cut = uncut(dist) is not dist
+    if "top" in numbers:  # A uniform that is cut off is a narrower uniform.
+        numbers, cut = {"loc": literal(low, target, 12), "top": literal(high, target, 12)}, False
+    if cut and target == "numpyro" and "loc" not in numbers:
         raise ValueError(f"Cannot express {describe(dist)} in numpyro, which cannot cut it off.")
-    scale = given["scale"]
-    given |= {"rate": 1 / scale, "mu": math.log(scale), "top": given["loc"] + scale}
-    call = templates[_COLUMN[target]].format_map({k: literal(v) for k, v in given.items()})
-    function, _, arguments = call[:-1].partition("(")
-    low, high = (float(literal(end)) for end in dist.support())
+    return _law(row, numbers, target, low, high, cut)
+
+
+def spell_together(dists: Sequence[Distribution], target: str) -> Law:
+    """Return one call for several priors of one family on the whole line, for a Python target."""
+    rows, numbers = zip(*(_numbers(dist, target) for dist in dists), strict=True)
+    if len(set(rows)) > 1 or any(math.isfinite(end) for one in dists for end in one.support()):
+        raise ValueError(
+            f"Cannot express these priors on the thresholds in {target}: they must be of one "
+            "family, with no bounds. Export the model to stan instead."
+        )
+    merged = {}
+    for name in numbers[0]:
+        texts = [one[name] for one in numbers]
+        merged[name] = texts[0] if len(set(texts)) == 1 else f"np.array([{', '.join(texts)}])"
+    return _law(rows[0], merged, target, -math.inf, math.inf, cut=False)
+
+
+def _numbers(dist: Distribution, target: str) -> tuple[Row, dict[str, str]]:
+    whole = uncut(dist)
+    row, given = CATALOGUE.get(whole.dist.name), parameters(whole)
+    values = row.from_scipy(given) if row else None
+    if row is None or values is None:
+        known = ", ".join(one.words.partition("(")[0] for one in CATALOGUE.values())
+        raise ValueError(
+            f"Cannot express the prior {describe(dist)} in {target}. export knows these, and "
+            f"only the symmetric ones can be shifted: {known}."
+        )
+    units = {"loc": given["scale"], "meanlog": given.get("s", math.inf)}
+    return row, {k: literal(v, target, unit=units.get(k, math.inf)) for k, v in values.items()}
+
+
+def _law(row: Row, numbers: dict[str, str], target: str, low: float, high: float, cut: bool) -> Law:
+    template: str = getattr(row, "stan" if target == "brms" else target)
+    function, _, arguments = template.format_map(numbers)[:-1].partition("(")
     return Law(function, arguments, low, high, cut)
-
-
-def known_value(prior: Any) -> float | None:
-    """Return the value of a parameter that is fixed, as a number or as a one-point prior."""
-    if isinstance(prior, float):
-        return prior
-    if is_frozen(prior) and prior.support()[0] == prior.support()[1]:
-        return float(prior.support()[0])
-    return None
 
 
 def beliefs(corr: PairwisePrior, target: str, edges: bool = False) -> list[Belief]:
@@ -155,17 +116,18 @@ def joint_prior(prior: Any, target: str) -> JointPrior:
     return prior
 
 
-def literal(value: float) -> str:
-    """Write a number as a real literal, with 12 digits: further ones can differ by system."""
-    return repr(float(f"{value:.12g}") + 0.0)
+def literal(value: float, target: str, digits: int = _DIGITS, unit: float = math.inf) -> str:
+    """Write a number. Python's libraries get a float, since some misread an integer."""
+    text = as_given(value, digits, unit)
+    return text if target in ("stan", "brms") else repr(float(text))
 
 
 def identifiers(names: Iterable[str]) -> list[str]:
-    """Return a different ASCII identifier for each of the user's names."""
+    """Return a different ASCII identifier for each name. Other signs become underscores."""
     found: list[str] = []
     for name in names:
         plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
-        stem = "_".join(re.findall("[A-Za-z0-9]+", plain))
+        stem = re.sub(r"\W", "_", plain).strip("_")
         if not stem[:1].isalpha():
             stem = f"g{stem}"
         word, count = stem, 1

@@ -1,260 +1,190 @@
 """Stan programs, and the data for them."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import re
 from typing import Any
 
+from ..models.design import ModelDesign
 from ..models.specification import Specification
-from ..models.terms import Flat
-from ..priors.alternatives import Decov, HuangWand, InverseWishart
-from ..priors.lkj import LKJ
+from ..models.terms import Term
+from ..priors.joint import JointPrior
 from ..priors.naming import names_of
-from ..priors.pairwise import PairwisePrior
-from ..support.distributions import describe
-from .spellings import (
-    Belief,
-    beliefs,
-    commented,
-    identifiers,
-    indented,
-    joint_prior,
-    known_value,
-    literal,
-    spell,
-)
-
-_BLOCKS = (
-    "data",
-    "transformed data",
-    "parameters",
-    "transformed parameters",
-    "model",
-    "generated quantities",
-)
-
-
-@dataclass
-class _Program:
-    """A header, and the lines of each block."""
-
-    header: list[str]
-    blocks: dict[str, list[str]] = field(default_factory=lambda: {name: [] for name in _BLOCKS})
-
-    def add(self, block: str, *lines: str) -> None:
-        self.blocks[block] += lines
-
-    def __str__(self) -> str:
-        lines = [f"// {line}" for line in self.header]
-        for name, body in self.blocks.items():
-            if body:
-                lines += [f"{name} {{", *indented(body, 2), "}"]
-        return "\n".join(lines) + "\n"
+from ..support.distributions import known_value
+from .names import stan_names, suffix, term_keys
+from .spellings import commented, literal
+from .stan_parts import Program, covariance_factor, scalar, statement
 
 
 def prior_code(prior: Any, group: str | None) -> str:
     """Write a program for one term's effects, to which a user adds the likelihood."""
-    program = _Program([f"Random effects, in order: {commented(*names_of(prior))}"])
+    program = Program([f"Random effects, in order: {commented(*names_of(prior))}"])
     program.add("data", "int<lower=1> J;  // number of groups")
-    _effects(program, prior, "")
+    _effects(program, covariance_factor(program, prior, ""), prior.dim, "", "u", "b")
     program.add("model", "// Add your likelihood here.")
     return str(program)
 
 
 def model_code(model: Specification) -> str:
     """Write the whole program."""
-    family, design, p = model.outcome_law, model.design, len(model.beta)
-    program = _Program(
+    design, names = model.whole, stan_names(model)
+    program = Program(
         [
             f"{commented(model.formula)}, {model.family}",
             'Its data are in code.data, for code = cp.export(model, "stan"). Pass that to',
             "CmdStanPy, or save it with json.dump for any other interface.",
         ]
     )
-    outcomes = "array[N_y] int<lower=0>" if family.counts else "vector[N_y]"
+    outcomes = "array[N_y] int<lower=0>" if design.family.outcome.whole else "vector[N_y]"
     program.add(
         "data",
         "int<lower=1> N;  // rows",
         "int<lower=0, upper=N> N_y;  // N, or 0 to draw from the prior",
         f"{outcomes} y;",
     )
-    if family.trials:
+    if design.trials is not None:
         program.add("data", "array[N] int<lower=0> trials;")
-    parts = []
-    if design.offset.any():
-        program.add("data", "vector[N] known;  // the offset")
-        parts.append("known")
-    if p:
-        program.add("data", f"matrix[N, {p}] X;  // columns: {commented(*model.beta)}")
-        _vector(program, "beta", list(model.beta.values()), "fixed effects")
-        parts.append("X * beta")
-    if model.centred and p > 1:
-        program.add(
-            "transformed data",
-            f"matrix[N, {p}] Xc = X;  // centred: beta[1] is the intercept at the means",
-            f"for (k in 2:{p}) Xc[:, k] -= mean(X[:, k]);",
-        )
-        parts[-1] = "Xc * beta"
+    thresholds = _thresholds(program, model)
+    parts = {name: _fixed_part(program, model, name, names) for name in design.predictors}
+    for term, key in zip(model.terms, term_keys(model), strict=True):
+        _term(program, term, key, names)
+        for name, own in parts.items():
+            if places := term.places(name):
+                some = ""
+                if len(places) < len(term.names):  # A parameter's effects stand together.
+                    some = f", {places[0] + 1}:{places[-1] + 1}"
+                Z = f"Z_{key}[:{some}]" if some else f"Z_{key}"
+                own.append(f"rows_dot_product({Z}, r_{key}[group_{key}{some}])")
+    for name, prior in model.parameters.items():
+        scalar(program, name, prior)
 
-    for term, name in zip(model.terms, identifiers(t.group for t in model.terms), strict=True):
-        program.add(
-            "data",
-            f"int<lower=1> J_{name};  // number of groups",
-            f"array[N] int<lower=1, upper=J_{name}> group_{name};  // each row's group",
-            f"matrix[N, {len(term.names)}] Z_{name};  // columns: {commented(*term.names)}",
-        )
-        _effects(program, term.prior, f"_{name}")
-        parts.append(f"rows_dot_product(Z_{name}, b_{name}[group_{name}])")
-    if family.dispersion:
-        _scalar(program, family.dispersion, model.dispersion)
-
-    first, *rest = parts or ["rep_vector(0, N)"]
-    program.add("transformed parameters", f"vector[N] mu = {first};  // the linear predictor")
-    program.add("transformed parameters", *(f"mu += {part};" for part in rest))
-    likelihood = family.likelihood.stan
-    program.add("model", f"if (N_y > 0) y ~ {likelihood};")
-    kind, draw = "int" if family.counts else "real", likelihood.replace("(", "_rng(", 1)
-    program.add("generated quantities", f"array[N] {kind} y_sim = {draw};")
+    for name, own in parts.items():
+        first, *rest = own or ["rep_vector(0, N)"]
+        lines = [f"vector[N] {name} = {first};  // the linear predictor"]
+        lines += [f"{name} += {part};" for part in rest]
+        if name != "mu":
+            lines.append(f"{name} = {design.link_of(name).code['stan']}({name});")
+        program.add("transformed parameters", *lines)
+    _likelihood(program, design, thresholds)
     return str(program)
 
 
 def model_data(model: Specification) -> dict[str, Any]:
     """Return the data block's contents, as plain lists and numbers."""
-    design, y = model.design, []
-    if design.y is not None:
-        y = design.y.astype(int if model.outcome_law.counts else float).tolist()
+    design, y = model.whole, []
+    if design.response.y is not None:
+        y = design.response.y.astype(int if design.family.outcome.whole else float).tolist()
     data: dict[str, Any] = {"N": design.rows, "N_y": len(y), "y": y}
     if design.trials is not None:
         data["trials"] = design.trials.tolist()
-    if design.offset.any():
-        data["known"] = design.offset.tolist()
-    if model.beta:
-        data["X"] = design.X.values.tolist()
-    for term, name in zip(model.terms, identifiers(t.group for t in model.terms), strict=True):
-        data[f"J_{name}"] = len(term.labels)
-        data[f"group_{name}"] = (term.index + 1).tolist()
-        data[f"Z_{name}"] = term.Z.tolist()
+    for name, predictor in design.predictors.items():
+        if predictor.offset.code:
+            data[f"known{suffix(name)}"] = predictor.offset.values.tolist()
+        if predictor.columns:
+            data[f"X{suffix(name)}"] = predictor.X.tolist()
+    for term, key in zip(model.terms, term_keys(model), strict=True):
+        data[f"J_{key}"] = len(term.labels)
+        data[f"group_{key}"] = (term.index + 1).tolist()
+        data[f"Z_{key}"] = term.Z.tolist()
     return data
 
 
-def log_density(belief: Belief, factor: str) -> str:
-    """Write one belief's log density at the correlation that a Cholesky factor implies."""
-    i, j = belief.pair
-    rho = f"dot_product({factor}[{i + 1}], {factor}[{j + 1}])"
-    if belief.stretched:
-        rho = f"({rho} + 1) / 2"
-    return f"{belief.law.function}_lpdf({rho} | {belief.law.arguments})"
-
-
-def _effects(program: _Program, prior: Any, s: str) -> None:
-    """Add one term's non-centred effects. Each of its names ends in the suffix s."""
-    q = prior.dim
-    if isinstance(prior, InverseWishart | HuangWand | Decov):
-        factor = _other_prior(program, prior, s)
+def _thresholds(program: Program, model: Specification) -> str:
+    """Declare any thresholds, and return the name of their vector."""
+    found = model.of_kind("threshold")
+    if not found:
+        return ""
+    name, values = (
+        found[0].sampled_name.partition("[")[0],
+        [known_value(one.prior) for one in found],
+    )
+    if known := [literal(value, "stan") for value in values if value is not None]:
+        program.add("transformed data", f"vector[{len(found)}] {name} = [{', '.join(known)}]';")
     else:
-        prior = joint_prior(prior, "stan")
-        _vector(program, f"tau{s}", prior.scales, "scales; the bound halves a symmetric prior")
-        factor = f"diag_matrix(tau{s})"
-        if q > 1 and isinstance(prior.corr, LKJ | PairwisePrior):
-            _correlations(program, prior.corr, f"L{s}")
-            factor = f"diag_pre_multiply(tau{s}, L{s})"
-    program.add("parameters", f"matrix[{q}, J{s}] u{s};  // one standardised column for each group")
+        program.add("parameters", f"ordered[{len(found)}] {name};  // the thresholds")
+        program.add("model", *(statement(one.sampled_name, one.prior) for one in found))
+    return name
+
+
+def _fixed_part(
+    program: Program, model: Specification, parameter: str, names: dict[str, str]
+) -> list[str]:
+    """Declare one formula's coefficients, and return the summands of its linear predictor."""
+    predictor, s, parts = model.whole.predictors[parameter], suffix(parameter), []
+    own = [one for one in model.of_kind("b") if one.parameter == parameter]
+    if predictor.offset.code:
+        program.add("data", f"vector[N] known{s};  // the offset")
+        parts.append(f"known{s}")
+    for one in own:
+        scalar(program, names[one.sampled_name], one.prior)
+    p, X, shift = len(own), f"X{s}", ""
+    beta = f"[{', '.join(names[one.sampled_name] for one in own)}]'"
+    if own:
+        columns = commented(*(column.name for column in predictor.columns))
+        program.add("data", f"matrix[N, {p}] {X};  // columns: {columns}")
+    if predictor.shifted:
+        program.add(
+            "transformed data",
+            f"row_vector[{p}] means{s} = rep_row_vector(0, {p});",
+            f"for (k in {predictor.shifted[0] + 1}:{p}) means{s}[k] = mean({X}[:, k]);",
+            f"matrix[N, {p}] Xc{s} = {X} - rep_matrix(means{s}, N);  // centred, as in brms",
+        )
+        X, shift = f"Xc{s}", f"means{s} * {beta}"
+    if own and own[0].centred:
+        intercept = f"{names[own[0].name]} = {names[own[0].sampled_name]}{shift and f' - {shift}'}"
+        program.add("generated quantities", f"real {intercept};  // at predictors of 0")
+    elif predictor.centred:
+        count = model.whole.response.thresholds
+        program.add(
+            "generated quantities", f"vector[{count}] b_Intercept = Intercept + {shift or 0};"
+        )
+    return [*parts, f"{X} * {beta}"] if own else parts
+
+
+def _term(program: Program, term: Term, key: str, names: dict[str, str]) -> None:
+    q, Sigma = len(term.names), f"Sigma_{key}"
+    program.add(
+        "data",
+        f"int<lower=1> J_{key};  // number of groups",
+        f"array[N] int<lower=1, upper=J_{key}> group_{key};  // each row's group",
+        f"matrix[N, {q}] Z_{key};  // columns: {commented(*term.names)}",
+    )
+    scales = [names[term.scale_name(k)] for k in range(q)]
+    factor = covariance_factor(program, term.prior, f"_{key}", scales)
+    _effects(program, factor, q, f"_{key}", "z", "r")
+    if not isinstance(term.prior, JointPrior):
+        for k, name in enumerate(scales, 1):
+            program.add("generated quantities", f"real {name} = sqrt({Sigma}[{k}, {k}]);")
+    for name, (i, j) in term.correlation_names().items():
+        value = f"{Sigma}[{i + 1}, {j + 1}] / ({scales[i]} * {scales[j]})"
+        program.add("generated quantities", f"real {names[name]} = {value};")
+
+
+def _effects(program: Program, factor: str, q: int, s: str, u: str, b: str) -> None:
+    """Add non-centred effects b, from standard normals u. Each name ends in the suffix s."""
+    program.add(
+        "parameters", f"matrix[{q}, J{s}] {u}{s};  // one standardised column for each group"
+    )
     program.add(
         "transformed parameters",
-        f"matrix[J{s}, {q}] b{s} = ({factor} * u{s})';  // row j: the effects of group j",
+        f"matrix[J{s}, {q}] {b}{s} = ({factor} * {u}{s})';  // row j: the effects of group j",
     )
-    program.add("model", f"to_vector(u{s}) ~ std_normal();")
+    program.add("model", f"to_vector({u}{s}) ~ std_normal();")
     program.add("generated quantities", f"matrix[{q}, {q}] Sigma{s} = tcrossprod({factor});")
 
 
-def _correlations(program: _Program, corr: LKJ | PairwisePrior, L: str) -> None:
-    if isinstance(corr, PairwisePrior) and corr.dim == 2 and corr.pairs:
-        ((_, law, stretched),) = beliefs(corr, "stan", edges=True)
-        rho, low, high = f"rho{L[1:]}", max(law.low, -1.0), min(law.high, 1.0)
-        if stretched:
-            low = -1.0
-        program.add("parameters", f"real{_bounds(low, high)} {rho};")
+def _likelihood(program: Program, design: ModelDesign, thresholds: str) -> None:
+    law = design.likelihood.stan.replace("thresholds", thresholds)
+    kind = "int" if design.family.outcome.whole else "real"
+    if not design.likelihood.stan_functions:
+        program.add("model", f"if (N_y > 0) y ~ {law};")
         program.add(
-            "transformed parameters", f"matrix[2, 2] {L} = [[1, 0], [{rho}, sqrt(1 - {rho}^2)]];"
+            "generated quantities", f"array[N] {kind} y_sim = {law.replace('(', '_rng(', 1)};"
         )
-        value = f"({rho} + 1) / 2" if stretched else rho
-        program.add("model", f"target += {law.function}_lpdf({value} | {law.arguments});")
         return
-    program.add("parameters", f"cholesky_factor_corr[{corr.dim}] {L};  // R = L * L'")
-    if isinstance(corr, LKJ):
-        program.add("model", f"{L} ~ lkj_corr_cholesky({literal(corr.eta)});")
-        return
-    program.add("model", f"{L} ~ lkj_corr_cholesky(1.0);  // flat, times each belief:")
-    program.add("model", *(f"target += {log_density(b, L)};" for b in beliefs(corr, "stan")))
-
-
-def _other_prior(program: _Program, prior: InverseWishart | HuangWand | Decov, s: str) -> str:
-    """Add a prior that has no separate scale priors, and return the factor of its Sigma."""
-    q = prior.dim
-    if isinstance(prior, Decov):
-        program.add(
-            "parameters",
-            f"real<lower=0> s{s};  // overall scale",
-            f"simplex[{q}] share{s};  // each effect's share of the variance",
-        )
-        program.add(
-            "model",
-            f"s{s} ~ gamma({literal(prior.shape)}, {literal(1 / prior.scale)});  // shape, rate",
-            f"share{s} ~ dirichlet(rep_vector({literal(prior.concentration)}, {q}));",
-        )
-        _correlations(program, LKJ(dim=q, eta=prior.regularization), f"L{s}")
-        return f"diag_pre_multiply(s{s} * sqrt({q} * share{s}), L{s})"
-
-    program.add("parameters", f"cholesky_factor_cov[{q}] C{s};  // Sigma = C * C'")
-    if isinstance(prior, InverseWishart):
-        df, root = prior.df, f"cholesky_decompose({prior.scale.tolist()})"
-    else:
-        df, root = prior.nu + q - 1, f"diag_matrix(sqrt({literal(2 * prior.nu)} ./ a{s}))"
-        program.add("parameters", f"vector<lower=0>[{q}] a{s};")
-        program.add("model", f"a{s} ~ inv_gamma(0.5, inv_square({list(prior.scales)}'));")
-    program.add("model", f"C{s} ~ inv_wishart_cholesky({literal(df)}, {root});")
-    return f"C{s}"
-
-
-def _vector(program: _Program, name: str, priors: Sequence[Any], comment: str) -> None:
-    """Declare one vector if its entries are all unknown and share their bounds."""
-    bounds = {_bounds_of(prior) for prior in priors}
-    if len(bounds) == 1 and None not in bounds:
-        program.add("parameters", f"vector{bounds.pop()}[{len(priors)}] {name};  // {comment}")
-        for k, prior in enumerate(priors, 1):
-            program.add("model", _statement(f"{name}[{k}]", prior))
-        return
-    entries = [f"entry{k}_{name}" for k in range(1, len(priors) + 1)]
-    for entry, prior in zip(entries, priors, strict=True):
-        _scalar(program, entry, prior)
-    line = f"vector[{len(priors)}] {name} = [{', '.join(entries)}]';  // {comment}"
-    program.add("transformed parameters", line)
-
-
-def _scalar(program: _Program, name: str, prior: Any) -> None:
-    value = known_value(prior)
-    if value is None:
-        program.add("parameters", f"real{_bounds_of(prior)} {name};")
-        program.add("model", _statement(name, prior))
-    else:
-        program.add("transformed data", f"real {name} = {literal(value)};")
-
-
-def _statement(name: str, prior: Any) -> str:
-    if isinstance(prior, Flat):
-        return f"// {name} has a flat prior."
-    return f"{name} ~ {spell(prior, 'stan')};  // {describe(prior)}"
-
-
-def _bounds_of(prior: Any) -> str | None:
-    if known_value(prior) is not None:
-        return None
-    if isinstance(prior, Flat):
-        return ""
-    law = spell(prior, "stan")
-    return _bounds(law.low, law.high)
-
-
-def _bounds(low: float, high: float) -> str:
-    ends = [f"{k}={v:.15g}" for k, v in (("lower", low), ("upper", high)) if math.isfinite(v)]
-    return f"<{', '.join(ends)}>" if ends else ""
+    law = re.sub(rf"\b({'|'.join([*design.predictors, 'trials'])})\b", r"\1[n]", law)
+    program.add("functions", *design.likelihood.stan_functions.splitlines())
+    program.add("model", f"for (n in 1:N_y) y[n] ~ {law};")
+    program.add(
+        "generated quantities",
+        f"array[N] {kind} y_sim;",
+        f"for (n in 1:N) y_sim[n] = {law.replace('(', '_rng(', 1)};",
+    )

@@ -160,9 +160,19 @@ def _first(faults: NDArray[np.bool_]) -> tuple[int, ...]:
     return tuple(np.argwhere(faults)[:1].ravel().tolist())
 
 
+def _is_triangular(R: Array) -> bool:
+    below, above = np.abs(np.tril(R, -1)).max(), np.abs(np.triu(R, 1)).max()
+    return bool(min(below, above) == 0 and max(below, above) > ROUNDING)
+
+
 def _reason(R: Array, floor: float) -> str:
     if place := _first(~np.isfinite(R)):
         return f"R{list(place)} is {R[place]}, not a finite number.{_repairs(R, floor)}"
+    if _is_triangular(R):
+        return (
+            "Not symmetric: it is all zeros on one side of the diagonal. If it is a lower "
+            "Cholesky factor L, use L @ L.T. Otherwise fill in the other side."
+        )
     if place := _first(np.diag(np.abs(np.diag(R) - 1) > ROUNDING)):
         return (
             f"R{list(place)} is {R[place]:.7g}, but the diagonal must be all ones. "

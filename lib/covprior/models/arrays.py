@@ -1,27 +1,65 @@
 """The door for the array calls: a prior, Z and groups become a model with one term."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+import difflib
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..priors.draws import Prior
+from ..priors.joint import JointPrior
 from ..priors.naming import is_unnamed, names_of
+from ..priors.uncorrelated import Uncorrelated
 from ..support import design as rows
 from ..support.arguments import Array
-from ..support.labels import (
-    FrozenMap,
-    entry_names,
-    is_labelled,
-    listed,
-    positions,
-    require_same_rows,
-)
-from . import assigning
-from .families import find_family
+from ..support.distributions import is_frozen
+from ..support.labels import entry_names, is_labelled, listed, positions, require_same_rows
+from .design import Column, ModelDesign, Predictor, Variable
+from .families import FAMILIES
+from .records import Family
 from .specification import Specification
-from .terms import Columns, Design, Predictor, Term
+from .terms import Effect, Grouping
+from .unknowns import (
+    Flat,
+    coefficient_prior,
+    family_unknowns,
+    fixed_unknowns,
+    parameter_prior,
+    refuse_others,
+    with_term_prior,
+)
+
+_NO_FIXED_PART = Flat("To simulate outcomes, give the fixed part (beta or fixed); 0 will do.")
+_NOT_GIVEN = Flat("To simulate outcomes, give {}.")
+
+
+class Columns(NamedTuple):
+    """A matrix, and each column's name."""
+
+    values: Array
+    names: tuple[str, ...]
+
+    def each(self) -> tuple[Column, ...]:
+        """Give the columns one by one. Each is a variable of its own."""
+        pairs = zip(self.names, self.values.T, strict=True)
+        return tuple(Column(name, values, variables=(name,)) for name, values in pairs)
+
+
+def whole_prior(prior: Any) -> Any:
+    """Take one scale prior for the prior of a term with one effect."""
+    return JointPrior([prior]) if is_frozen(prior) else prior
+
+
+def refuse_misspelt(keywords: Iterable[str], others: Sequence[str]) -> None:
+    """Refuse a keyword that is neither an array call's nor among the caller's `others`."""
+    parameters = [one.name for family in FAMILIES.values() for one in family.parameters]
+    known = list(dict.fromkeys([*others, "family", "fixed", "beta", "X", *parameters]))
+    for name in keywords:
+        if name not in known:
+            close = difflib.get_close_matches(name, known, n=1)
+            hint = f"Did you mean {close[0]}?" if close else f"It takes {', '.join(known)}."
+            raise TypeError(f"There is no keyword {name}. {hint}")
 
 
 def one_term_model(
@@ -34,39 +72,55 @@ def one_term_model(
     fixed: ArrayLike | None = None,
     beta: Any = None,
     X: ArrayLike | None = None,
-    sigma: Any = None,
-    shape: Any = None,
+    **parameters: Any,
 ) -> Specification:
-    """Check the arguments of `prior_predictive`, and fill in none that is missing.
+    """Check the arguments of `prior_predictive`. What is left out gets a flat prior.
 
     Without `groups`, all rows belong to one. `names` replaces the names of the prior.
     """
-    record = find_family(family)
-    if record.trials:
-        raise ValueError(
-            f"A {record.name} outcome needs its trials. Use Model('y | trials(n) ~ ...'), or "
-            "family='bernoulli' with a row for each trial."
-        )
+    record = _family(family)
     require_same_rows(Z=Z, groups=groups, X=X, fixed=fixed)
-    effects = effect_columns(Z, names or names_of(prior))
-    N = len(effects.values)
-    labels, index = rows.group_index(np.zeros(N) if groups is None else groups, N)
-    term = Term("group", effects, labels, index, prior=prior)
-
-    offset = _offset(0.0 if fixed is None else fixed, N)
-    columns, priors = _fixed_effects(beta, X, Z, effects)
-    predictors = {
-        name: Predictor(column)
-        for name, column in zip(effects.names, effects.values.T, strict=True)
-        if np.ptp(column) > 0
-    }
-    return Specification(
-        family=record.name,
-        design=Design(columns, (term,), offset, predictors),
-        beta=FrozenMap(priors),
-        terms=(term,),
-        dispersion=assigning.dispersion(record, sigma=sigma, shape=shape),
+    columns = effect_columns(Z, names or names_of(prior))
+    N = len(columns.values)
+    grouping = Grouping(
+        "group",
+        tuple(Effect(one.name, "mu", one) for one in columns.each()),
+        *rows.group_index(np.zeros(N) if groups is None else groups, N),
+        correlated=not isinstance(getattr(prior, "corr", None), Uncorrelated),
     )
+    fixed_part, priors = _fixed_effects(beta, X, Z, columns)
+    if beta is None and fixed is None:
+        fixed_part, priors = Columns(np.ones((N, 1)), ("Intercept",)), [_NO_FIXED_PART]
+    offset = Column("offset", _offset(0.0 if fixed is None else fixed, N))
+    design = ModelDesign(
+        record.name,
+        next(iter(record.likelihoods)),
+        {"mu": Predictor(fixed_part.each(), offset)},
+        variables={one.name: Variable(one.values) for one in columns.each()},
+    )
+    given = {name: value for name, value in parameters.items() if value is not None}
+    refuse_others(design, list(given))
+    unknowns = [
+        one._replace(prior=p) for one, p in zip(fixed_unknowns(design), priors, strict=True)
+    ]
+    unknowns += with_term_prior([grouping], 0, prior)
+    for one, parameter in zip(family_unknowns(design), record.parameters, strict=True):
+        own = parameter_prior(given[one.name], parameter) if one.name in given else _NOT_GIVEN
+        unknowns.append(one._replace(prior=own))
+    return Specification(
+        family=record.name, design=design, groupings=(grouping,), unknowns=tuple(unknowns)
+    )
+
+
+def _family(name: str) -> Family:
+    if name not in FAMILIES:
+        raise ValueError(f"family must be one of {', '.join(FAMILIES)}, not {name!r}.")
+    if FAMILIES[name].outcome.trials or FAMILIES[name].outcome.thresholds:
+        raise ValueError(
+            f"A {name} outcome needs a formula: use Model. For a binomial, family='bernoulli' "
+            "with a row for each trial will also do."
+        )
+    return FAMILIES[name]
 
 
 def effect_columns(Z: ArrayLike, names: Sequence[str]) -> Columns:
@@ -103,11 +157,11 @@ def _offset(fixed: Any, N: int) -> Array:
     return rows.vector(fixed if np.ndim(fixed) else [fixed] * N, "fixed", N)
 
 
-def _fixed_effects(beta: Any, X: Any, Z: Any, effects: Columns) -> tuple[Columns, dict[str, Any]]:
+def _fixed_effects(beta: Any, X: Any, Z: Any, effects: Columns) -> tuple[Columns, list[Any]]:
     if beta is None:
         if X is not None:
             raise ValueError("X needs beta: one number or distribution for each column.")
-        return Columns(np.empty((len(effects.values), 0)), ()), {}
+        return Columns(np.empty((len(effects.values), 0)), ()), []
     columns = fixed_columns(Z if X is None else X, effects)
     p = len(columns.names)
     if not hasattr(beta, "__len__") or isinstance(beta, set | str) or len(beta) != p:
@@ -134,5 +188,4 @@ def _fixed_effects(beta: Any, X: Any, Z: Any, effects: Columns) -> tuple[Columns
             f"beta names {listed(keys)}, but the columns of X (by default Z) are "
             f"{listed(columns.names)}."
         )
-    priors = [assigning.coefficient(values[k], "Each entry of beta") for k in order]
-    return columns, dict(zip(columns.names, priors, strict=True))
+    return columns, [coefficient_prior(values[k], "Each entry of beta") for k in order]

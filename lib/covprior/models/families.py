@@ -1,209 +1,331 @@
 """The families of outcome. Each is one record, and no other code tests a family's name."""
 
 import math
-import re
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from scipy import special
+from numpy.random import Generator
 
-from ..support.arguments import Array
+from ..support.arguments import HUGE, Array
+from .records import LOG, LOGIT, Family, Given, Likelihood, Outcome, Parameter, exp
 
-_LOG_LARGEST = 700.0  # exp overflows a little above this.
+SIGMA = Parameter(
+    "sigma",
+    "residual SD",
+    LOG,
+    default="student_t(3, 0, spread)",
+    default_intercept="student_t(3, 0, spread)",
+    quiet=0.0,
+)
+SHAPE = Parameter(
+    "shape",
+    "negative binomial's shape",
+    LOG,
+    default="inv_gamma(0.4, 0.3)",
+    default_intercept="student_t(3, 0, 2.5)",
+    quiet=HUGE,
+)
+ZI = Parameter(
+    "zi",
+    "probability of an extra zero",
+    LOGIT,
+    default="beta(1, 1)",
+    default_intercept="logistic(0, 1)",
+    quiet=0.0,
+    high=1.0,
+)
+NDT = Parameter(
+    "ndt",
+    "shift (non-decision time)",
+    LOG,
+    default="uniform(0, min_Y)",
+    default_intercept="",
+    quiet=0.0,
+    below_outcomes=True,
+)
+DISC = Parameter(
+    "disc", "discrimination", LOG, default=1.0, default_intercept="normal(0, 1)", quiet=1.0
+)
 
-
-class Given(NamedTuple):
-    """What an outcome depends on: the linear predictor, sigma or shape, and the trials."""
-
-    linear: Array
-    dispersion: Any = None
-    trials: Any = None
-
-
-class Likelihood(NamedTuple):
-    """The outcome's distribution in each system, in terms of mu, sigma, shape and trials."""
-
-    stan: str
-    pymc: str
-    numpyro: str
-
-
-@dataclass(frozen=True)
-class Family:
-    """How a linear predictor becomes an outcome, with brms's default link.
-
-    Attributes
-    ----------
-    title : str
-        The name as a paper spells it.
-    link : {"identity", "log", "logit"}
-        For the lognormal, the link to its median.
-    inverse : callable
-        From the link scale to the outcome's own.
-    mean, draw : callable
-        The expected outcome, and a random one.
-    noise : callable
-        The variance that is left within a group, on the link scale. For a logit that is
-        the logistic's pi^2 / 3. For counts it is the lognormal approximation of Nakagawa,
-        Johnson and Schielzeth (2017), which needs the mean count.
-    dispersion : str
-        The name of the family's own parameter, if it has one.
-    judged : (low, high)
-        The range of what an audit judges: the outcome or, with a logit, its probability.
-    """
-
-    name: str
-    title: str
-    link: str
-    inverse: Callable[[Array], Array]
-    mean: Callable[[Given], Array]
-    draw: Callable[[Given, np.random.Generator], Array]
-    noise: Callable[[Given], Any]
-    likelihood: Likelihood
-    dispersion: str = ""
-    judged: tuple[float, float] = (0, math.inf)
-    counts: bool = False
-    trials: bool = False
-
-    @property
-    def judges_probability(self) -> bool:
-        """Whether an audit judges the success probability, and not the outcome."""
-        return self.link == "logit"
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return find_family, (self.name,)
+REAL = Outcome("a number")
+POSITIVE = Outcome("above 0", above=0)
+COUNT = Outcome("a count", above=-1, whole=True)
+BINARY = Outcome("0 or 1", above=-1, most=1, whole=True, labels=True)
+SUCCESSES = Outcome("a count of successes, within the trials", above=-1, whole=True, trials=True)
+RATING = Outcome(
+    "a whole number from 1 to the number of categories",
+    above=0,
+    whole=True,
+    labels=True,
+    thresholds=True,
+)
 
 
-def _exp(x: Array) -> Array:
-    capped = np.minimum(x, _LOG_LARGEST)
-    return np.exp(capped, out=capped)
-
-
-def _normal(given: Given, rng: np.random.Generator) -> Array:
-    y = rng.standard_normal(given.linear.shape)
-    y *= given.dispersion
-    y += given.linear
+def _normal(g: Given, rng: Generator) -> Array:
+    y = rng.standard_normal(g.mu.shape)
+    y *= g.sigma
+    y += g.mu
     return y
 
 
-def _poisson(rate: Array, rng: np.random.Generator) -> Array:
+def _poisson(rate: Array, rng: Generator) -> Array:
     """NumPy refuses huge rates. There a normal is as good."""
+    if rate.max(initial=0) <= 1e12:
+        return rng.poisson(rate).astype(float)
     huge = rate > 1e12
     counts = rng.poisson(np.where(huge, 0, rate)).astype(float)
     counts[huge] = np.round(rng.normal(rate[huge], np.sqrt(rate[huge])))
     return counts
 
 
-def _negative_binomial(given: Given, rng: np.random.Generator) -> Array:
-    """A Poisson whose rate is multiplied by a gamma variable with mean 1."""
-    factor = rng.standard_gamma(given.dispersion, given.linear.shape) / given.dispersion
-    with np.errstate(divide="ignore"):
-        return _poisson(_exp(given.linear + np.log(factor)), rng)
+def _mixed_rate(g: Given, rng: Generator) -> Array:
+    """A negative binomial is a Poisson whose rate is multiplied by a gamma with mean 1."""
+    factor = rng.standard_gamma(g.shape, g.mu.shape) / g.shape
+    with np.errstate(over="ignore"):
+        return np.minimum(exp(g.mu) * factor, exp(math.inf))
 
+
+def _not_zeroed(g: Given, rng: Generator) -> Any:
+    return rng.random(g.mu.shape) >= g.zi
+
+
+def _count_noise(g: Given) -> Array:
+    """The lognormal approximation of Nakagawa, Johnson and Schielzeth (2017)."""
+    return np.log1p(exp(-g.mu) + 1 / getattr(g, "shape", math.inf))
+
+
+def _rating(g: Given, rng: Generator) -> Array:
+    """One more than the number of thresholds that a latent variable exceeds."""
+    latent = getattr(rng, g.link.latent)(size=g.mu.shape) / g.disc + g.mu
+    y = np.ones(g.mu.shape, dtype=np.int16)
+    for threshold in g.thresholds:
+        y += latent > threshold
+    return y.astype(float)
+
+
+def _mean_rating(g: Given) -> Any:
+    return 1 + sum(g.link.inverse(g.disc * (g.mu - threshold)) for threshold in g.thresholds)
+
+
+_STAN_SHIFTED = """\
+real shifted_lognormal_lpdf(real y, real mu, real sigma, real ndt) {
+  return y > ndt ? lognormal_lpdf(y - ndt | mu, sigma) : negative_infinity();
+}
+real shifted_lognormal_rng(real mu, real sigma, real ndt) {
+  return ndt + lognormal_rng(mu, sigma);
+}"""
+_STAN_INFLATED = """\
+real zero_inflated_lpmf(int y, real zi, {declared}) {{
+  real counted = log1m(zi) + {law}_lpmf(y | {used});
+  return y == 0 ? log_sum_exp(log(zi), counted) : counted;
+}}
+int zero_inflated_rng(real zi, {declared}) {{
+  return bernoulli_rng(zi) ? 0 : {law}_rng({used});
+}}"""
+_STAN_RATING = """\
+real rating_lpmf(int y, real mu, vector thresholds, real disc) {{
+  return {law}_lpmf(y | disc * mu, disc * thresholds);
+}}
+int rating_rng(real mu, vector thresholds, real disc) {{
+  return {law}_rng(disc * mu, disc * thresholds);
+}}"""
+_PYTHON_RATING = '''\
+def chances(cdf, mu, thresholds, disc):
+    """P(y = k) in each row, for k = 0, 1, 2, ... The ratings start at 1."""
+    below = cdf(disc * (thresholds[:, None] - mu)).T
+    zero = xp.zeros_like(below[:, :1])
+    upper = xp.concatenate([zero, below, zero + 1], axis=1)
+    return upper - xp.concatenate([zero, zero, below], axis=1)
+'''
+# The log odds of a probit's probability, which stay exact far out in its tails.
+_PROBIT_LOGITS = "special.log_ndtr(mu) - special.log_ndtr(-mu)"
 
 _FAMILIES = [
     Family(
-        "gaussian",
+        name="gaussian",
         title="Gaussian",
-        link="identity",
-        inverse=lambda linear: linear,
-        mean=lambda g: g.linear,
+        outcome=REAL,
+        parameters=(SIGMA,),
         draw=_normal,
-        noise=lambda g: g.dispersion**2,
-        likelihood=Likelihood(
-            "normal(mu, sigma)", "Normal(mu=mu, sigma=sigma)", "Normal(mu, sigma)"
-        ),
-        dispersion="sigma",
-        judged=(-math.inf, math.inf),
+        noise=lambda g: g.sigma**2,
+        likelihoods={
+            "identity": Likelihood(
+                stan="normal(mu, sigma)",
+                pymc="Normal(mu=mu, sigma=sigma)",
+                numpyro="Normal(mu, sigma)",
+            )
+        },
     ),
     Family(
-        "lognormal",
+        name="lognormal",
         title="lognormal",
-        link="log",
-        inverse=_exp,
-        mean=lambda g: _exp(g.linear + g.dispersion**2 / 2),
-        draw=lambda g, rng: _exp(_normal(g, rng)),
-        noise=lambda g: g.dispersion**2,
-        likelihood=Likelihood(
-            "lognormal(mu, sigma)", "LogNormal(mu=mu, sigma=sigma)", "LogNormal(mu, sigma)"
-        ),
-        dispersion="sigma",
+        outcome=POSITIVE,
+        parameters=(SIGMA,),
+        log_scale=True,
+        draw=lambda g, rng: exp(_normal(g, rng)),
+        mean=lambda g: exp(g.mu + g.sigma**2 / 2),
+        noise=lambda g: g.sigma**2,
+        likelihoods={
+            "identity": Likelihood(
+                stan="lognormal(mu, sigma)",
+                pymc="LogNormal(mu=mu, sigma=sigma)",
+                numpyro="LogNormal(mu, sigma)",
+            )
+        },
     ),
     Family(
-        "bernoulli",
+        name="shifted_lognormal",
+        title="shifted lognormal",
+        outcome=POSITIVE,
+        parameters=(SIGMA, NDT),
+        log_scale=True,
+        draw=lambda g, rng: g.ndt + exp(_normal(g, rng)),
+        mean=lambda g: g.ndt + exp(g.mu + g.sigma**2 / 2),
+        typical=lambda g: g.ndt + exp(g.mu),
+        noise=lambda g: g.sigma**2,
+        likelihoods={
+            "identity": Likelihood(
+                stan="shifted_lognormal(mu, sigma, ndt)",
+                pymc="CustomDist(mu, sigma, ndt, "
+                "dist=lambda m, s, shift, size: shift + pm.LogNormal.dist(m, s, size=size))",
+                numpyro="TransformedDistribution("
+                "dist.LogNormal(mu, sigma), dist.transforms.AffineTransform(ndt, 1.0))",
+                stan_functions=_STAN_SHIFTED,
+            )
+        },
+    ),
+    Family(
+        name="bernoulli",
         title="Bernoulli",
-        link="logit",
-        inverse=special.expit,
-        mean=lambda g: special.expit(g.linear),
-        draw=lambda g, rng: 1.0 * (rng.random(g.linear.shape) < special.expit(g.linear)),
-        noise=lambda g: math.pi**2 / 3,
-        likelihood=Likelihood(
-            "bernoulli_logit(mu)", "Bernoulli(logit_p=mu)", "Bernoulli(logits=mu)"
-        ),
-        judged=(0, 1),
-        counts=True,
+        outcome=BINARY,
+        draw=lambda g, rng: 1.0 * (rng.random(g.mu.shape) < g.link.inverse(g.mu)),
+        noise=lambda g: g.link.variance,
+        likelihoods={
+            "logit": Likelihood(
+                stan="bernoulli_logit(mu)",
+                pymc="Bernoulli(logit_p=mu)",
+                numpyro="Bernoulli(logits=mu)",
+            ),
+            "probit": Likelihood(
+                stan="bernoulli(Phi(mu))",
+                pymc="Bernoulli(p=pm.math.invprobit(mu))",
+                numpyro=f"Bernoulli(logits={_PROBIT_LOGITS})",
+            ),
+        },
     ),
     Family(
-        "binomial",
+        name="binomial",
         title="binomial",
-        link="logit",
-        inverse=special.expit,
-        mean=lambda g: g.trials * special.expit(g.linear),
-        draw=lambda g, rng: 1.0 * rng.binomial(g.trials, special.expit(g.linear)),
-        noise=lambda g: math.pi**2 / 3,
-        likelihood=Likelihood(
-            "binomial(trials, inv_logit(mu))",
-            "Binomial(n=trials, logit_p=mu)",
-            "Binomial(trials, logits=mu)",
-        ),
-        judged=(0, 1),
-        counts=True,
-        trials=True,
+        outcome=SUCCESSES,
+        draw=lambda g, rng: 1.0 * rng.binomial(g.trials, g.link.inverse(g.mu)),
+        mean=lambda g: g.trials * g.link.inverse(g.mu),
+        noise=lambda g: g.link.variance * np.mean(1 / np.maximum(g.trials, 1)),
+        likelihoods={
+            "logit": Likelihood(
+                stan="binomial(trials, inv_logit(mu))",
+                pymc="Binomial(n=trials, logit_p=mu)",
+                numpyro="Binomial(trials, logits=mu)",
+            ),
+            "probit": Likelihood(
+                stan="binomial(trials, Phi(mu))",
+                pymc="Binomial(n=trials, p=pm.math.invprobit(mu))",
+                numpyro=f"Binomial(trials, logits={_PROBIT_LOGITS})",
+            ),
+        },
     ),
     Family(
-        "poisson",
+        name="poisson",
         title="Poisson",
-        link="log",
-        inverse=_exp,
-        mean=lambda g: _exp(g.linear),
-        draw=lambda g, rng: _poisson(_exp(g.linear), rng),
-        noise=lambda g: np.log1p(_exp(-g.linear)),
-        likelihood=Likelihood(
-            "poisson_log(mu)", "Poisson(mu=pm.math.exp(mu))", "Poisson(jnp.exp(mu))"
-        ),
-        counts=True,
+        outcome=COUNT,
+        draw=lambda g, rng: _poisson(exp(g.mu), rng),
+        noise=_count_noise,
+        likelihoods={
+            "log": Likelihood(
+                stan="poisson_log(mu)",
+                pymc="Poisson(mu=pm.math.exp(mu))",
+                numpyro="Poisson(jnp.exp(mu))",
+            )
+        },
     ),
     Family(
-        "negbinomial",
+        name="negbinomial",
         title="negative binomial",
-        link="log",
-        inverse=_exp,
-        mean=lambda g: _exp(g.linear),
-        draw=_negative_binomial,
-        noise=lambda g: np.log1p(_exp(-g.linear) + 1 / g.dispersion),
-        likelihood=Likelihood(
-            "neg_binomial_2_log(mu, shape)",
-            "NegativeBinomial(mu=pm.math.exp(mu), alpha=shape)",
-            "NegativeBinomial2(jnp.exp(mu), shape)",
-        ),
-        dispersion="shape",
-        counts=True,
+        outcome=COUNT,
+        parameters=(SHAPE,),
+        draw=lambda g, rng: _poisson(_mixed_rate(g, rng), rng),
+        noise=_count_noise,
+        likelihoods={
+            "log": Likelihood(
+                stan="neg_binomial_2_log(mu, shape)",
+                pymc="NegativeBinomial(mu=pm.math.exp(mu), alpha=shape)",
+                numpyro="NegativeBinomial2(jnp.exp(mu), shape)",
+            )
+        },
+    ),
+    Family(
+        name="zero_inflated_poisson",
+        title="zero-inflated Poisson",
+        outcome=COUNT,
+        parameters=(ZI,),
+        draw=lambda g, rng: _poisson(exp(g.mu) * _not_zeroed(g, rng), rng),
+        mean=lambda g: (1 - g.zi) * exp(g.mu),
+        noise=_count_noise,
+        likelihoods={
+            "log": Likelihood(
+                stan="zero_inflated(zi, mu)",
+                pymc="ZeroInflatedPoisson(psi=1 - zi, mu=pm.math.exp(mu))",
+                numpyro="ZeroInflatedDistribution(dist.Poisson(jnp.exp(mu)), gate=zi)",
+                stan_functions=_STAN_INFLATED.format(
+                    law="poisson_log", declared="real mu", used="mu"
+                ),
+            )
+        },
+    ),
+    Family(
+        name="zero_inflated_negbinomial",
+        title="zero-inflated negative binomial",
+        outcome=COUNT,
+        parameters=(SHAPE, ZI),
+        draw=lambda g, rng: _poisson(_mixed_rate(g, rng) * _not_zeroed(g, rng), rng),
+        mean=lambda g: (1 - g.zi) * exp(g.mu),
+        noise=_count_noise,
+        likelihoods={
+            "log": Likelihood(
+                stan="zero_inflated(zi, mu, shape)",
+                pymc="ZeroInflatedNegativeBinomial(psi=1 - zi, mu=pm.math.exp(mu), alpha=shape)",
+                numpyro="ZeroInflatedDistribution("
+                "dist.NegativeBinomial2(jnp.exp(mu), shape), gate=zi)",
+                stan_functions=_STAN_INFLATED.format(
+                    law="neg_binomial_2_log", declared="real mu, real shape", used="mu, shape"
+                ),
+            )
+        },
+    ),
+    Family(
+        name="cumulative",
+        title="cumulative ordinal",
+        outcome=RATING,
+        parameters=(DISC,),
+        draw=_rating,
+        mean=_mean_rating,
+        typical=_mean_rating,
+        noise=lambda g: g.link.variance / np.maximum(g.disc, 1 / HUGE) ** 2,
+        likelihoods={
+            "logit": Likelihood(
+                stan="rating(mu, thresholds, disc)",
+                pymc="Categorical(p=chances(pm.math.invlogit, mu, thresholds, disc))",
+                numpyro="Categorical(chances(special.expit, mu, thresholds, disc))",
+                stan_functions=_STAN_RATING.format(law="ordered_logistic"),
+                python_functions=_PYTHON_RATING,
+            ),
+            "probit": Likelihood(
+                stan="rating(mu, thresholds, disc)",
+                pymc="Categorical(p=chances(pm.math.invprobit, mu, thresholds, disc))",
+                numpyro="Categorical(chances(special.ndtr, mu, thresholds, disc))",
+                stan_functions=_STAN_RATING.format(law="ordered_probit"),
+                python_functions=_PYTHON_RATING,
+            ),
+        },
     ),
 ]
 FAMILIES = {family.name: family for family in _FAMILIES}
-
-
-def find_family(text: str) -> Family:
-    """Return a family by its name, or by R's call such as ``bernoulli(link = "logit")``."""
-    call = r"""(\w+)(?:\((?:(?:link=)?["']?(\w+)["']?)?\))?"""
-    found = re.fullmatch(call, "".join(str(text).split()))
-    if not found or found[1] not in FAMILIES:
-        raise ValueError(f"family must be one of {', '.join(FAMILIES)}, not {text!r}.")
-    family = FAMILIES[found[1]]
-    # brms names the link to the normal's mean, for both families that have a sigma.
-    default = "identity" if family.dispersion == "sigma" else family.link
-    if found[2] not in (None, default):
-        raise ValueError(f"The {family.name} family takes the {default} link only, not {found[2]}.")
-    return family

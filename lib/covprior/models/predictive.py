@@ -1,6 +1,8 @@
 """Data sets that a model expects before it has seen any data."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,9 +12,9 @@ from ..priors.draws import Draws, Prior, quantile_table
 from ..support import arguments as check
 from ..support.arguments import Array, Seed, read_only
 from ..support.table import Table
-from .arrays import one_term_model
-from .model import Model
-from .simulation import batches, draw_parameters, flat_advice
+from .arrays import one_term_model, refuse_misspelt, whole_prior
+from .records import Given
+from .simulation import batches, draw_parameters
 from .specification import Specification
 from .terms import Term
 
@@ -36,8 +38,11 @@ class Predictive:
         the order of the rows.
     beta : ndarray, shape (n, p)
         The fixed effects, in the order of the model's `beta`.
-    dispersion : ndarray, shape (n,), or None
-        sigma or shape.
+    parameters : mapping
+        The family's other parameters, such as sigma: with shape (n,), or (n, N) if one has
+        a formula. The thresholds of an ordinal model have shape (n, K).
+    dispersion : ndarray, or None
+        The first of those: sigma or shape.
     terms : tuple
         For each term, its `term`, `draws` and `effects`.
     draws, effects, labels, index, Z
@@ -46,13 +51,32 @@ class Predictive:
     """
 
     linear: Array
-    mean: Array
     y: Array
     beta: Array
-    dispersion: Array | None
+    parameters: Mapping[str, Array]
     terms: tuple[TermDraws, ...]
-    family: str
-    assumed: str = ""
+    model: Specification
+
+    @cached_property
+    def mean(self) -> Array:
+        """The expected outcomes."""
+        design, n = self.model.whole, len(self.y)
+        values = {name: one.reshape(n, -1) for name, one in self.parameters.items()}
+        if "thresholds" in values:
+            values["thresholds"] = values["thresholds"].T[..., None]
+        given = Given(link=design.link, trials=design.trials, mu=self.linear, **values)
+        return read_only(design.family.mean(given))
+
+    @property
+    def family(self) -> str:
+        """The family's name."""
+        return self.model.family
+
+    @property
+    def dispersion(self) -> Array | None:
+        """The draws of sigma or shape."""
+        records = self.model.whole.family.parameters
+        return self.parameters[records[0].name] if records else None
 
     @property
     def draws(self) -> Draws:
@@ -88,11 +112,6 @@ class Predictive:
 
     def summary(self) -> Table:
         """Tabulate quantiles of the linear predictor, mean and outcome, over all rows."""
-        if self.assumed:
-            raise ValueError(
-                f"These outcomes rest on {self.assumed}, which you did not give. Pass the "
-                "numbers that you mean to prior_predictive."
-            )
         return quantile_table({"linear": self.linear, "mean": self.mean, "y": self.y})
 
 
@@ -104,7 +123,7 @@ def only_term(terms: tuple[Any, ...]) -> Any:
 
 
 def prior_predictive(
-    prior: Model | Prior,
+    prior: Specification | Prior,
     Z: ArrayLike | None = None,
     groups: ArrayLike | None = None,
     *,
@@ -122,7 +141,7 @@ def prior_predictive(
 
     Parameters
     ----------
-    prior : Model, JointPrior, InverseWishart, HuangWand or Decov
+    prior : Model, JointPrior, InverseWishart, HuangWand, Decov, or one scale prior
         A Model needs none of the other arguments but `n` and `rng`.
     Z : array_like, shape (N, q)
         The predictors with random effects; a column of ones for the intercept. A data
@@ -133,15 +152,16 @@ def prior_predictive(
         The number of data sets. A result above 4 GiB is refused.
     rng : int, Generator or None
     family : str
-        As for `Model`, except binomial; gaussian by default.
+        As for `Model`, except binomial and cumulative; gaussian by default.
     fixed : float or array_like, shape (N,)
-        A known part of the linear predictor, such as a baseline or an offset.
+        A known part of the linear predictor, such as a baseline or an offset. Give
+        this or `beta`.
     beta : sequence or mapping, optional
         Fixed effects: a number or a frozen SciPy distribution for each column of `X`.
     X : array_like, shape (N, p), optional
         The predictors with fixed effects; `Z` by default.
-    sigma, shape : float or scale prior
-        As for `Model`. Without sigma, the noise of a Gaussian model is standard normal.
+    sigma, shape, zi, ndt : float or prior
+        As for `Model`.
 
     Returns
     -------
@@ -156,25 +176,17 @@ def prior_predictive(
     --------
     >>> from covprior import Decov
     >>> Z = [[1, 0], [1, 1], [1, 0]]
-    >>> prior_predictive(Decov(dim=2), Z, ["a", "a", "b"], family="poisson", n=50, rng=0)
+    >>> prior_predictive(Decov(dim=2), Z, ["a", "a", "b"], family="poisson", fixed=0, n=50)
     50 simulated poisson data sets: 3 rows in 2 groups
     """
-    if isinstance(prior, Model):
+    refuse_misspelt(arrays, ["Z", "groups", "n", "rng"])
+    if isinstance(prior, Specification):
         refuse_arrays(Z, groups, arrays)
         return simulate(prior, n, np.random.default_rng(rng))
     if Z is None or groups is None:
         raise TypeError("Give a Model, or a prior with Z and groups.")
-
-    assumed = []
-    if arrays.get("fixed") is None and arrays.get("beta") is None:
-        assumed.append("a fixed part of 0")
-    model = one_term_model(prior, Z, groups, **arrays)
-    if model.outcome_law.dispersion and model.dispersion is None:
-        if model.outcome_law.link != "identity":
-            raise ValueError(f"A {model.family} model needs {model.outcome_law.dispersion}.")
-        assumed.append("a sigma of 1")
-        model = replace(model, dispersion=1.0)
-    return replace(simulate(model, n, np.random.default_rng(rng)), assumed=" and ".join(assumed))
+    model = one_term_model(whole_prior(prior), Z, groups, **arrays)
+    return simulate(model, n, np.random.default_rng(rng))
 
 
 def refuse_arrays(Z: Any, groups: Any, arrays: dict[str, Any]) -> None:
@@ -188,29 +200,30 @@ def refuse_arrays(Z: Any, groups: Any, arrays: dict[str, Any]) -> None:
 
 def simulate(model: Specification, n: int, rng: np.random.Generator) -> Predictive:
     """Keep every batch of the simulation."""
-    if model.flat:
-        raise ValueError(flat_advice(model))
-    N, family = model.design.rows, model.outcome_law
-    sizes = [(len(term.labels), len(term.names)) for term in model.terms]
-    n = check.draw_count(n, 3 * N + sum(J * q for J, q in sizes))
+    design = model.whole
+    if model.lacking:
+        raise ValueError(model.lacking)
+    N, sizes = design.rows, [(len(term.labels), len(term.names)) for term in model.terms]
+    n = check.draw_count(n, (2 + len(design.predictors)) * N + sum(J * q for J, q in sizes))
 
     parameters = draw_parameters(model, n, rng)
-    linear, y = np.empty((n, N)), np.empty((n, N))
-    mean = linear if family.link == "identity" else np.empty((n, N))
+    by_row, y = {name: np.empty((n, N)) for name in design.predictors}, np.empty((n, N))
     effects = [np.empty((n, *size)) for size in sizes]
     for part, drawn, given in batches(model, parameters, rng):
-        linear[part], mean[part] = given.linear, family.mean(given)
-        y[part] = family.draw(given, rng)
-        for whole, batch in zip(effects, drawn, strict=True):
-            whole[part] = batch
+        y[part] = design.family.draw(given, rng)
+        for name, whole in by_row.items():
+            whole[part] = getattr(given, name)
+        for kept, batch in zip(effects, drawn, strict=True):
+            kept[part] = batch
 
+    linear = by_row.pop("mu")
+    others = by_row | {name: values.T for name, values in parameters.constants.items()}
     terms = map(TermDraws, model.terms, parameters.covariances, map(read_only, effects))
     return Predictive(
         read_only(linear),
-        read_only(mean),
         read_only(y),
-        read_only(parameters.beta),
-        parameters.dispersion,
+        read_only(np.hstack(list(parameters.beta.values()))),
+        {name: read_only(values) for name, values in others.items()},
         tuple(terms),
-        family.name,
+        model,
     )

@@ -1,6 +1,6 @@
 """The one simulation from a model: its parameters first, and then its data sets in batches."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,23 +9,31 @@ from scipy import sparse
 
 from ..priors.draws import Draws, draw_from
 from ..support import arguments as check
-from ..support.arguments import TINY, Array
-from ..support.distributions import is_frozen
-from .families import Given
+from ..support.arguments import HUGE, TINY, Array
+from ..support.distributions import describe, draw, is_frozen
+from .design import ModelDesign
+from .records import Given
 from .specification import Specification
-from .terms import Flat, Term
+from .terms import Term
+from .unknowns import Flat
 
 _BATCH_FLOATS = 2**17  # A batch's arrays then stay in the CPU's cache.
 _LEAST_BATCHES = 8
+_MOST_TRIES = 1000
 
 
 @dataclass(frozen=True, eq=False)
 class Parameters:
-    """n draws of all but the random effects. What has no proper prior is NaN, or None."""
+    """n draws of all but the random effects. What has no proper prior is NaN.
 
+    `beta` has each formula's coefficients, with shape (n, p). `constants` has the family's
+    other parameters, with shape (n,), and any thresholds, with shape (K, n).
+    """
+
+    n: int
     covariances: tuple[Draws, ...]
-    beta: Array
-    dispersion: Array | None
+    beta: Mapping[str, Array]
+    constants: Mapping[str, Array]
 
 
 class Batch(NamedTuple):
@@ -37,34 +45,37 @@ class Batch(NamedTuple):
 
 
 def draw_parameters(model: Specification, n: int, rng: np.random.Generator) -> Parameters:
-    """Draw each term's covariance matrix, the fixed effects, and sigma or shape."""
+    """Draw each term's covariance matrix, and then every other unknown."""
     covariances = []
     for term in model.terms:
         draws = draw_from(term.prior, n, rng)
         covariances.append(Draws(draws.tau, draws.corr, term.names))
-    beta = np.empty((n, len(model.beta)))
-    for k, prior in enumerate(model.beta.values()):
-        beta[:, k] = _draw(prior, n, rng)
-    dispersion = None
-    if model.dispersion is not None:
-        dispersion = np.maximum(_draw(model.dispersion, n, rng), TINY)
-    return Parameters(tuple(covariances), beta, dispersion)
+    predictors = model.design.predictors if model.design else {}
+    beta = {name: np.empty((n, len(one.columns))) for name, one in predictors.items()}
+    for one in model.of_kind("b"):
+        beta[one.parameter][:, one.place] = draw_values(one.prior, n, rng)
+    constants = {
+        name: np.maximum(draw_values(prior, n, rng), TINY)
+        for name, prior in model.parameters.items()
+    }
+    if thresholds := model.of_kind("threshold"):
+        constants["thresholds"] = _increasing([one.prior for one in thresholds], n, rng)
+    return Parameters(n, tuple(covariances), beta, constants)
 
 
 def batches(
     model: Specification, parameters: Parameters, rng: np.random.Generator
 ) -> Iterator[Batch]:
-    """Draw the effects and form the linear predictor, in memory that does not grow with n.
+    """Draw the effects and form the linear predictors, in memory that does not grow with n.
 
-    All coefficients of one draw, fixed and random, make one vector. One sparse matrix
-    turns that into the linear predictor.
+    A formula's coefficients in one draw, fixed and random, make one vector. One sparse
+    matrix turns that into its linear predictor.
     """
-    design, n = model.design, len(parameters.beta)
-    blocks = [sparse.csr_array(model.X), *map(_spread_out, model.terms)]
-    W = sparse.hstack([*blocks, sparse.csr_array(design.offset[:, None])], format="csr")
+    design, n = model.whole, parameters.n
+    matrices = {name: _whole_matrix(design, model.terms, name) for name in design.predictors}
     factors = [d.tau[:, :, None] * np.linalg.cholesky(d.corr) for d in parameters.covariances]
 
-    width = max(W.shape)
+    width = max(max(W.shape) for W in matrices.values())
     budget = min(_BATCH_FLOATS, width * (n // _LEAST_BATCHES))
     for part in check.chunks(n, width, budget):
         m = part.stop - part.start
@@ -73,29 +84,68 @@ def batches(
             for term, factor in zip(model.terms, factors, strict=True)
         ]
         flattened = [b.reshape(m, -1) for b in effects]
-        coefficients = np.hstack([parameters.beta[part], *flattened, np.ones((m, 1))])
-        linear = np.ascontiguousarray((W @ coefficients.T).T)
-        dispersion = None if parameters.dispersion is None else parameters.dispersion[part, None]
-        yield Batch(part, effects, Given(linear, dispersion, design.trials))
+        linear = {}
+        for name, W in matrices.items():
+            coefficients = np.hstack([parameters.beta[name][part], *flattened, np.ones((m, 1))])
+            linear[name] = np.ascontiguousarray((W @ coefficients.T).T)
+        constants = {name: one[..., part, None] for name, one in parameters.constants.items()}
+        yield Batch(part, effects, given_by(design, linear, constants))
 
 
-def flat_advice(model: Specification) -> str:
-    """Say why a model with a flat prior has no outcomes, and what to add."""
-    return (
-        f"The prior of {', '.join(model.flat)} is flat, which is brms's default, and nothing can "
-        "be simulated from a flat prior. Add one such as prior(normal(0, ...), class = b)."
-    )
+def given_by(
+    design: ModelDesign, linear: Mapping[str, Array], constants: Mapping[str, Any]
+) -> Given:
+    """Put each parameter on the scale that the family expects: all but mu leave their links."""
+    values = {
+        name: np.clip(design.link_of(name).inverse(one), 1 / HUGE, HUGE)
+        for name, one in linear.items()
+        if name != "mu"
+    }
+    return Given(link=design.link, trials=design.trials, mu=linear["mu"], **values, **constants)
 
 
-def _draw(prior: Any, n: int, rng: np.random.Generator) -> Array:
+def draw_values(prior: Any, n: int, rng: np.random.Generator) -> Array:
+    """Draw one unknown that is a single number."""
     if is_frozen(prior):
-        return prior.rvs(n, random_state=rng)
+        return draw(prior, n, rng)
     return np.full(n, np.nan if isinstance(prior, Flat) else prior)
 
 
-def _spread_out(term: Term) -> Any:
+def _increasing(priors: Sequence[Any], n: int, rng: np.random.Generator) -> Array:
+    """Draw from the product of the priors, given that the values increase. Shape (K, n)."""
+
+    def independent() -> Array:
+        return np.array([draw_values(prior, n, rng) for prior in priors])
+
+    if not all(map(is_frozen, priors)):
+        return independent()
+    if len({describe(prior, 15) for prior in priors}) == 1:
+        return np.sort(independent(), axis=0)
+    kept = np.empty((len(priors), 0))
+    for _ in range(_MOST_TRIES):
+        values = independent()
+        kept = np.hstack([kept, values[:, (np.diff(values, axis=0) > 0).all(axis=0)]])
+        if kept.shape[1] >= n:
+            return kept[:, :n]
+    raise ValueError(
+        f"Under 1 in {_MOST_TRIES:,} draws from the thresholds' priors is in increasing order. "
+        "Give all thresholds one prior, or priors that overlap less."
+    )
+
+
+def _whole_matrix(design: ModelDesign, terms: Sequence[Term], parameter: str) -> Any:
+    predictor = design.predictors[parameter]
+    blocks = [
+        sparse.csr_array(predictor.centred_X),
+        *(_spread_out(term, term.places(parameter)) for term in terms),
+        sparse.csr_array(predictor.offset.values[:, None]),
+    ]
+    return sparse.hstack(blocks, format="csr")
+
+
+def _spread_out(term: Term, places: list[int]) -> Any:
     """Z with q columns for each group. A row is zero outside those of its own group."""
     N, q = term.Z.shape
-    columns = q * term.index[:, None] + np.arange(q)
-    layout = term.Z.ravel(), columns.ravel(), np.arange(0, N * q + 1, q)
+    columns = q * term.index[:, None] + np.array(places, dtype=np.intp)
+    layout = term.Z[:, places].ravel(), columns.ravel(), len(places) * np.arange(N + 1)
     return sparse.csr_array(layout, shape=(N, q * len(term.labels)))

@@ -1,59 +1,106 @@
-"""The one checked object that simulation, audit and export all read."""
+"""The one checked object that simulation, audit, export and the reading of draws all share."""
 
+import copy
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
 
-from ..support.arguments import Array
-from .families import Family, find_family
-from .terms import Design, Flat, Term
-
-Address = tuple[str, str, str]  # Where brms keeps a prior: its class, group and coef.
+from ..priors.joint import JointPrior
+from ..priors.scales import discrete
+from ..priors.uncorrelated import Uncorrelated
+from ..support.arguments import assign
+from ..support.labels import FrozenMap, listed
+from .design import ModelDesign
+from .terms import Grouping, Term
+from .unknowns import Flat, Unknown
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Specification:
-    """A design with its priors. `Model` makes one from a formula, the array calls from arrays.
+    """A design, its terms and its unknowns. `Model` reads one, and the array calls build one.
 
-    `dispersion` is sigma or shape, or None if it was not given. `defaults` holds the
-    addresses of the priors that were left to brms.
+    A model at the covariance level has no `design`. Then `left_out` says why, and `unread`
+    holds the text of the priors on its other parts.
     """
 
     family: str
-    design: Design
-    beta: Mapping[str, Any]
-    terms: tuple[Term, ...]
-    dispersion: Any
+    design: ModelDesign | None
+    groupings: tuple[Grouping, ...]
+    unknowns: tuple[Unknown, ...]
     formula: str = ""
-    centred: bool = False
-    defaults: frozenset[Address] = frozenset()
+    left_out: str = ""
+    unread: tuple[str, ...] = ()
+    terms: tuple[Term, ...] = field(init=False)
+
+    def __post_init__(self) -> None:
+        assign(self, terms=tuple(map(self._term, range(len(self.groupings)))))
 
     @property
-    def sigma(self) -> Any:
-        """The residual SD or its prior; None if the family has none."""
-        return self.dispersion if self.outcome_law.dispersion == "sigma" else None
+    def whole(self) -> ModelDesign:
+        """The design, for work that needs the outcomes."""
+        if self.design is None:
+            raise ValueError(
+                f"This needs the whole model. {self.left_out} `audit` and `sensitivity` "
+                "still work on its scales and correlations."
+            )
+        return self.design
 
     @property
-    def shape(self) -> Any:
-        """The negative binomial's shape or its prior; None in other families."""
-        return self.dispersion if self.outcome_law.dispersion == "shape" else None
+    def beta(self) -> Mapping[str, Any]:
+        """Each coefficient's prior, under brms's name without the leading ``b_``."""
+        return FrozenMap({one.name[2:]: one.prior for one in self.of_kind("b")})
 
     @property
-    def outcome_law(self) -> Family:
-        """The record of the model's family."""
-        return find_family(self.family)
+    def parameters(self) -> Mapping[str, Any]:
+        """The prior of each of the family's parameters that has no formula, such as sigma."""
+        return FrozenMap({one.name: one.prior for one in self.of_kind("parameter")})
 
     @property
-    def X(self) -> Array:
-        """The fixed predictors that `beta` multiplies, shape (N, p); centred if the model is."""
-        X = self.design.X.values
-        if not self.centred:
-            return X
-        centred = X - X.mean(axis=0)
-        centred[:, 0] = 1
-        return centred
+    def defaults(self) -> set[str]:
+        """The names of the unknowns whose priors were left to brms."""
+        return {one.name for one in self.unknowns if one.default}
 
     @property
-    def flat(self) -> list[str]:
-        """The names of the coefficients with a flat prior."""
-        return [name for name, prior in self.beta.items() if isinstance(prior, Flat)]
+    def centred(self) -> bool:
+        """Whether the intercept's prior is for predictors at their means, as in brms."""
+        return self.design is not None and self.design.predictors["mu"].centred
+
+    @property
+    def lacking(self) -> str:
+        """Why no outcomes can be simulated; empty if they can."""
+        flat: dict[str, list[str]] = {}
+        for one in self.unknowns:
+            if isinstance(one.prior, Flat):
+                flat.setdefault(one.prior.advice, []).append(one.name)
+        reasons = [advice.replace("{}", ", ".join(names)) for advice, names in flat.items()]
+        return self.left_out or " ".join(reasons)
+
+    def of_kind(self, *kinds: str) -> list[Unknown]:
+        """List the unknowns of these kinds."""
+        return [one for one in self.unknowns if one.kind in kinds]
+
+    def with_priors(self, priors: Mapping[str, Any]) -> Self:
+        """Give the same model with other priors, for the unknowns that are named."""
+        names = [one.name for one in self.unknowns]
+        if strangers := [name for name in priors if name not in names]:
+            raise ValueError(f"The model has no {listed(strangers)}. It has {listed(names)}.")
+        unknowns = [
+            one._replace(prior=priors[one.name], default=False) if one.name in priors else one
+            for one in self.unknowns
+        ]
+        twin = copy.copy(self)
+        assign(twin, unknowns=tuple(unknowns))
+        twin.__post_init__()
+        return twin
+
+    def _term(self, t: int) -> Term:
+        grouping = self.groupings[t]
+        own = [one for one in self.unknowns if one.term == t]
+        parts = {part.name: getattr(grouping, part.name) for part in fields(Grouping)}
+        priors = {(one.kind, one.place): one.prior for one in own}
+        if ("cov", 0) in priors:
+            return Term(**parts, prior=priors["cov", 0])
+        q = len(grouping.effects)
+        scales = [priors.get(("sd", k)) or discrete([1], [1]) for k in range(q)]
+        corr = priors.get(("cor", 0), Uncorrelated(dim=q))
+        return Term(**parts, prior=JointPrior(scales, corr, names=grouping.names))

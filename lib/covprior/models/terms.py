@@ -1,58 +1,67 @@
-"""The checked parts of a model: its rows, and its terms."""
+"""The random effects of a model. Each term is one covariance matrix."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..priors.draws import Prior
-from ..support.arguments import Array
+from ..support.arguments import Array, read_only
+from .design import Column
 
 
-class Flat:
-    """The flat prior that brms gives a coefficient by default. Nothing can be drawn from it."""
+class Effect(NamedTuple):
+    """One random effect: brms's name for it, and the column by which it moves a parameter."""
 
-    def __repr__(self) -> str:
-        return "flat"
-
-
-class Columns(NamedTuple):
-    """A design matrix, each column's name, and any pandas code that makes each column."""
-
-    values: Array
-    names: tuple[str, ...]
-    code: tuple[str, ...] = ()
-
-
-class Predictor(NamedTuple):
-    """A variable to plot outcomes against. A factor's values are places among its levels."""
-
-    values: Array
-    levels: tuple[str, ...] = ()
+    name: str
+    parameter: str
+    column: Column
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Grouping:
-    """The design of one term such as ``(1 + x | g)``, before it has a prior."""
+    """The design of one term such as ``(1 + x | g)``, before it has a prior.
+
+    `keys` are the columns that name a row's group. The residuals of several outcomes have
+    no group, and count as a term for their correlation matrix. `unscaled` then names those
+    outcomes whose sigma is not one unknown; they are taken in units of it.
+    """
 
     group: str
-    columns: Columns
+    effects: tuple[Effect, ...]
     labels: tuple[Any, ...]
     index: NDArray[np.intp]
     correlated: bool = True
-    keys: tuple[str, ...] = ()  # The columns that name a row's group.
+    keys: tuple[str, ...] = ()
+    residual: bool = False
+    unscaled: tuple[str, ...] = ()
 
     @property
     def names(self) -> tuple[str, ...]:
         """The names of the q effects."""
-        return self.columns.names
+        return tuple(effect.name for effect in self.effects)
 
-    @property
+    @cached_property
     def Z(self) -> Array:
         """The predictors of the effects, with shape (N, q)."""
-        return self.columns.values
+        return read_only(np.column_stack([effect.column.values for effect in self.effects]))
+
+    def places(self, parameter: str) -> list[int]:
+        """Give the places of the effects that move one parameter."""
+        return [k for k, effect in enumerate(self.effects) if effect.parameter == parameter]
+
+    def scale_name(self, k: int) -> str:
+        """Give brms's name for the SD of effect k."""
+        name = self.effects[k].name
+        return f"sigma_{name}" if self.residual else f"sd_{self.group}__{name}"
+
+    def correlation_names(self) -> dict[str, tuple[int, int]]:
+        """Give the position of each free correlation, under brms's name and in its order."""
+        start, names = "rescor" if self.residual else f"cor_{self.group}", self.names
+        pairs = [(i, j) for j in range(len(names)) for i in range(j) if self.correlated]
+        return {f"{start}__{names[i]}__{names[j]}": (i, j) for i, j in pairs}
 
     def __repr__(self) -> str:
         bar = "|" if self.correlated else "||"
@@ -66,12 +75,13 @@ class Term(Grouping):
     Attributes
     ----------
     group : str
-        The grouping factor.
+        The grouping factor; "rescor" for the residuals of a multivariate model.
     names : tuple of str
-        The q effects, as brms spells them.
+        The q effects, as brms spells them, such as ``Intercept`` or ``sigma_Intercept``.
     prior : JointPrior, InverseWishart, HuangWand or Decov
         The prior on their covariance matrix.
     Z : ndarray, shape (N, q)
+        NaN where a predictor is itself estimated, as with ``mo(x)``.
     labels : tuple
         The J groups, in order of first appearance.
     index : ndarray, shape (N,)
@@ -79,38 +89,3 @@ class Term(Grouping):
     """
 
     prior: Prior
-
-
-@dataclass(frozen=True)
-class Source:
-    """How a design came from a formula and a data frame, so that code can repeat it."""
-
-    left: str
-    summands: tuple[str, ...]
-    columns: tuple[str, ...]
-    outcome_columns: tuple[str, ...]
-    outcome_code: str
-    offset_code: str
-    trials_code: str
-    r_code: tuple[str, ...]
-
-
-@dataclass(frozen=True, eq=False)
-class Design:
-    """The rows of a model. `intercept` says whether the formula implies one."""
-
-    X: Columns
-    groupings: tuple[Grouping, ...]
-    offset: Array
-    predictors: Mapping[str, Predictor] = field(default_factory=dict)
-    intercept: bool = False
-    outcome: str = "outcome"
-    y: Array | None = None
-    success: str = ""  # The label that counts as 1, where a binary outcome has two labels.
-    trials: NDArray[np.int64] | None = None
-    source: Source | None = None
-
-    @property
-    def rows(self) -> int:
-        """The number of rows, N."""
-        return len(self.offset)

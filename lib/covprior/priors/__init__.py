@@ -4,16 +4,21 @@ The priors themselves are in `covprior`. The names here are for code that handle
 """
 
 from ..numerics.marginal import correlation_law
+from ..support.catalogue import CATALOGUE
 from ..support.distributions import describe, is_frozen, parameters, require_scale
 from .draws import Prior
+from .scales import by_name, scaled
 from .smooth import lkj_factors
 
 __all__ = [
+    "CATALOGUE",
     "Prior",
+    "by_name",
     "correlation_law",
     "describe",
     "is_frozen",
     "lkj_factors",
     "parameters",
     "require_scale",
+    "scaled",
 ]

@@ -12,8 +12,8 @@ from scipy import special
 from ..numerics.marginal import absolute_moment
 from ..numerics.quadrature import UNKNOWN, product_moment, smoothed
 from ..support import arguments as check
-from ..support.arguments import TINY, Array, Distribution, Seed
-from ..support.distributions import describe, from_normal, moment, require_scale
+from ..support.arguments import HUGE, TINY, Array, Distribution, Seed
+from ..support.distributions import describe, draw, from_normal, moment, require_scale
 from .draws import Draws
 from .lkj import LKJ
 from .pairwise import PairwisePrior
@@ -109,8 +109,8 @@ class JointPrior:
         R, tau = self.corr.sample(n, rng), np.empty((n, self.dim))
         z = None if self.independent else self._latents(R, rng)
         for k, scale in enumerate(self.scales):
-            tau[:, k] = scale.rvs(n, random_state=rng) if z is None else from_normal(scale, z[k])
-        np.maximum(tau, TINY, out=tau)  # A positive draw can underflow to 0.
+            tau[:, k] = draw(scale, n, rng) if z is None else from_normal(scale, z[k])
+        np.clip(tau, TINY, HUGE, out=tau)  # A vague prior's draws can underflow, or overflow.
         return Draws(tau, R, check.effect_names(self.names, self.dim))
 
     def cov_mean(self) -> Array:

@@ -6,7 +6,27 @@ from scipy import stats
 
 from ..numerics.half_t import half_t_law
 from ..support.arguments import Distribution, floats, positive
+from ..support.distributions import describe, is_discrete, parameters
 from ..support.labels import require_same_rows
+from ..support.truncated import truncated, uncut
+
+
+def by_name(family: str, **given: float) -> Distribution:
+    """Make a distribution from SciPy's name for it, or "half_t", and its parameters."""
+    return half_t_law(**given) if family == "half_t" else getattr(stats, family)(**given)
+
+
+def scaled(prior: Distribution, factor: float) -> Distribution:
+    r"""The prior of :math:`c\,\tau`, for a scale :math:`\tau` with any prior and a factor c."""
+    given, whole = parameters(prior), uncut(prior)
+    if hasattr(prior.dist, "xk"):
+        return discrete(factor * (prior.dist.xk + given["loc"]), prior.dist.pk)
+    if whole is not prior and prior.dist.name != "truncnorm":
+        low, high = prior.support()
+        return truncated(scaled(whole, factor), factor * low, factor * high)
+    if is_discrete(prior):
+        raise ValueError(f"{describe(prior)} cannot be stretched. State it with discrete().")
+    return prior.dist(**given | {name: factor * given[name] for name in ("loc", "scale")})
 
 
 def half_normal(scale: float) -> Distribution:

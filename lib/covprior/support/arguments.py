@@ -16,6 +16,7 @@ Distribution: TypeAlias = Any  # SciPy's frozen distributions have no public typ
 
 EPS = float(np.finfo(float).eps)
 TINY = float(np.finfo(float).tiny)
+HUGE = 1e100  # Draws stop here, so that their squares and products stay finite.
 MAX_BYTES = 4 * 2**30
 
 

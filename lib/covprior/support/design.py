@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .arguments import Array, floats
+from .labels import require_one_spelling
 
 
 def matrix(value: ArrayLike, name: str, rows: int | None = None) -> Array:
@@ -36,9 +37,11 @@ def group_index(groups: ArrayLike, rows: int) -> tuple[tuple[Any, ...], NDArray[
     places: dict[Any, int] = {}
     index = np.empty(rows, dtype=np.intp)
     for row, label in enumerate(labels):
-        if _missing(label):
+        if _missing(label) or not str(label).strip():
             raise ValueError(f"groups has no label in row {row}. Drop or fill that row.")
         index[row] = places.setdefault(label, len(places))
+    if str(getattr(groups, "dtype", "")) != "category":
+        require_one_spelling(places, "groups")
     return tuple(places), index
 
 

@@ -1,29 +1,16 @@
 """What the library needs to know about any frozen SciPy distribution."""
 
 import math
+import re
+from typing import Any
 
 import numpy as np
 from scipy import special, stats
 
-from .arguments import TINY, Array, Distribution
+from .arguments import HUGE, TINY, Array, Distribution
+from .catalogue import CATALOGUE
+from .table import as_given
 from .truncated import uncut
-
-_ANYWHERE = {
-    "norm": "normal({loc}, {scale})",
-    "t": "Student t({df}, {loc}, {scale})",
-    "cauchy": "Cauchy({loc}, {scale})",
-    "uniform": "uniform({low}, {high})",
-    "beta": "beta({a}, {b}) on {low} to {high}",
-}
-_FROM_ZERO = {
-    "halfnorm": "half-normal({scale})",
-    "half_t": "half-t({df}, {scale})",
-    "halfcauchy": "half-Cauchy({scale})",
-    "expon": "exponential(mean={scale})",
-    "lognorm": "lognormal(median={scale}, log-SD={s})",
-    "gamma": "gamma(shape={a}, scale={scale})",
-    "invgamma": "inverse gamma(shape={a}, scale={scale})",
-}
 
 
 def is_frozen(value: object) -> bool:
@@ -63,6 +50,15 @@ def require_scale(dist: Distribution, name: str) -> Distribution:
     return dist
 
 
+def known_value(prior: Any) -> float | None:
+    """Return the value of a parameter that is fixed, as a number or as a one-point prior."""
+    if isinstance(prior, float):
+        return prior
+    if is_frozen(prior) and prior.support()[0] == prior.support()[1]:
+        return float(prior.support()[0])
+    return None
+
+
 def parameters(dist: Distribution) -> dict[str, float]:
     """Return the shapes, loc and scale by name, however they were passed."""
     shapes = dist.dist.shapes.split(", ") if dist.dist.shapes else []
@@ -77,18 +73,24 @@ def parameters(dist: Distribution) -> dict[str, float]:
 def describe(dist: Distribution, digits: int = 4) -> str:
     """Name a distribution in words, for example ``half-t(3, 2.5)``."""
     family, given = dist.dist.name, parameters(dist)
-    text = {name: f"{value:.{digits}g}" for name, value in given.items()}
-    low, high = (f"{end:.{digits}g}" for end in dist.support())
+    text = {name: as_given(value, digits) for name, value in given.items()}
+    text["loc"] = as_given(given["loc"], digits, unit=given.get("scale", 1))
+    low, high = (as_given(end, digits) for end in dist.support())
     if hasattr(dist.dist, "xk"):
         points = zip(dist.dist.xk + given["loc"], dist.dist.pk, strict=True)
         return " or ".join(f"{value:g} (probability {p:.3g})" for value, p in points)
     if uncut(dist) is not dist:
         ends = [end for end in (low, high) if "inf" not in end]
         return f"{describe(uncut(dist), digits)} cut off at {' and '.join(ends)}"
-    if family in _ANYWHERE:
-        return _ANYWHERE[family].format(low=low, high=high, **text)
-    if given["loc"] == 0 and family in _FROM_ZERO:
-        return _FROM_ZERO[family].format(**text)
+    if row := CATALOGUE.get(family):
+        words = row.words.format(top=high, **text)
+        rate = as_given(1 / given["scale"], digits)
+        if "rate" in row.arguments and len(rate) + 2 < len(text["scale"]):  # The rate was typed.
+            words = re.sub(r"\w+=[^=]*$", f"rate={rate})", words)
+        if row.from_scipy(given) is not None:
+            return words
+        if "inf" not in high:
+            return f"{words} on {low} to {high}"
     if given["loc"] == 0:
         del text["loc"]
     return f"{family}({', '.join(f'{name}={value}' for name, value in text.items())})"
@@ -125,6 +127,12 @@ def moment(dist: Distribution, k: int) -> float:
             "Use its quantiles instead."
         )
     return value
+
+
+def draw(dist: Distribution, n: int, rng: np.random.Generator) -> Array:
+    """Draw n finite values. Half of those of inv_gamma(0.001, 0.001) are beyond any float."""
+    with np.errstate(divide="ignore", over="ignore"):
+        return np.clip(dist.rvs(n, random_state=rng), -HUGE, HUGE)
 
 
 def from_normal(dist: Distribution, z: Array) -> Array:

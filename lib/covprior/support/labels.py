@@ -1,6 +1,7 @@
 """The labels that data frames, Series and mappings carry. None of this imports pandas."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 Key = TypeVar("Key")
@@ -64,6 +65,24 @@ def require_same_rows(**values: Any) -> None:
             raise ValueError(
                 f"{first} and {what} have different indexes, so their rows may not belong "
                 "together. Take both from one data frame, or align them with .loc[other.index]."
+            )
+
+
+def require_one_spelling(labels: Iterable[Any], what: str, any_case: bool = True) -> None:
+    """Refuse distinct labels that differ only in spaces, Unicode form or case.
+
+    Unless `any_case`, codes as short as "AA" and "Aa" may differ in case.
+    """
+    spellings: dict[str, Any] = {}
+    for label in labels:
+        plain = unicodedata.normalize("NFKC", str(label)).strip()
+        if any_case or len(plain) > 2:
+            plain = plain.casefold()
+        first = spellings.setdefault(plain, label)
+        if first is not label:
+            raise ValueError(
+                f"{what} has both {first!r} and {label!r}. If they are the same, spell them the "
+                'same. If not, make it a pandas column, and convert it with .astype("category").'
             )
 
 

@@ -18,6 +18,18 @@ def short(value: float | str) -> str:
     return f"{value + 0.0:.3g}"  # Adding zero turns -0 into 0.
 
 
+def as_given(value: float, digits: int, unit: float = math.inf) -> str:
+    """Write a number that somebody typed as they typed it, and round one that was computed.
+
+    A number with at most 9 significant digits counts as typed. A location keeps enough digits
+    to resolve the `unit` of its distribution's width.
+    """
+    if math.isclose(float(f"{value:.9g}"), value, rel_tol=1e-13):
+        return f"{value + 0.0:.9g}"
+    digits += math.floor(math.log10(max(abs(value) / unit, 1)))
+    return f"{float(f'{value:.{digits}g}'):.15g}"
+
+
 @dataclass(frozen=True, repr=False)
 class Table:
     """Named rows of numbers or text. ``table[row][column]`` is one entry, unrounded.

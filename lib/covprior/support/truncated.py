@@ -56,6 +56,6 @@ def uncut(dist: Distribution) -> Distribution:
     if isinstance(dist.dist, _Truncated):
         return dist.dist.parent
     if dist.dist.name == "truncnorm":
-        place = {name: dist.kwds[name] for name in ("loc", "scale") if name in dist.kwds}
-        return stats.norm(*dist.args[2:], **place)
+        given = dict(zip(("a", "b", "loc", "scale"), dist.args, strict=False)) | dist.kwds
+        return stats.norm(given.get("loc", 0.0), given.get("scale", 1.0))
     return dist

@@ -14,40 +14,50 @@ data {
   matrix[N, 1] Z_item;  // columns: "Intercept"
 }
 transformed data {
-  matrix[N, 4] Xc = X;  // centred: beta[1] is the intercept at the means
-  for (k in 2:4) Xc[:, k] -= mean(X[:, k]);
+  row_vector[4] means = rep_row_vector(0, 4);
+  for (k in 2:4) means[k] = mean(X[:, k]);
+  matrix[N, 4] Xc = X - rep_matrix(means, N);  // centred, as in brms
 }
 parameters {
-  vector[4] beta;  // fixed effects
-  vector<lower=0>[3] tau_id;  // scales; the bound halves a symmetric prior
+  real Intercept;
+  real b_GenderM;
+  real b_btypescold;
+  real b_btypeshout;
+  real<lower=0> sd_id__Intercept;
+  real<lower=0> sd_id__btypescold;
+  real<lower=0> sd_id__btypeshout;
   cholesky_factor_corr[3] L_id;  // R = L * L'
-  matrix[3, J_id] u_id;  // one standardised column for each group
-  vector<lower=0>[1] tau_item;  // scales; the bound halves a symmetric prior
-  matrix[1, J_item] u_item;  // one standardised column for each group
+  matrix[3, J_id] z_id;  // one standardised column for each group
+  real<lower=0> sd_item__Intercept;
+  matrix[1, J_item] z_item;  // one standardised column for each group
 }
 transformed parameters {
-  matrix[J_id, 3] b_id = (diag_pre_multiply(tau_id, L_id) * u_id)';  // row j: the effects of group j
-  matrix[J_item, 1] b_item = (diag_matrix(tau_item) * u_item)';  // row j: the effects of group j
-  vector[N] mu = Xc * beta;  // the linear predictor
-  mu += rows_dot_product(Z_id, b_id[group_id]);
-  mu += rows_dot_product(Z_item, b_item[group_item]);
+  matrix[J_id, 3] r_id = (diag_pre_multiply([sd_id__Intercept, sd_id__btypescold, sd_id__btypeshout]', L_id) * z_id)';  // row j: the effects of group j
+  matrix[J_item, 1] r_item = (diag_matrix([sd_item__Intercept]') * z_item)';  // row j: the effects of group j
+  vector[N] mu = Xc * [Intercept, b_GenderM, b_btypescold, b_btypeshout]';  // the linear predictor
+  mu += rows_dot_product(Z_id, r_id[group_id]);
+  mu += rows_dot_product(Z_item, r_item[group_item]);
 }
 model {
-  beta[1] ~ student_t(3.0, 0.0, 2.5);  // Student t(3, 0, 2.5)
-  beta[2] ~ logistic(0.0, 0.5);  // logistic(scale=0.5)
-  beta[3] ~ logistic(0.0, 0.5);  // logistic(scale=0.5)
-  beta[4] ~ logistic(0.0, 0.5);  // logistic(scale=0.5)
-  tau_id[1] ~ normal(0, 1.0);  // half-normal(1)
-  tau_id[2] ~ normal(0, 1.0);  // half-normal(1)
-  tau_id[3] ~ normal(0, 1.0);  // half-normal(1)
-  L_id ~ lkj_corr_cholesky(2.0);
-  to_vector(u_id) ~ std_normal();
-  tau_item[1] ~ weibull(2.0, 0.5);  // weibull_min(c=2, scale=0.5)
-  to_vector(u_item) ~ std_normal();
+  Intercept ~ student_t(3, 0, 2.5);  // Student t(3, 0, 2.5)
+  b_GenderM ~ logistic(0, 0.5);
+  b_btypescold ~ logistic(0, 0.5);
+  b_btypeshout ~ logistic(0, 0.5);
+  sd_id__Intercept ~ normal(0, 1);  // half-normal(1)
+  sd_id__btypescold ~ normal(0, 1);  // half-normal(1)
+  sd_id__btypeshout ~ normal(0, 1);  // half-normal(1)
+  L_id ~ lkj_corr_cholesky(2);
+  to_vector(z_id) ~ std_normal();
+  sd_item__Intercept ~ weibull(2, 0.5);  // Weibull(shape=2, scale=0.5)
+  to_vector(z_item) ~ std_normal();
   if (N_y > 0) y ~ bernoulli_logit(mu);
 }
 generated quantities {
-  matrix[3, 3] Sigma_id = tcrossprod(diag_pre_multiply(tau_id, L_id));
-  matrix[1, 1] Sigma_item = tcrossprod(diag_matrix(tau_item));
+  real b_Intercept = Intercept - means * [Intercept, b_GenderM, b_btypescold, b_btypeshout]';  // at predictors of 0
+  matrix[3, 3] Sigma_id = tcrossprod(diag_pre_multiply([sd_id__Intercept, sd_id__btypescold, sd_id__btypeshout]', L_id));
+  real cor_id__Intercept__btypescold = Sigma_id[1, 2] / (sd_id__Intercept * sd_id__btypescold);
+  real cor_id__Intercept__btypeshout = Sigma_id[1, 3] / (sd_id__Intercept * sd_id__btypeshout);
+  real cor_id__btypescold__btypeshout = Sigma_id[2, 3] / (sd_id__btypescold * sd_id__btypeshout);
+  matrix[1, 1] Sigma_item = tcrossprod(diag_matrix([sd_item__Intercept]'));
   array[N] int y_sim = bernoulli_logit_rng(mu);
 }

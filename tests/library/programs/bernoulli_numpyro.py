@@ -6,78 +6,150 @@ import numpyro.distributions as dist
 import pandas as pd
 
 
-def prepare(df):
-    """Turn a data frame into arrays. Without the outcome, the model is the prior."""
-    if df[['btype', 'Gender', 'id', 'item']].isna().any(axis=None):
-        raise ValueError("A predictor or a group has a missing value.")
+def require(ok: object, problem: str) -> None:
+    """Stop, unless the data mean what the model takes them to mean."""
+    if not np.all(np.asarray(ok)):
+        raise ValueError(problem)
+
+
+def column(df: pd.DataFrame, name: str) -> pd.Series:
+    """One column, with no value missing."""
+    require(list(df).count(name) == 1, f"The data need one column {name!r}, and have {list(df)}.")
+    require(df[name].notna(), f"{name!r} has a missing value. Drop or fill that row.")
+    return df[name].infer_objects()
+
+
+def labels(df: pd.DataFrame, name: str) -> np.ndarray:
+    """A column as text: 2.0 is "2", True is "TRUE", and a date has no midnight."""
+    places, found = pd.factorize(column(df, name))
+    texts = []
+    for value in found.tolist():
+        if isinstance(value, bool):
+            texts.append(str(value).upper())
+        elif isinstance(value, pd.Timestamp):
+            texts.append(str(value).removesuffix(" 00:00:00"))
+        else:
+            texts.append(f"{value:.15g}" if isinstance(value, float) else str(value))
+    return np.array(texts, dtype=object)[places]
+
+
+def factor(df: pd.DataFrame, name: str, levels: list[str], every: bool = True) -> np.ndarray:
+    """Each row's place among the model's levels. Unless `every` is False, all must occur."""
+    texts = labels(df, name)
+    found = sorted(set(texts))
+    fits = set(found) == set(levels) if every else set(found) <= set(levels)
+    require(fits, f"The model has the levels {levels} for {name!r}. The data have {found[:30]}.")
+    return pd.Index(levels, dtype=object).get_indexer(texts)
+
+
+def groups(df: pd.DataFrame, *names: str) -> tuple[np.ndarray, list[str]]:
+    """Each row's place among the groups, and their labels in order of first appearance."""
+    texts = [pd.Series(labels(df, name)) for name in names]
+    for name, text in zip(names, texts, strict=True):
+        plain = text.drop_duplicates().str.normalize("NFKC").str.strip().str.casefold()
+        distinct = plain.is_unique or df[name].dtype == "category"
+        require(distinct and all(plain), f"{name!r} has a blank label, or one in two spellings.")
+    places, found = pd.MultiIndex.from_arrays(texts).factorize()
+    return places, [":".join(label) for label in found]
+
+
+def matrix(columns: dict[str, np.ndarray]) -> np.ndarray:
+    """A design matrix."""
+    for name, values in columns.items():
+        require(np.isfinite(values), f"{name} is not a finite number in every row.")
+    return np.column_stack(list(columns.values())).astype(float)
+
+
+def prepare(df, outcomes=True):
+    """Turn a data frame into arrays. With outcomes=False, the model is the prior."""
     ones = np.ones(len(df))
-    data = {"y": None, "offset": np.asarray(ones * (0))}
-    if set(['r2']) <= set(df.columns):
-        if df[['r2']].isna().any(axis=None):
-            raise ValueError("An outcome is missing.")
-        data["y"] = np.asarray((df['r2'].astype(str) == 'Y')).astype(int)
-    data["X"] = np.column_stack([
-        ones,  # "Intercept"
-        ones * (df['Gender'].astype(str) == 'M'),  # "GenderM"
-        ones * (df['btype'].astype(str) == 'scold'),  # "btypescold"
-        ones * (df['btype'].astype(str) == 'shout'),  # "btypeshout"
-    ])
-    data["X"][:, 1:] -= data["X"][:, 1:].mean(axis=0)  # centred, as in brms
-    data["Z_id"] = np.column_stack([
-        ones,  # "Intercept"
-        ones * (df['btype'].astype(str) == 'scold'),  # "btypescold"
-        ones * (df['btype'].astype(str) == 'shout'),  # "btypeshout"
-    ])
-    keys = pd.MultiIndex.from_frame(df[['id']])
-    data["group_id"], labels = keys.factorize()  # in order of first appearance
-    data["J_id"] = len(labels)
-    data["Z_item"] = np.column_stack([
-        ones,  # "Intercept"
-    ])
-    keys = pd.MultiIndex.from_frame(df[['item']])
-    data["group_item"], labels = keys.factorize()  # in order of first appearance
-    data["J_item"] = len(labels)
+    x = {
+        'Gender': factor(df, 'Gender', ['F', 'M']),
+        'btype': factor(df, 'btype', ['curse', 'scold', 'shout']),
+    }
+    data = {"y": None, "coords": {"row": range(len(df))}}
+    data["offset"] = 0 * ones
+    data["X"] = matrix({
+        'Intercept': ones,
+        'GenderM': (x['Gender'] == 1),
+        'btypescold': (x['btype'] == 1),
+        'btypeshout': (x['btype'] == 2),
+    })
+    data["means"] = data["X"].mean(axis=0) * (np.arange(4) > 0)
+    data["X"] -= data["means"]  # centred, as in brms
+    data["Z_id"] = matrix({
+        'Intercept': ones,
+        'btypescold': (x['btype'] == 1),
+        'btypeshout': (x['btype'] == 2),
+    })
+    data["group_id"], found = groups(df, 'id')
+    data["J_id"] = len(found)
+    data["coords"] |= {"id_level": found, "id_effect": ['Intercept', 'btypescold', 'btypeshout']}
+    data["Z_item"] = matrix({
+        'Intercept': ones,
+    })
+    data["group_item"], found = groups(df, 'item')
+    data["J_item"] = len(found)
+    data["coords"] |= {"item_level": found, "item_effect": ['Intercept']}
+    if outcomes:
+        y = factor(df, 'r2', ['N', 'Y'], every=False)
+        require((y >= 0) & (y % 1 == 0) & (y <= 1), 'r2 must be 0 or 1.')
+        data["y"] = y.astype(int)
     return data
 
 
-def id_effects(J, prefix="id_"):
-    """Call inside your model. Returns b, with one row for each group."""
-    # Random effects, in order: "Intercept", "btypescold", "btypeshout"
-    tau = numpyro.deterministic(prefix + "tau", jnp.stack([
-        numpyro.sample(prefix + "tau_0", dist.HalfNormal(1.0)),
-        numpyro.sample(prefix + "tau_1", dist.HalfNormal(1.0)),
-        numpyro.sample(prefix + "tau_2", dist.HalfNormal(1.0)),
-    ]))
-    L = numpyro.sample(prefix + "L", dist.LKJCholesky(3, concentration=2.0))
-    numpyro.deterministic(prefix + "R", L @ L.T)
-    u = numpyro.sample(prefix + "u", dist.Normal(0, 1).expand([J, 3]).to_event(2))
-    return numpyro.deterministic(prefix + "b", u @ (tau[:, None] * L).T)  # non-centred
-
-
-def item_effects(J, prefix="item_"):
-    """Call inside your model. Returns b, with one row for each group."""
-    # Random effects, in order: "Intercept"
-    tau = numpyro.deterministic(prefix + "tau", jnp.stack([
-        numpyro.sample(prefix + "tau_0", dist.Weibull(0.5, 2.0)),
-    ]))
-    L = jnp.eye(1)  # no correlations
-    u = numpyro.sample(prefix + "u", dist.Normal(0, 1).expand([J, 1]).to_event(2))
-    return numpyro.deterministic(prefix + "b", u @ (tau[:, None] * L).T)  # non-centred
+def lkj_cholesky(name, q, eta):
+    """The Cholesky factor of an LKJ matrix, from the log odds of its partial correlations."""
+    i, j = np.tril_indices(q, -1)
+    alpha = eta + (q - 2 - j) / 2
+    odds = numpyro.sample(name, dist.TransformedDistribution(
+        dist.Beta(alpha, alpha), dist.transforms.SigmoidTransform().inv).to_event(1))
+    place = np.zeros((q, q), dtype=int)
+    place[i, j] = 1 + np.arange(len(i))
+    half = jnp.concatenate([jnp.zeros(1), odds / 2])[place]
+    used = -jnp.log(jnp.cosh(half))  # Each entry takes a share of what is left of its row.
+    return (jnp.tanh(half) + jnp.eye(q)) * jnp.exp(used.cumsum(axis=1) - used)
 
 
 def model(data):
-    """Use it as MCMC(NUTS(model), ...).run(key, prepare(df))."""
-    beta = numpyro.deterministic("beta", jnp.stack([
-        numpyro.sample('beta_Intercept', dist.StudentT(3.0, 0.0, 2.5)),
-        numpyro.sample('beta_GenderM', dist.Logistic(0.0, 0.5)),
-        numpyro.sample('beta_btypescold', dist.Logistic(0.0, 0.5)),
-        numpyro.sample('beta_btypeshout', dist.Logistic(0.0, 0.5)),
-    ]))
+    """Use it as MCMC(NUTS(model), ...).run(key, prepare(df)).
+
+    To see the correlations, call print_summary(exclude_deterministic=False).
+    """
+    beta = jnp.stack([
+        numpyro.sample('Intercept', dist.StudentT(3.0, 0.0, 2.5)),
+        numpyro.sample('b_GenderM', dist.Logistic(0.0, 0.5)),
+        numpyro.sample('b_btypescold', dist.Logistic(0.0, 0.5)),
+        numpyro.sample('b_btypeshout', dist.Logistic(0.0, 0.5)),
+    ])
+    numpyro.deterministic('b_Intercept', beta[0] - data["means"] @ beta)  # at predictors of 0
     mu = data["offset"] + data["X"] @ beta
-    b = id_effects(data["J_id"])
-    mu = mu + (b[data["group_id"]] * data["Z_id"]).sum(axis=1)
-    b = item_effects(data["J_item"])
-    mu = mu + (b[data["group_item"]] * data["Z_item"]).sum(axis=1)
+
+    tau = jnp.stack([
+        numpyro.sample('sd_id__Intercept', dist.HalfNormal(1.0)),
+        numpyro.sample('sd_id__btypescold', dist.HalfNormal(1.0)),
+        numpyro.sample('sd_id__btypeshout', dist.HalfNormal(1.0)),
+    ])
+    L = lkj_cholesky("internal_id", 3, eta=2.0)
+    numpyro.deterministic('cor_id__Intercept__btypescold', L[0] @ L[1])
+    numpyro.deterministic('cor_id__Intercept__btypeshout', L[0] @ L[2])
+    numpyro.deterministic('cor_id__btypescold__btypeshout', L[1] @ L[2])
+    with numpyro.plate("id_level", data["J_id"], dim=-2), numpyro.plate("id_effect", 3):
+        z = numpyro.sample("z_id", dist.Normal(0, 1))
+    r = numpyro.deterministic("r_id", z @ (tau[:, None] * L).T)  # non-centred
+    by_row = r[data["group_id"]] * data["Z_id"]
+    mu = mu + by_row.sum(axis=1)
+
+    tau = jnp.stack([
+        numpyro.sample('sd_item__Intercept', dist.Weibull(0.5, 2.0)),
+    ])
+    L = jnp.eye(1)  # no correlations
+    with numpyro.plate("item_level", data["J_item"], dim=-2), numpyro.plate("item_effect", 1):
+        z = numpyro.sample("z_item", dist.Normal(0, 1))
+    r = numpyro.deterministic("r_item", z @ (tau[:, None] * L).T)  # non-centred
+    by_row = r[data["group_item"]] * data["Z_item"]
+    mu = mu + by_row.sum(axis=1)
+
     mu = numpyro.deterministic("mu", mu)  # the linear predictor
-    with numpyro.plate("rows", len(mu)):
+    with numpyro.plate("row", len(mu)):
         numpyro.sample("y", dist.Bernoulli(logits=mu), obs=data["y"])

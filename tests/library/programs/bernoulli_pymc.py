@@ -5,88 +5,145 @@ import pymc as pm
 import pytensor.tensor as pt
 
 
-def prepare(df):
-    """Turn a data frame into arrays. Without the outcome, the model is the prior."""
-    if df[['btype', 'Gender', 'id', 'item']].isna().any(axis=None):
-        raise ValueError("A predictor or a group has a missing value.")
+def require(ok: object, problem: str) -> None:
+    """Stop, unless the data mean what the model takes them to mean."""
+    if not np.all(np.asarray(ok)):
+        raise ValueError(problem)
+
+
+def column(df: pd.DataFrame, name: str) -> pd.Series:
+    """One column, with no value missing."""
+    require(list(df).count(name) == 1, f"The data need one column {name!r}, and have {list(df)}.")
+    require(df[name].notna(), f"{name!r} has a missing value. Drop or fill that row.")
+    return df[name].infer_objects()
+
+
+def labels(df: pd.DataFrame, name: str) -> np.ndarray:
+    """A column as text: 2.0 is "2", True is "TRUE", and a date has no midnight."""
+    places, found = pd.factorize(column(df, name))
+    texts = []
+    for value in found.tolist():
+        if isinstance(value, bool):
+            texts.append(str(value).upper())
+        elif isinstance(value, pd.Timestamp):
+            texts.append(str(value).removesuffix(" 00:00:00"))
+        else:
+            texts.append(f"{value:.15g}" if isinstance(value, float) else str(value))
+    return np.array(texts, dtype=object)[places]
+
+
+def factor(df: pd.DataFrame, name: str, levels: list[str], every: bool = True) -> np.ndarray:
+    """Each row's place among the model's levels. Unless `every` is False, all must occur."""
+    texts = labels(df, name)
+    found = sorted(set(texts))
+    fits = set(found) == set(levels) if every else set(found) <= set(levels)
+    require(fits, f"The model has the levels {levels} for {name!r}. The data have {found[:30]}.")
+    return pd.Index(levels, dtype=object).get_indexer(texts)
+
+
+def groups(df: pd.DataFrame, *names: str) -> tuple[np.ndarray, list[str]]:
+    """Each row's place among the groups, and their labels in order of first appearance."""
+    texts = [pd.Series(labels(df, name)) for name in names]
+    for name, text in zip(names, texts, strict=True):
+        plain = text.drop_duplicates().str.normalize("NFKC").str.strip().str.casefold()
+        distinct = plain.is_unique or df[name].dtype == "category"
+        require(distinct and all(plain), f"{name!r} has a blank label, or one in two spellings.")
+    places, found = pd.MultiIndex.from_arrays(texts).factorize()
+    return places, [":".join(label) for label in found]
+
+
+def matrix(columns: dict[str, np.ndarray]) -> np.ndarray:
+    """A design matrix."""
+    for name, values in columns.items():
+        require(np.isfinite(values), f"{name} is not a finite number in every row.")
+    return np.column_stack(list(columns.values())).astype(float)
+
+
+def prepare(df, outcomes=True):
+    """Turn a data frame into arrays. With outcomes=False, the model is the prior."""
     ones = np.ones(len(df))
-    data = {"y": None, "offset": np.asarray(ones * (0))}
-    if set(['r2']) <= set(df.columns):
-        if df[['r2']].isna().any(axis=None):
-            raise ValueError("An outcome is missing.")
-        data["y"] = np.asarray((df['r2'].astype(str) == 'Y')).astype(int)
-    data["X"] = np.column_stack([
-        ones,  # "Intercept"
-        ones * (df['Gender'].astype(str) == 'M'),  # "GenderM"
-        ones * (df['btype'].astype(str) == 'scold'),  # "btypescold"
-        ones * (df['btype'].astype(str) == 'shout'),  # "btypeshout"
-    ])
-    data["X"][:, 1:] -= data["X"][:, 1:].mean(axis=0)  # centred, as in brms
-    data["Z_id"] = np.column_stack([
-        ones,  # "Intercept"
-        ones * (df['btype'].astype(str) == 'scold'),  # "btypescold"
-        ones * (df['btype'].astype(str) == 'shout'),  # "btypeshout"
-    ])
-    keys = pd.MultiIndex.from_frame(df[['id']])
-    data["group_id"], labels = keys.factorize()  # in order of first appearance
-    data["J_id"] = len(labels)
-    data["Z_item"] = np.column_stack([
-        ones,  # "Intercept"
-    ])
-    keys = pd.MultiIndex.from_frame(df[['item']])
-    data["group_item"], labels = keys.factorize()  # in order of first appearance
-    data["J_item"] = len(labels)
+    x = {
+        'Gender': factor(df, 'Gender', ['F', 'M']),
+        'btype': factor(df, 'btype', ['curse', 'scold', 'shout']),
+    }
+    data = {"y": None, "coords": {"row": range(len(df))}}
+    data["offset"] = 0 * ones
+    data["X"] = matrix({
+        'Intercept': ones,
+        'GenderM': (x['Gender'] == 1),
+        'btypescold': (x['btype'] == 1),
+        'btypeshout': (x['btype'] == 2),
+    })
+    data["means"] = data["X"].mean(axis=0) * (np.arange(4) > 0)
+    data["X"] -= data["means"]  # centred, as in brms
+    data["Z_id"] = matrix({
+        'Intercept': ones,
+        'btypescold': (x['btype'] == 1),
+        'btypeshout': (x['btype'] == 2),
+    })
+    data["group_id"], found = groups(df, 'id')
+    data["J_id"] = len(found)
+    data["coords"] |= {"id_level": found, "id_effect": ['Intercept', 'btypescold', 'btypeshout']}
+    data["Z_item"] = matrix({
+        'Intercept': ones,
+    })
+    data["group_item"], found = groups(df, 'item')
+    data["J_item"] = len(found)
+    data["coords"] |= {"item_level": found, "item_effect": ['Intercept']}
+    if outcomes:
+        y = factor(df, 'r2', ['N', 'Y'], every=False)
+        require((y >= 0) & (y % 1 == 0) & (y <= 1), 'r2 must be 0 or 1.')
+        data["y"] = y.astype(int)
     return data
 
 
 def lkj_cholesky(name, q, eta):
-    """The Cholesky factor of an LKJ matrix, from its independent partial correlations."""
+    """The Cholesky factor of an LKJ matrix, from the log odds of its partial correlations."""
     i, j = np.tril_indices(q, -1)
     alpha = eta + (q - 2 - j) / 2
-    partial = pt.set_subtensor(pt.zeros((q, q))[i, j], 2 * pm.Beta(name, alpha, alpha) - 1)
-    used = pt.log1p(-partial**2)  # Each entry takes a share of what is left of its row.
-    return (partial + pt.eye(q)) * pt.exp((used.cumsum(axis=1) - used) / 2)
-
-
-def id_effects(J, prefix="id_"):
-    """Call inside your model. Returns b, with one row for each group."""
-    # Random effects, in order: "Intercept", "btypescold", "btypeshout"
-    tau = pm.Deterministic(prefix + "tau", pt.stack([
-        pm.HalfNormal(prefix + "tau_0", sigma=1.0),
-        pm.HalfNormal(prefix + "tau_1", sigma=1.0),
-        pm.HalfNormal(prefix + "tau_2", sigma=1.0),
-    ]))
-    L = lkj_cholesky(prefix + "partials_from_0_to_1", 3, eta=2.0)
-    pm.Deterministic(prefix + "R", L @ L.T)
-    u = pm.Normal(prefix + "u", 0, 1, shape=(J, 3))
-    return pm.Deterministic(prefix + "b", u @ (tau[:, None] * L).T)  # non-centred
-
-
-def item_effects(J, prefix="item_"):
-    """Call inside your model. Returns b, with one row for each group."""
-    # Random effects, in order: "Intercept"
-    tau = pm.Deterministic(prefix + "tau", pt.stack([
-        pm.Weibull(prefix + "tau_0", alpha=2.0, beta=0.5),
-    ]))
-    L = pt.eye(1)  # no correlations
-    u = pm.Normal(prefix + "u", 0, 1, shape=(J, 1))
-    return pm.Deterministic(prefix + "b", u @ (tau[:, None] * L).T)  # non-centred
+    odds = pm.CustomDist(name, alpha, shape=len(i), dist=lambda a, size: pt.log(1 / pm.Beta.dist(a, a, size=size) - 1))
+    place = np.zeros((q, q), dtype=int)
+    place[i, j] = 1 + np.arange(len(i))
+    half = pt.concatenate([pt.zeros(1), odds / 2])[place]
+    used = -pt.log(pt.cosh(half))  # Each entry takes a share of what is left of its row.
+    return (pt.tanh(half) + pt.eye(q)) * pt.exp(used.cumsum(axis=1) - used)
 
 
 def build_model(data):
     """Use it as pm.sample(model=build_model(prepare(df)))."""
-    with pm.Model() as model:
-        beta = pm.Deterministic("beta", pt.stack([
-            pm.StudentT('beta_Intercept', nu=3.0, mu=0.0, sigma=2.5),
-            pm.Logistic('beta_GenderM', mu=0.0, s=0.5),
-            pm.Logistic('beta_btypescold', mu=0.0, s=0.5),
-            pm.Logistic('beta_btypeshout', mu=0.0, s=0.5),
-        ]))
+    with pm.Model(coords=data["coords"]) as model:
+        beta = pt.stack([
+            pm.StudentT('Intercept', nu=3.0, mu=0.0, sigma=2.5),
+            pm.Logistic('b_GenderM', mu=0.0, s=0.5),
+            pm.Logistic('b_btypescold', mu=0.0, s=0.5),
+            pm.Logistic('b_btypeshout', mu=0.0, s=0.5),
+        ])
+        pm.Deterministic('b_Intercept', beta[0] - data["means"] @ beta)  # at predictors of 0
         mu = data["offset"] + data["X"] @ beta
-        b = id_effects(data["J_id"])
-        mu = mu + (b[data["group_id"]] * data["Z_id"]).sum(axis=1)
-        b = item_effects(data["J_item"])
-        mu = mu + (b[data["group_item"]] * data["Z_item"]).sum(axis=1)
-        mu = pm.Deterministic("mu", mu)  # the linear predictor
-        pm.Bernoulli("y", logit_p=mu, observed=data["y"])
+
+        tau = pt.stack([
+            pm.HalfNormal('sd_id__Intercept', sigma=1.0),
+            pm.HalfNormal('sd_id__btypescold', sigma=1.0),
+            pm.HalfNormal('sd_id__btypeshout', sigma=1.0),
+        ])
+        L = lkj_cholesky("internal_id", 3, eta=2.0)
+        pm.Deterministic('cor_id__Intercept__btypescold', L[0] @ L[1])
+        pm.Deterministic('cor_id__Intercept__btypeshout', L[0] @ L[2])
+        pm.Deterministic('cor_id__btypescold__btypeshout', L[1] @ L[2])
+        z = pm.Normal("z_id", 0, 1, dims=("id_level", "id_effect"))
+        r = pm.Deterministic("r_id", z @ (tau[:, None] * L).T, dims=("id_level", "id_effect"))  # non-centred
+        by_row = r[data["group_id"]] * data["Z_id"]
+        mu = mu + by_row.sum(axis=1)
+
+        tau = pt.stack([
+            pm.Weibull('sd_item__Intercept', alpha=2.0, beta=0.5),
+        ])
+        L = pt.eye(1)  # no correlations
+        z = pm.Normal("z_item", 0, 1, dims=("item_level", "item_effect"))
+        r = pm.Deterministic("r_item", z @ (tau[:, None] * L).T, dims=("item_level", "item_effect"))  # non-centred
+        by_row = r[data["group_item"]] * data["Z_item"]
+        mu = mu + by_row.sum(axis=1)
+
+        mu = pm.Deterministic("mu", mu, dims="row")  # the linear predictor
+        pm.Bernoulli("y", logit_p=mu, observed=data["y"], dims="row")
     return model

@@ -12,29 +12,34 @@ data {
   matrix[N, 1] Z_herd;  // columns: "Intercept"
 }
 transformed data {
-  matrix[N, 4] Xc = X;  // centred: beta[1] is the intercept at the means
-  for (k in 2:4) Xc[:, k] -= mean(X[:, k]);
+  row_vector[4] means = rep_row_vector(0, 4);
+  for (k in 2:4) means[k] = mean(X[:, k]);
+  matrix[N, 4] Xc = X - rep_matrix(means, N);  // centred, as in brms
 }
 parameters {
-  vector[4] beta;  // fixed effects
-  vector<lower=0>[1] tau_herd;  // scales; the bound halves a symmetric prior
-  matrix[1, J_herd] u_herd;  // one standardised column for each group
+  real Intercept;
+  real b_factorperiod2;
+  real b_factorperiod3;
+  real b_factorperiod4;
+  real<lower=0> sd_herd__Intercept;
+  matrix[1, J_herd] z_herd;  // one standardised column for each group
 }
 transformed parameters {
-  matrix[J_herd, 1] b_herd = (diag_matrix(tau_herd) * u_herd)';  // row j: the effects of group j
-  vector[N] mu = Xc * beta;  // the linear predictor
-  mu += rows_dot_product(Z_herd, b_herd[group_herd]);
+  matrix[J_herd, 1] r_herd = (diag_matrix([sd_herd__Intercept]') * z_herd)';  // row j: the effects of group j
+  vector[N] mu = Xc * [Intercept, b_factorperiod2, b_factorperiod3, b_factorperiod4]';  // the linear predictor
+  mu += rows_dot_product(Z_herd, r_herd[group_herd]);
 }
 model {
-  beta[1] ~ student_t(3.0, 0.0, 2.5);  // Student t(3, 0, 2.5)
-  beta[2] ~ student_t(5.0, 0.0, 1.0);  // Student t(5, 0, 1)
-  beta[3] ~ student_t(5.0, 0.0, 1.0);  // Student t(5, 0, 1)
-  beta[4] ~ student_t(5.0, 0.0, 1.0);  // Student t(5, 0, 1)
-  tau_herd[1] ~ student_t(3.0, 0, 2.5);  // half-t(3, 2.5)
-  to_vector(u_herd) ~ std_normal();
+  Intercept ~ student_t(3, 0, 2.5);  // Student t(3, 0, 2.5)
+  b_factorperiod2 ~ student_t(5, 0, 1);  // Student t(5, 0, 1)
+  b_factorperiod3 ~ student_t(5, 0, 1);  // Student t(5, 0, 1)
+  b_factorperiod4 ~ student_t(5, 0, 1);  // Student t(5, 0, 1)
+  sd_herd__Intercept ~ student_t(3, 0, 2.5);  // half-t(3, 2.5)
+  to_vector(z_herd) ~ std_normal();
   if (N_y > 0) y ~ binomial(trials, inv_logit(mu));
 }
 generated quantities {
-  matrix[1, 1] Sigma_herd = tcrossprod(diag_matrix(tau_herd));
+  real b_Intercept = Intercept - means * [Intercept, b_factorperiod2, b_factorperiod3, b_factorperiod4]';  // at predictors of 0
+  matrix[1, 1] Sigma_herd = tcrossprod(diag_matrix([sd_herd__Intercept]'));
   array[N] int y_sim = binomial_rng(trials, inv_logit(mu));
 }

@@ -11,31 +11,32 @@ data {
   matrix[N, 2] Z_subject;  // columns: "Intercept", "days"
 }
 transformed data {
-  real entry2_beta = 10.0;
-  real sigma = 25.0;
+  real b_days = 10;
+  real sigma = 25;
 }
 parameters {
-  real entry1_beta;
-  vector<lower=0>[2] tau_subject;  // scales; the bound halves a symmetric prior
+  real b_Intercept;
+  real<lower=0> sd_subject__Intercept;
+  real<lower=0> sd_subject__days;
   real<lower=-1, upper=1> rho_subject;
-  matrix[2, J_subject] u_subject;  // one standardised column for each group
+  matrix[2, J_subject] z_subject;  // one standardised column for each group
 }
 transformed parameters {
-  vector[2] beta = [entry1_beta, entry2_beta]';  // fixed effects
   matrix[2, 2] L_subject = [[1, 0], [rho_subject, sqrt(1 - rho_subject^2)]];
-  matrix[J_subject, 2] b_subject = (diag_pre_multiply(tau_subject, L_subject) * u_subject)';  // row j: the effects of group j
-  vector[N] mu = X * beta;  // the linear predictor
-  mu += rows_dot_product(Z_subject, b_subject[group_subject]);
+  matrix[J_subject, 2] r_subject = (diag_pre_multiply([sd_subject__Intercept, sd_subject__days]', L_subject) * z_subject)';  // row j: the effects of group j
+  vector[N] mu = X * [b_Intercept, b_days]';  // the linear predictor
+  mu += rows_dot_product(Z_subject, r_subject[group_subject]);
 }
 model {
-  entry1_beta ~ normal(250.0, 20.0);  // normal(250, 20)
-  tau_subject[1] ~ lognormal(3.54503841789, 0.333954423259);  // lognormal(median=34.64, log-SD=0.334)
-  tau_subject[2] ~ student_t(5.0, 0, 9.0);  // half-t(5, 9)
-  target += beta_lpdf((rho_subject + 1) / 2 | 2.55933078436, 15.6005098617);
-  to_vector(u_subject) ~ std_normal();
+  b_Intercept ~ normal(250, 20);
+  sd_subject__Intercept ~ lognormal(3.545038, 0.333954);  // lognormal(median=34.64, log-SD=0.334)
+  sd_subject__days ~ student_t(5, 0, 9);  // half-t(5, 9)
+  target += beta_lpdf((rho_subject + 1) / 2 | 2.55933, 15.6005);
+  to_vector(z_subject) ~ std_normal();
   if (N_y > 0) y ~ normal(mu, sigma);
 }
 generated quantities {
-  matrix[2, 2] Sigma_subject = tcrossprod(diag_pre_multiply(tau_subject, L_subject));
+  matrix[2, 2] Sigma_subject = tcrossprod(diag_pre_multiply([sd_subject__Intercept, sd_subject__days]', L_subject));
+  real cor_subject__Intercept__days = Sigma_subject[1, 2] / (sd_subject__Intercept * sd_subject__days);
   array[N] real y_sim = normal_rng(mu, sigma);
 }

@@ -5,55 +5,106 @@ import pymc as pm
 import pytensor.tensor as pt
 
 
-def prepare(df):
-    """Turn a data frame into arrays. Without the outcome, the model is the prior."""
-    if df[['days', 'subject']].isna().any(axis=None):
-        raise ValueError("A predictor or a group has a missing value.")
+def require(ok: object, problem: str) -> None:
+    """Stop, unless the data mean what the model takes them to mean."""
+    if not np.all(np.asarray(ok)):
+        raise ValueError(problem)
+
+
+def column(df: pd.DataFrame, name: str) -> pd.Series:
+    """One column, with no value missing."""
+    require(list(df).count(name) == 1, f"The data need one column {name!r}, and have {list(df)}.")
+    require(df[name].notna(), f"{name!r} has a missing value. Drop or fill that row.")
+    return df[name].infer_objects()
+
+
+def numbers(df: pd.DataFrame, name: str) -> np.ndarray:
+    """A column of numbers."""
+    values = column(df, name)
+    require(values.dtype.kind in "biuf", f"{name!r} must hold numbers, not {values.dtype}.")
+    return values.to_numpy(dtype=float)
+
+
+def labels(df: pd.DataFrame, name: str) -> np.ndarray:
+    """A column as text: 2.0 is "2", True is "TRUE", and a date has no midnight."""
+    places, found = pd.factorize(column(df, name))
+    texts = []
+    for value in found.tolist():
+        if isinstance(value, bool):
+            texts.append(str(value).upper())
+        elif isinstance(value, pd.Timestamp):
+            texts.append(str(value).removesuffix(" 00:00:00"))
+        else:
+            texts.append(f"{value:.15g}" if isinstance(value, float) else str(value))
+    return np.array(texts, dtype=object)[places]
+
+
+def groups(df: pd.DataFrame, *names: str) -> tuple[np.ndarray, list[str]]:
+    """Each row's place among the groups, and their labels in order of first appearance."""
+    texts = [pd.Series(labels(df, name)) for name in names]
+    for name, text in zip(names, texts, strict=True):
+        plain = text.drop_duplicates().str.normalize("NFKC").str.strip().str.casefold()
+        distinct = plain.is_unique or df[name].dtype == "category"
+        require(distinct and all(plain), f"{name!r} has a blank label, or one in two spellings.")
+    places, found = pd.MultiIndex.from_arrays(texts).factorize()
+    return places, [":".join(label) for label in found]
+
+
+def matrix(columns: dict[str, np.ndarray]) -> np.ndarray:
+    """A design matrix."""
+    for name, values in columns.items():
+        require(np.isfinite(values), f"{name} is not a finite number in every row.")
+    return np.column_stack(list(columns.values())).astype(float)
+
+
+def prepare(df, outcomes=True):
+    """Turn a data frame into arrays. With outcomes=False, the model is the prior."""
     ones = np.ones(len(df))
-    data = {"y": None, "offset": np.asarray(ones * (0))}
-    if set(['reaction']) <= set(df.columns):
-        if df[['reaction']].isna().any(axis=None):
-            raise ValueError("An outcome is missing.")
-        data["y"] = np.asarray(df['reaction'].astype(float)).astype(float)
-    data["X"] = np.column_stack([
-        ones,  # "Intercept"
-        ones * df['days'].astype(float),  # "days"
-    ])
-    data["Z_subject"] = np.column_stack([
-        ones,  # "Intercept"
-        ones * df['days'].astype(float),  # "days"
-    ])
-    keys = pd.MultiIndex.from_frame(df[['subject']])
-    data["group_subject"], labels = keys.factorize()  # in order of first appearance
-    data["J_subject"] = len(labels)
+    x = {
+        'days': numbers(df, 'days'),
+    }
+    data = {"y": None, "coords": {"row": range(len(df))}}
+    data["offset"] = 0 * ones
+    data["X"] = matrix({
+        'Intercept': ones,
+        'days': x['days'],
+    })
+    data["Z_subject"] = matrix({
+        'Intercept': ones,
+        'days': x['days'],
+    })
+    data["group_subject"], found = groups(df, 'subject')
+    data["J_subject"] = len(found)
+    data["coords"] |= {"subject_level": found, "subject_effect": ['Intercept', 'days']}
+    if outcomes:
+        y = numbers(df, 'reaction')
+        require(np.isfinite(y), 'reaction must be a number.')
+        data["y"] = y
     return data
-
-
-def subject_effects(J, prefix="subject_"):
-    """Call inside your model. Returns b, with one row for each group."""
-    # Random effects, in order: "Intercept", "days"
-    tau = pm.Deterministic(prefix + "tau", pt.stack([
-        pm.LogNormal(prefix + "tau_0", mu=3.54503841789, sigma=0.333954423259),
-        pm.HalfStudentT(prefix + "tau_1", nu=5.0, sigma=9.0),
-    ]))
-    rho = 2 * pm.Beta(prefix + "rho_from_0_to_1", alpha=2.55933078436, beta=15.6005098617) - 1
-    L = pt.stack([pt.stack([1.0, 0.0]), pt.stack([rho, (1 - rho**2) ** 0.5])])
-    pm.Deterministic(prefix + "R", L @ L.T)
-    u = pm.Normal(prefix + "u", 0, 1, shape=(J, 2))
-    return pm.Deterministic(prefix + "b", u @ (tau[:, None] * L).T)  # non-centred
 
 
 def build_model(data):
     """Use it as pm.sample(model=build_model(prepare(df)))."""
-    with pm.Model() as model:
-        beta = pm.Deterministic("beta", pt.stack([
-            pm.Normal('beta_Intercept', mu=250.0, sigma=20.0),
+    with pm.Model(coords=data["coords"]) as model:
+        beta = pt.stack([
+            pm.Normal('b_Intercept', mu=250.0, sigma=20.0),
             10.0,
-        ]))
+        ])
         mu = data["offset"] + data["X"] @ beta
-        b = subject_effects(data["J_subject"])
-        mu = mu + (b[data["group_subject"]] * data["Z_subject"]).sum(axis=1)
-        mu = pm.Deterministic("mu", mu)  # the linear predictor
+
+        tau = pt.stack([
+            pm.LogNormal('sd_subject__Intercept', mu=3.545038, sigma=0.333954),
+            pm.HalfStudentT('sd_subject__days', nu=5.0, sigma=9.0),
+        ])
+        rho = 2 * pm.Beta("internal_subject", alpha=2.55933, beta=15.6005) - 1
+        L = pt.stack([pt.stack([1.0, 0.0]), pt.stack([rho, (1 - rho**2) ** 0.5])])
+        pm.Deterministic('cor_subject__Intercept__days', L[0] @ L[1])
+        z = pm.Normal("z_subject", 0, 1, dims=("subject_level", "subject_effect"))
+        r = pm.Deterministic("r_subject", z @ (tau[:, None] * L).T, dims=("subject_level", "subject_effect"))  # non-centred
+        by_row = r[data["group_subject"]] * data["Z_subject"]
+        mu = mu + by_row.sum(axis=1)
+
+        mu = pm.Deterministic("mu", mu, dims="row")  # the linear predictor
         sigma = 25.0
-        pm.Normal("y", mu=mu, sigma=sigma, observed=data["y"])
+        pm.Normal("y", mu=mu, sigma=sigma, observed=data["y"], dims="row")
     return model

@@ -17,47 +17,47 @@ data {
   matrix[N, 1] Z_g_a;  // columns: "Intercept"
 }
 transformed data {
-  real entry1_beta = 6.0;
-  real entry4_beta = 0.5;
-  real entry1_tau_g_a = 0.2;
+  real b_Intercept = 6;
+  real b_flagTRUE = 0.5;
+  real sd_g_a__Intercept = 0.2;
 }
 parameters {
-  real entry2_beta;
-  real entry3_beta;
-  vector<lower=0>[1] tau_g;  // scales; the bound halves a symmetric prior
-  matrix[1, J_g] u_g;  // one standardised column for each group
-  vector<lower=0>[3] tau_g2;  // scales; the bound halves a symmetric prior
-  matrix[3, J_g2] u_g2;  // one standardised column for each group
-  matrix[1, J_g_a] u_g_a;  // one standardised column for each group
+  real b_cW_3;
+  real b_cwM2;
+  real<lower=0> sd_g__Intercept;
+  matrix[1, J_g] z_g;  // one standardised column for each group
+  real<lower=0> sd_g__IxE2;
+  real<lower=0> sd_g__ablow;
+  real<lower=0> sd_g__aHigh;
+  matrix[3, J_g2] z_g2;  // one standardised column for each group
+  matrix[1, J_g_a] z_g_a;  // one standardised column for each group
   real<lower=0> sigma;
 }
 transformed parameters {
-  vector[4] beta = [entry1_beta, entry2_beta, entry3_beta, entry4_beta]';  // fixed effects
-  matrix[J_g, 1] b_g = (diag_matrix(tau_g) * u_g)';  // row j: the effects of group j
-  matrix[J_g2, 3] b_g2 = (diag_matrix(tau_g2) * u_g2)';  // row j: the effects of group j
-  vector[1] tau_g_a = [entry1_tau_g_a]';  // scales; the bound halves a symmetric prior
-  matrix[J_g_a, 1] b_g_a = (diag_matrix(tau_g_a) * u_g_a)';  // row j: the effects of group j
-  vector[N] mu = X * beta;  // the linear predictor
-  mu += rows_dot_product(Z_g, b_g[group_g]);
-  mu += rows_dot_product(Z_g2, b_g2[group_g2]);
-  mu += rows_dot_product(Z_g_a, b_g_a[group_g_a]);
+  matrix[J_g, 1] r_g = (diag_matrix([sd_g__Intercept]') * z_g)';  // row j: the effects of group j
+  matrix[J_g2, 3] r_g2 = (diag_matrix([sd_g__IxE2, sd_g__ablow, sd_g__aHigh]') * z_g2)';  // row j: the effects of group j
+  matrix[J_g_a, 1] r_g_a = (diag_matrix([sd_g_a__Intercept]') * z_g_a)';  // row j: the effects of group j
+  vector[N] mu = X * [b_Intercept, b_cW_3, b_cwM2, b_flagTRUE]';  // the linear predictor
+  mu += rows_dot_product(Z_g, r_g[group_g]);
+  mu += rows_dot_product(Z_g2, r_g2[group_g2]);
+  mu += rows_dot_product(Z_g_a, r_g_a[group_g_a]);
 }
 model {
-  entry2_beta ~ normal(1.0, 0.1);  // normal(1, 0.1)
-  entry3_beta ~ student_t(4.0, -1.0, 0.1);  // Student t(4, -1, 0.1)
-  tau_g[1] ~ normal(0, 0.3);  // half-normal(0.3)
-  to_vector(u_g) ~ std_normal();
-  tau_g2[1] ~ exponential(20.0);  // exponential(mean=0.05)
-  tau_g2[2] ~ exponential(20.0);  // exponential(mean=0.05)
-  tau_g2[3] ~ exponential(20.0);  // exponential(mean=0.05)
-  to_vector(u_g2) ~ std_normal();
-  to_vector(u_g_a) ~ std_normal();
-  sigma ~ lognormal(-1.75327894866, 0.333954423259);  // lognormal(median=0.1732, log-SD=0.334)
+  b_cW_3 ~ normal(1, 0.1);
+  b_cwM2 ~ student_t(4, -1, 0.1);  // Student t(4, -1, 0.1)
+  sd_g__Intercept ~ normal(0, 0.3);  // half-normal(0.3)
+  to_vector(z_g) ~ std_normal();
+  sd_g__IxE2 ~ exponential(20);  // exponential(mean=0.05)
+  sd_g__ablow ~ exponential(20);  // exponential(mean=0.05)
+  sd_g__aHigh ~ exponential(20);  // exponential(mean=0.05)
+  to_vector(z_g2) ~ std_normal();
+  to_vector(z_g_a) ~ std_normal();
+  sigma ~ lognormal(-1.75328, 0.333954);  // lognormal(median=0.1732, log-SD=0.334)
   if (N_y > 0) y ~ lognormal(mu, sigma);
 }
 generated quantities {
-  matrix[1, 1] Sigma_g = tcrossprod(diag_matrix(tau_g));
-  matrix[3, 3] Sigma_g2 = tcrossprod(diag_matrix(tau_g2));
-  matrix[1, 1] Sigma_g_a = tcrossprod(diag_matrix(tau_g_a));
+  matrix[1, 1] Sigma_g = tcrossprod(diag_matrix([sd_g__Intercept]'));
+  matrix[3, 3] Sigma_g2 = tcrossprod(diag_matrix([sd_g__IxE2, sd_g__ablow, sd_g__aHigh]'));
+  matrix[1, 1] Sigma_g_a = tcrossprod(diag_matrix([sd_g_a__Intercept]'));
   array[N] real y_sim = lognormal_rng(mu, sigma);
 }

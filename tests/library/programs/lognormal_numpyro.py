@@ -6,96 +6,165 @@ import numpyro.distributions as dist
 import pandas as pd
 
 
-def prepare(df):
-    """Turn a data frame into arrays. Without the outcome, the model is the prior."""
-    if df[['x', 'a', 'c', 'flag', 'g']].isna().any(axis=None):
-        raise ValueError("A predictor or a group has a missing value.")
+def require(ok: object, problem: str) -> None:
+    """Stop, unless the data mean what the model takes them to mean."""
+    if not np.all(np.asarray(ok)):
+        raise ValueError(problem)
+
+
+def column(df: pd.DataFrame, name: str) -> pd.Series:
+    """One column, with no value missing."""
+    require(list(df).count(name) == 1, f"The data need one column {name!r}, and have {list(df)}.")
+    require(df[name].notna(), f"{name!r} has a missing value. Drop or fill that row.")
+    return df[name].infer_objects()
+
+
+def numbers(df: pd.DataFrame, name: str) -> np.ndarray:
+    """A column of numbers."""
+    values = column(df, name)
+    require(values.dtype.kind in "biuf", f"{name!r} must hold numbers, not {values.dtype}.")
+    return values.to_numpy(dtype=float)
+
+
+def labels(df: pd.DataFrame, name: str) -> np.ndarray:
+    """A column as text: 2.0 is "2", True is "TRUE", and a date has no midnight."""
+    places, found = pd.factorize(column(df, name))
+    texts = []
+    for value in found.tolist():
+        if isinstance(value, bool):
+            texts.append(str(value).upper())
+        elif isinstance(value, pd.Timestamp):
+            texts.append(str(value).removesuffix(" 00:00:00"))
+        else:
+            texts.append(f"{value:.15g}" if isinstance(value, float) else str(value))
+    return np.array(texts, dtype=object)[places]
+
+
+def factor(df: pd.DataFrame, name: str, levels: list[str], every: bool = True) -> np.ndarray:
+    """Each row's place among the model's levels. Unless `every` is False, all must occur."""
+    texts = labels(df, name)
+    found = sorted(set(texts))
+    fits = set(found) == set(levels) if every else set(found) <= set(levels)
+    require(fits, f"The model has the levels {levels} for {name!r}. The data have {found[:30]}.")
+    return pd.Index(levels, dtype=object).get_indexer(texts)
+
+
+def groups(df: pd.DataFrame, *names: str) -> tuple[np.ndarray, list[str]]:
+    """Each row's place among the groups, and their labels in order of first appearance."""
+    texts = [pd.Series(labels(df, name)) for name in names]
+    for name, text in zip(names, texts, strict=True):
+        plain = text.drop_duplicates().str.normalize("NFKC").str.strip().str.casefold()
+        distinct = plain.is_unique or df[name].dtype == "category"
+        require(distinct and all(plain), f"{name!r} has a blank label, or one in two spellings.")
+    places, found = pd.MultiIndex.from_arrays(texts).factorize()
+    return places, [":".join(label) for label in found]
+
+
+def matrix(columns: dict[str, np.ndarray]) -> np.ndarray:
+    """A design matrix."""
+    for name, values in columns.items():
+        require(np.isfinite(values), f"{name} is not a finite number in every row.")
+    return np.column_stack(list(columns.values())).astype(float)
+
+
+def has_outcome(df: pd.DataFrame, name: str) -> bool:
+    """Whether a planned study has its outcome yet. A near miss counts, and so is refused."""
+    found = name.casefold() in [str(other).strip().casefold() for other in df]
+    if not found:
+        print(f"The data have no {name!r}, so this model is the prior.")
+    return found
+
+
+def prepare(df, outcomes=True):
+    """Turn a data frame into arrays. With outcomes=False, the model is the prior."""
     ones = np.ones(len(df))
-    data = {"y": None, "offset": np.asarray(ones * (0))}
-    if set(['y']) <= set(df.columns):
-        if df[['y']].isna().any(axis=None):
-            raise ValueError("An outcome is missing.")
-        data["y"] = np.asarray(df['y'].astype(float)).astype(float)
-    data["X"] = np.column_stack([
-        ones,  # "Intercept"
-        ones * (df['c'].astype(str) == 'W_3'),  # "cW_3"
-        ones * (df['c'].astype(str) == 'w-2'),  # "cwM2"
-        ones * (df['flag'] == True),  # "flagTRUE"
-    ])
-    data["Z_g"] = np.column_stack([
-        ones,  # "Intercept"
-    ])
-    keys = pd.MultiIndex.from_frame(df[['g']])
-    data["group_g"], labels = keys.factorize()  # in order of first appearance
-    data["J_g"] = len(labels)
-    data["Z_g2"] = np.column_stack([
-        ones * (df['x'].astype(float) ** 2),  # "IxE2"
-        ones * (df['a'].astype(str) == 'b low'),  # "ablow"
-        ones * (df['a'].astype(str) == 'High'),  # "aHigh"
-    ])
-    keys = pd.MultiIndex.from_frame(df[['g']])
-    data["group_g2"], labels = keys.factorize()  # in order of first appearance
-    data["J_g2"] = len(labels)
-    data["Z_g_a"] = np.column_stack([
-        ones,  # "Intercept"
-    ])
-    keys = pd.MultiIndex.from_frame(df[['g', 'a']])
-    data["group_g_a"], labels = keys.factorize()  # in order of first appearance
-    data["J_g_a"] = len(labels)
+    x = {
+        'c': factor(df, 'c', ['w1', 'W_3', 'w-2']),
+        'flag': factor(df, 'flag', ['FALSE', 'TRUE']),
+        'I(x^2)': (numbers(df, 'x') ** 2),
+        'a': factor(df, 'a', ['b low', 'High']),
+    }
+    data = {"y": None, "coords": {"row": range(len(df))}}
+    data["offset"] = 0 * ones
+    data["X"] = matrix({
+        'Intercept': ones,
+        'cW_3': (x['c'] == 1),
+        'cwM2': (x['c'] == 2),
+        'flagTRUE': (x['flag'] == 1),
+    })
+    data["Z_g"] = matrix({
+        'Intercept': ones,
+    })
+    data["group_g"], found = groups(df, 'g')
+    data["J_g"] = len(found)
+    data["coords"] |= {"g_level": found, "g_effect": ['Intercept']}
+    data["Z_g2"] = matrix({
+        'IxE2': x['I(x^2)'],
+        'ablow': (x['a'] == 0),
+        'aHigh': (x['a'] == 1),
+    })
+    data["group_g2"], found = groups(df, 'g')
+    data["J_g2"] = len(found)
+    data["coords"] |= {"g2_level": found, "g2_effect": ['IxE2', 'ablow', 'aHigh']}
+    data["Z_g_a"] = matrix({
+        'Intercept': ones,
+    })
+    data["group_g_a"], found = groups(df, 'g', 'a')
+    data["J_g_a"] = len(found)
+    data["coords"] |= {"g_a_level": found, "g_a_effect": ['Intercept']}
+    if outcomes and has_outcome(df, 'y'):
+        y = numbers(df, 'y')
+        require((y > 0), 'y must be above 0.')
+        data["y"] = y
     return data
 
 
-def g_effects(J, prefix="g_"):
-    """Call inside your model. Returns b, with one row for each group."""
-    # Random effects, in order: "Intercept"
-    tau = numpyro.deterministic(prefix + "tau", jnp.stack([
-        numpyro.sample(prefix + "tau_0", dist.HalfNormal(0.3)),
-    ]))
-    L = jnp.eye(1)  # no correlations
-    u = numpyro.sample(prefix + "u", dist.Normal(0, 1).expand([J, 1]).to_event(2))
-    return numpyro.deterministic(prefix + "b", u @ (tau[:, None] * L).T)  # non-centred
-
-
-def g2_effects(J, prefix="g2_"):
-    """Call inside your model. Returns b, with one row for each group."""
-    # Random effects, in order: "IxE2", "ablow", "aHigh"
-    tau = numpyro.deterministic(prefix + "tau", jnp.stack([
-        numpyro.sample(prefix + "tau_0", dist.Exponential(rate=20.0)),
-        numpyro.sample(prefix + "tau_1", dist.Exponential(rate=20.0)),
-        numpyro.sample(prefix + "tau_2", dist.Exponential(rate=20.0)),
-    ]))
-    L = jnp.eye(3)  # no correlations
-    u = numpyro.sample(prefix + "u", dist.Normal(0, 1).expand([J, 3]).to_event(2))
-    return numpyro.deterministic(prefix + "b", u @ (tau[:, None] * L).T)  # non-centred
-
-
-def g_a_effects(J, prefix="g_a_"):
-    """Call inside your model. Returns b, with one row for each group."""
-    # Random effects, in order: "Intercept"
-    tau = numpyro.deterministic(prefix + "tau", jnp.stack([
-        0.2,
-    ]))
-    L = jnp.eye(1)  # no correlations
-    u = numpyro.sample(prefix + "u", dist.Normal(0, 1).expand([J, 1]).to_event(2))
-    return numpyro.deterministic(prefix + "b", u @ (tau[:, None] * L).T)  # non-centred
-
-
 def model(data):
-    """Use it as MCMC(NUTS(model), ...).run(key, prepare(df))."""
-    beta = numpyro.deterministic("beta", jnp.stack([
+    """Use it as MCMC(NUTS(model), ...).run(key, prepare(df)).
+
+    To see the correlations, call print_summary(exclude_deterministic=False).
+    """
+    beta = jnp.stack([
         6.0,
-        numpyro.sample('beta_cW_3', dist.Normal(1.0, 0.1)),
-        numpyro.sample('beta_cwM2', dist.StudentT(4.0, -1.0, 0.1)),
+        numpyro.sample('b_cW_3', dist.Normal(1.0, 0.1)),
+        numpyro.sample('b_cwM2', dist.StudentT(4.0, -1.0, 0.1)),
         0.5,
-    ]))
+    ])
     mu = data["offset"] + data["X"] @ beta
-    b = g_effects(data["J_g"])
-    mu = mu + (b[data["group_g"]] * data["Z_g"]).sum(axis=1)
-    b = g2_effects(data["J_g2"])
-    mu = mu + (b[data["group_g2"]] * data["Z_g2"]).sum(axis=1)
-    b = g_a_effects(data["J_g_a"])
-    mu = mu + (b[data["group_g_a"]] * data["Z_g_a"]).sum(axis=1)
+
+    tau = jnp.stack([
+        numpyro.sample('sd_g__Intercept', dist.HalfNormal(0.3)),
+    ])
+    L = jnp.eye(1)  # no correlations
+    with numpyro.plate("g_level", data["J_g"], dim=-2), numpyro.plate("g_effect", 1):
+        z = numpyro.sample("z_g", dist.Normal(0, 1))
+    r = numpyro.deterministic("r_g", z @ (tau[:, None] * L).T)  # non-centred
+    by_row = r[data["group_g"]] * data["Z_g"]
+    mu = mu + by_row.sum(axis=1)
+
+    tau = jnp.stack([
+        numpyro.sample('sd_g__IxE2', dist.Exponential(rate=20.0)),
+        numpyro.sample('sd_g__ablow', dist.Exponential(rate=20.0)),
+        numpyro.sample('sd_g__aHigh', dist.Exponential(rate=20.0)),
+    ])
+    L = jnp.eye(3)  # no correlations
+    with numpyro.plate("g2_level", data["J_g2"], dim=-2), numpyro.plate("g2_effect", 3):
+        z = numpyro.sample("z_g2", dist.Normal(0, 1))
+    r = numpyro.deterministic("r_g2", z @ (tau[:, None] * L).T)  # non-centred
+    by_row = r[data["group_g2"]] * data["Z_g2"]
+    mu = mu + by_row.sum(axis=1)
+
+    tau = jnp.stack([
+        0.2,
+    ])
+    L = jnp.eye(1)  # no correlations
+    with numpyro.plate("g_a_level", data["J_g_a"], dim=-2), numpyro.plate("g_a_effect", 1):
+        z = numpyro.sample("z_g_a", dist.Normal(0, 1))
+    r = numpyro.deterministic("r_g_a", z @ (tau[:, None] * L).T)  # non-centred
+    by_row = r[data["group_g_a"]] * data["Z_g_a"]
+    mu = mu + by_row.sum(axis=1)
+
     mu = numpyro.deterministic("mu", mu)  # the linear predictor
-    sigma = numpyro.sample("sigma", dist.LogNormal(-1.75327894866, 0.333954423259))
-    with numpyro.plate("rows", len(mu)):
+    sigma = numpyro.sample("sigma", dist.LogNormal(-1.75328, 0.333954))
+    with numpyro.plate("row", len(mu)):
         numpyro.sample("y", dist.LogNormal(mu, sigma), obs=data["y"])

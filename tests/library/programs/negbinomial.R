@@ -1,14 +1,26 @@
 library(brms)
 
-formula <- bf(count ~ 0 + Intercept + Trt + offset(log(Base / 4)) + (1 | patient), family = negbinomial())
+formula <- bf(count ~ 0 + Intercept + Trt + offset(log(Base/4)) + (1 | patient), family = negbinomial())
 priors <- c(
-  set_prior("normal(0.0, 0.3)", class = "b", coef = "Intercept"),
-  set_prior("double_exponential(0.0, 0.2)", class = "b", coef = "Trt"),
+  set_prior("normal(0, 0.3)", class = "b", coef = "Intercept"),
+  set_prior("double_exponential(0, 0.2)", class = "b", coef = "Trt"),
   set_prior("normal(0.3, 0.3)", class = "sd", coef = "Intercept", group = "patient"),
-  set_prior("gamma(4.0, 2.0)", class = "shape")
+  set_prior("gamma(4, 2)", class = "shape")
 )
 
-# data has the columns "count", "Trt", "Base", "patient". The dots go to brm.
+need <- function(ok, ...) if (!isTRUE(all(ok))) stop(..., call. = FALSE)
+
+# This stops if the data are coded otherwise than the priors assume. The dots go to brm.
 fit_model <- function(data, ...) {
+  for (name in c("count", "Trt", "Base", "patient")) {
+    need(name %in% names(data), "The data have no column ", name)
+    need(!is.na(data[[name]]), name, " has a missing value. Drop or fill that row.")
+  }
+  plain <- tolower(trimws(unique(data[["patient"]])))
+  need(nzchar(plain) & (is.factor(data[["patient"]]) | !duplicated(plain)),
+       "patient has a blank label, or one in two spellings.")
+  need(is.numeric(data[["Trt"]]), "Trt must hold numbers.")
+  need(is.numeric(data[["Base"]]), "Base must hold numbers.")
+  need(is.numeric(data[["count"]]), "count must hold numbers.")
   brm(formula, data, prior = priors, ...)
 }

@@ -1,4 +1,4 @@
-// "count ~ 0 + Intercept + Trt + offset(log(Base / 4)) + (1 | patient)", negbinomial
+// "count ~ 0 + Intercept + Trt + offset(log(Base/4)) + (1 | patient)", negbinomial
 // Its data are in code.data, for code = cp.export(model, "stan"). Pass that to
 // CmdStanPy, or save it with json.dump for any other interface.
 data {
@@ -12,26 +12,27 @@ data {
   matrix[N, 1] Z_patient;  // columns: "Intercept"
 }
 parameters {
-  vector[2] beta;  // fixed effects
-  vector<lower=0>[1] tau_patient;  // scales; the bound halves a symmetric prior
-  matrix[1, J_patient] u_patient;  // one standardised column for each group
+  real b_Intercept;
+  real b_Trt;
+  real<lower=0> sd_patient__Intercept;
+  matrix[1, J_patient] z_patient;  // one standardised column for each group
   real<lower=0> shape;
 }
 transformed parameters {
-  matrix[J_patient, 1] b_patient = (diag_matrix(tau_patient) * u_patient)';  // row j: the effects of group j
+  matrix[J_patient, 1] r_patient = (diag_matrix([sd_patient__Intercept]') * z_patient)';  // row j: the effects of group j
   vector[N] mu = known;  // the linear predictor
-  mu += X * beta;
-  mu += rows_dot_product(Z_patient, b_patient[group_patient]);
+  mu += X * [b_Intercept, b_Trt]';
+  mu += rows_dot_product(Z_patient, r_patient[group_patient]);
 }
 model {
-  beta[1] ~ normal(0.0, 0.3);  // normal(0, 0.3)
-  beta[2] ~ double_exponential(0.0, 0.2);  // laplace(scale=0.2)
-  tau_patient[1] ~ normal(0.3, 0.3);  // normal(0.3, 0.3) cut off at 0
-  to_vector(u_patient) ~ std_normal();
-  shape ~ gamma(4.0, 2.0);  // gamma(shape=4, scale=0.5)
+  b_Intercept ~ normal(0, 0.3);
+  b_Trt ~ double_exponential(0, 0.2);  // Laplace(0, 0.2)
+  sd_patient__Intercept ~ normal(0.3, 0.3);  // normal(0.3, 0.3) cut off at 0
+  to_vector(z_patient) ~ std_normal();
+  shape ~ gamma(4, 2);  // gamma(shape=4, scale=0.5)
   if (N_y > 0) y ~ neg_binomial_2_log(mu, shape);
 }
 generated quantities {
-  matrix[1, 1] Sigma_patient = tcrossprod(diag_matrix(tau_patient));
+  matrix[1, 1] Sigma_patient = tcrossprod(diag_matrix([sd_patient__Intercept]'));
   array[N] int y_sim = neg_binomial_2_log_rng(mu, shape);
 }

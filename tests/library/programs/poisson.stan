@@ -11,33 +11,41 @@ data {
   matrix[N, 2] Z_patient;  // columns: "Intercept", "visit"
 }
 transformed data {
-  matrix[N, 5] Xc = X;  // centred: beta[1] is the intercept at the means
-  for (k in 2:5) Xc[:, k] -= mean(X[:, k]);
+  row_vector[5] means = rep_row_vector(0, 5);
+  for (k in 2:5) means[k] = mean(X[:, k]);
+  matrix[N, 5] Xc = X - rep_matrix(means, N);  // centred, as in brms
 }
 parameters {
-  vector[5] beta;  // fixed effects
-  vector<lower=0>[2] tau_patient;  // scales; the bound halves a symmetric prior
+  real Intercept;
+  real b_scaleAge;
+  real b_logBase;
+  real b_factorTrt1;
+  real b_logBase_factorTrt1;
+  real<lower=0> sd_patient__Intercept;
+  real<lower=0> sd_patient__visit;
   cholesky_factor_corr[2] L_patient;  // R = L * L'
-  matrix[2, J_patient] u_patient;  // one standardised column for each group
+  matrix[2, J_patient] z_patient;  // one standardised column for each group
 }
 transformed parameters {
-  matrix[J_patient, 2] b_patient = (diag_pre_multiply(tau_patient, L_patient) * u_patient)';  // row j: the effects of group j
-  vector[N] mu = Xc * beta;  // the linear predictor
-  mu += rows_dot_product(Z_patient, b_patient[group_patient]);
+  matrix[J_patient, 2] r_patient = (diag_pre_multiply([sd_patient__Intercept, sd_patient__visit]', L_patient) * z_patient)';  // row j: the effects of group j
+  vector[N] mu = Xc * [Intercept, b_scaleAge, b_logBase, b_factorTrt1, b_logBase_factorTrt1]';  // the linear predictor
+  mu += rows_dot_product(Z_patient, r_patient[group_patient]);
 }
 model {
-  beta[1] ~ normal(1.5, 0.5);  // normal(1.5, 0.5)
-  beta[2] ~ normal(0.0, 0.3);  // normal(0, 0.3)
-  beta[3] ~ normal(0.0, 0.3);  // normal(0, 0.3)
-  beta[4] ~ normal(0.0, 0.3);  // normal(0, 0.3)
-  beta[5] ~ normal(0.0, 0.3);  // normal(0, 0.3)
-  tau_patient[1] ~ normal(0, 0.5);  // half-normal(0.5)
-  tau_patient[2] ~ lognormal(-3.0, 0.5);  // lognormal(median=0.04979, log-SD=0.5)
-  L_patient ~ lkj_corr_cholesky(4.0);
-  to_vector(u_patient) ~ std_normal();
+  Intercept ~ normal(1.5, 0.5);
+  b_scaleAge ~ normal(0, 0.3);
+  b_logBase ~ normal(0, 0.3);
+  b_factorTrt1 ~ normal(0, 0.3);
+  b_logBase_factorTrt1 ~ normal(0, 0.3);
+  sd_patient__Intercept ~ normal(0, 0.5);  // half-normal(0.5)
+  sd_patient__visit ~ lognormal(-3, 0.5);  // lognormal(median=0.04979, log-SD=0.5)
+  L_patient ~ lkj_corr_cholesky(4);
+  to_vector(z_patient) ~ std_normal();
   if (N_y > 0) y ~ poisson_log(mu);
 }
 generated quantities {
-  matrix[2, 2] Sigma_patient = tcrossprod(diag_pre_multiply(tau_patient, L_patient));
+  real b_Intercept = Intercept - means * [Intercept, b_scaleAge, b_logBase, b_factorTrt1, b_logBase_factorTrt1]';  // at predictors of 0
+  matrix[2, 2] Sigma_patient = tcrossprod(diag_pre_multiply([sd_patient__Intercept, sd_patient__visit]', L_patient));
+  real cor_patient__Intercept__visit = Sigma_patient[1, 2] / (sd_patient__Intercept * sd_patient__visit);
   array[N] int y_sim = poisson_log_rng(mu);
 }

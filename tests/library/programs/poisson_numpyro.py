@@ -6,63 +6,147 @@ import numpyro.distributions as dist
 import pandas as pd
 
 
-def scale(x):
-    return (x - x.mean()) / x.std(ddof=1)
+def require(ok: object, problem: str) -> None:
+    """Stop, unless the data mean what the model takes them to mean."""
+    if not np.all(np.asarray(ok)):
+        raise ValueError(problem)
 
 
-def prepare(df):
-    """Turn a data frame into arrays. Without the outcome, the model is the prior."""
-    if df[['visit', 'Age', 'Base', 'Trt', 'patient']].isna().any(axis=None):
-        raise ValueError("A predictor or a group has a missing value.")
+def column(df: pd.DataFrame, name: str) -> pd.Series:
+    """One column, with no value missing."""
+    require(list(df).count(name) == 1, f"The data need one column {name!r}, and have {list(df)}.")
+    require(df[name].notna(), f"{name!r} has a missing value. Drop or fill that row.")
+    return df[name].infer_objects()
+
+
+def numbers(df: pd.DataFrame, name: str) -> np.ndarray:
+    """A column of numbers."""
+    values = column(df, name)
+    require(values.dtype.kind in "biuf", f"{name!r} must hold numbers, not {values.dtype}.")
+    return values.to_numpy(dtype=float)
+
+
+def labels(df: pd.DataFrame, name: str) -> np.ndarray:
+    """A column as text: 2.0 is "2", True is "TRUE", and a date has no midnight."""
+    places, found = pd.factorize(column(df, name))
+    texts = []
+    for value in found.tolist():
+        if isinstance(value, bool):
+            texts.append(str(value).upper())
+        elif isinstance(value, pd.Timestamp):
+            texts.append(str(value).removesuffix(" 00:00:00"))
+        else:
+            texts.append(f"{value:.15g}" if isinstance(value, float) else str(value))
+    return np.array(texts, dtype=object)[places]
+
+
+def factor(df: pd.DataFrame, name: str, levels: list[str], every: bool = True) -> np.ndarray:
+    """Each row's place among the model's levels. Unless `every` is False, all must occur."""
+    texts = labels(df, name)
+    found = sorted(set(texts))
+    fits = set(found) == set(levels) if every else set(found) <= set(levels)
+    require(fits, f"The model has the levels {levels} for {name!r}. The data have {found[:30]}.")
+    return pd.Index(levels, dtype=object).get_indexer(texts)
+
+
+def groups(df: pd.DataFrame, *names: str) -> tuple[np.ndarray, list[str]]:
+    """Each row's place among the groups, and their labels in order of first appearance."""
+    texts = [pd.Series(labels(df, name)) for name in names]
+    for name, text in zip(names, texts, strict=True):
+        plain = text.drop_duplicates().str.normalize("NFKC").str.strip().str.casefold()
+        distinct = plain.is_unique or df[name].dtype == "category"
+        require(distinct and all(plain), f"{name!r} has a blank label, or one in two spellings.")
+    places, found = pd.MultiIndex.from_arrays(texts).factorize()
+    return places, [":".join(label) for label in found]
+
+
+def scale(x: np.ndarray, center: bool = True, scale: bool = True) -> np.ndarray:
+    """As R's scale()."""
+    x = x - x.mean() if center else x
+    return x / np.sqrt(x @ x / (len(x) - 1)) if scale else x
+
+
+def matrix(columns: dict[str, np.ndarray]) -> np.ndarray:
+    """A design matrix."""
+    for name, values in columns.items():
+        require(np.isfinite(values), f"{name} is not a finite number in every row.")
+    return np.column_stack(list(columns.values())).astype(float)
+
+
+def prepare(df, outcomes=True):
+    """Turn a data frame into arrays. With outcomes=False, the model is the prior."""
     ones = np.ones(len(df))
-    data = {"y": None, "offset": np.asarray(ones * (0))}
-    if set(['count']) <= set(df.columns):
-        if df[['count']].isna().any(axis=None):
-            raise ValueError("An outcome is missing.")
-        data["y"] = np.asarray(df['count'].astype(float)).astype(int)
-    data["X"] = np.column_stack([
-        ones,  # "Intercept"
-        ones * scale(df['Age'].astype(float)),  # "scaleAge"
-        ones * np.log(df['Base'].astype(float)),  # "logBase"
-        ones * (df['Trt'] == 1),  # "factorTrt1"
-        ones * np.log(df['Base'].astype(float)) * (df['Trt'] == 1),  # "logBase:factorTrt1"
-    ])
-    data["X"][:, 1:] -= data["X"][:, 1:].mean(axis=0)  # centred, as in brms
-    data["Z_patient"] = np.column_stack([
-        ones,  # "Intercept"
-        ones * df['visit'].astype(float),  # "visit"
-    ])
-    keys = pd.MultiIndex.from_frame(df[['patient']])
-    data["group_patient"], labels = keys.factorize()  # in order of first appearance
-    data["J_patient"] = len(labels)
+    x = {
+        'scale(Age)': scale(numbers(df, 'Age')),
+        'log(Base)': np.log(numbers(df, 'Base')),
+        'factor(Trt)': factor(df, 'Trt', ['0', '1']),
+        'visit': numbers(df, 'visit'),
+    }
+    data = {"y": None, "coords": {"row": range(len(df))}}
+    data["offset"] = 0 * ones
+    data["X"] = matrix({
+        'Intercept': ones,
+        'scaleAge': x['scale(Age)'],
+        'logBase': x['log(Base)'],
+        'factorTrt1': (x['factor(Trt)'] == 1),
+        'logBase:factorTrt1': x['log(Base)'] * (x['factor(Trt)'] == 1),
+    })
+    data["means"] = data["X"].mean(axis=0) * (np.arange(5) > 0)
+    data["X"] -= data["means"]  # centred, as in brms
+    data["Z_patient"] = matrix({
+        'Intercept': ones,
+        'visit': x['visit'],
+    })
+    data["group_patient"], found = groups(df, 'patient')
+    data["J_patient"] = len(found)
+    data["coords"] |= {"patient_level": found, "patient_effect": ['Intercept', 'visit']}
+    if outcomes:
+        y = numbers(df, 'count')
+        require((y >= 0) & (y % 1 == 0), 'count must be a count.')
+        data["y"] = y.astype(int)
     return data
 
 
-def patient_effects(J, prefix="patient_"):
-    """Call inside your model. Returns b, with one row for each group."""
-    # Random effects, in order: "Intercept", "visit"
-    tau = numpyro.deterministic(prefix + "tau", jnp.stack([
-        numpyro.sample(prefix + "tau_0", dist.HalfNormal(0.5)),
-        numpyro.sample(prefix + "tau_1", dist.LogNormal(-3.0, 0.5)),
-    ]))
-    L = numpyro.sample(prefix + "L", dist.LKJCholesky(2, concentration=4.0))
-    numpyro.deterministic(prefix + "R", L @ L.T)
-    u = numpyro.sample(prefix + "u", dist.Normal(0, 1).expand([J, 2]).to_event(2))
-    return numpyro.deterministic(prefix + "b", u @ (tau[:, None] * L).T)  # non-centred
+def lkj_cholesky(name, q, eta):
+    """The Cholesky factor of an LKJ matrix, from the log odds of its partial correlations."""
+    i, j = np.tril_indices(q, -1)
+    alpha = eta + (q - 2 - j) / 2
+    odds = numpyro.sample(name, dist.TransformedDistribution(
+        dist.Beta(alpha, alpha), dist.transforms.SigmoidTransform().inv).to_event(1))
+    place = np.zeros((q, q), dtype=int)
+    place[i, j] = 1 + np.arange(len(i))
+    half = jnp.concatenate([jnp.zeros(1), odds / 2])[place]
+    used = -jnp.log(jnp.cosh(half))  # Each entry takes a share of what is left of its row.
+    return (jnp.tanh(half) + jnp.eye(q)) * jnp.exp(used.cumsum(axis=1) - used)
 
 
 def model(data):
-    """Use it as MCMC(NUTS(model), ...).run(key, prepare(df))."""
-    beta = numpyro.deterministic("beta", jnp.stack([
-        numpyro.sample('beta_Intercept', dist.Normal(1.5, 0.5)),
-        numpyro.sample('beta_scaleAge', dist.Normal(0.0, 0.3)),
-        numpyro.sample('beta_logBase', dist.Normal(0.0, 0.3)),
-        numpyro.sample('beta_factorTrt1', dist.Normal(0.0, 0.3)),
-        numpyro.sample('beta_logBase:factorTrt1', dist.Normal(0.0, 0.3)),
-    ]))
+    """Use it as MCMC(NUTS(model), ...).run(key, prepare(df)).
+
+    To see the correlations, call print_summary(exclude_deterministic=False).
+    """
+    beta = jnp.stack([
+        numpyro.sample('Intercept', dist.Normal(1.5, 0.5)),
+        numpyro.sample('b_scaleAge', dist.Normal(0.0, 0.3)),
+        numpyro.sample('b_logBase', dist.Normal(0.0, 0.3)),
+        numpyro.sample('b_factorTrt1', dist.Normal(0.0, 0.3)),
+        numpyro.sample('b_logBase:factorTrt1', dist.Normal(0.0, 0.3)),
+    ])
+    numpyro.deterministic('b_Intercept', beta[0] - data["means"] @ beta)  # at predictors of 0
     mu = data["offset"] + data["X"] @ beta
-    b = patient_effects(data["J_patient"])
-    mu = mu + (b[data["group_patient"]] * data["Z_patient"]).sum(axis=1)
+
+    tau = jnp.stack([
+        numpyro.sample('sd_patient__Intercept', dist.HalfNormal(0.5)),
+        numpyro.sample('sd_patient__visit', dist.LogNormal(-3.0, 0.5)),
+    ])
+    L = lkj_cholesky("internal_patient", 2, eta=4.0)
+    numpyro.deterministic('cor_patient__Intercept__visit', L[0] @ L[1])
+    with numpyro.plate("patient_level", data["J_patient"], dim=-2), numpyro.plate("patient_effect", 2):
+        z = numpyro.sample("z_patient", dist.Normal(0, 1))
+    r = numpyro.deterministic("r_patient", z @ (tau[:, None] * L).T)  # non-centred
+    by_row = r[data["group_patient"]] * data["Z_patient"]
+    mu = mu + by_row.sum(axis=1)
+
     mu = numpyro.deterministic("mu", mu)  # the linear predictor
-    with numpyro.plate("rows", len(mu)):
+    with numpyro.plate("row", len(mu)):
         numpyro.sample("y", dist.Poisson(jnp.exp(mu)), obs=data["y"])

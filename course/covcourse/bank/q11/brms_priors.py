@@ -20,7 +20,7 @@ def question(draw: Draw) -> Design:
         model = cp.Model.from_brms(FORMULA, rows, family="gaussian", prior=text)
         prior = model.terms[0].prior
         assert isinstance(prior, cp.JointPrior)
-        if any(kind in ("Intercept", "sd") for kind, _, _ in model.defaults):
+        if any(name.startswith(("b_Intercept", "sd_")) for name in model.defaults):
             return "default"
         intercept = model.beta["Intercept"]
         found = intercept if isinstance(intercept, float) else intercept.median()

@@ -8,8 +8,8 @@ from ...questions import Design, Draw, Fault, about, matching, misses, steps
 
 FORMULA = "pressure ~ week + (1 + week | patient) + (1 | clinic)"
 ROWS = {"pressure": [0, 1], "week": [0, 12], "patient": [0, 1], "clinic": [0, 1]}
-SLOPE = ("sd", "patient", "week")
-FIXED_SLOPE = ("b", "", "week")
+SLOPE = "sd_patient__week"
+FIXED_SLOPE = "b_week"
 
 
 def question(draw: Draw) -> Design:
@@ -21,7 +21,7 @@ def question(draw: Draw) -> Design:
         model = cp.Model.from_brms(FORMULA, ROWS, family="gaussian", prior=text)
         if SLOPE in model.defaults:
             return "elsewhere" if FIXED_SLOPE in model.defaults else "fixed_slope"
-        if not {("sd", "patient", "Intercept"), ("sd", "clinic", "Intercept")} <= model.defaults:
+        if not {"sd_patient__Intercept", "sd_clinic__Intercept"} <= model.defaults:
             return "too_general"
         assert isinstance(model.terms[0].prior, cp.JointPrior)
         prior = model.terms[0].prior.scales[1]

@@ -1,0 +1,1 @@
+"""From R text and a data frame to a model."""

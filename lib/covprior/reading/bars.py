@@ -1,0 +1,174 @@
+"""Group terms such as ``(1 + x | p | g)``, and the covariance matrices that they make."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..models.design import Column, prefix
+from ..models.terms import Effect, Grouping
+from .algebra import Side, expand
+from .calls import arguments, truth, word
+from .formulas import Part
+from .matrices import columns_of, require_distinct
+from .rsyntax import Call, Name, Node, NotSimulated, Text, names_in, walk
+from .spelling import brms_name, deparse
+from .variables import Variables
+
+_ESTIMATED = ("mo", "me", "mi", "mmc")  # The predictor is no plain column of the data.
+
+
+@dataclass(frozen=True)
+class Bar:
+    """One term on one grouping. `beyond` is its text, if it cannot be simulated."""
+
+    side: Side
+    group: str
+    keys: tuple[str, ...]
+    correlated: bool
+    id: str = ""
+    by: Node | None = None
+    members: bool = False
+    beyond: str = ""
+
+
+def split(right: Node) -> tuple[Side, list[Bar]]:
+    """Return the fixed part of a formula's right side, and its group terms."""
+    if _is_bar(right):
+        raise ValueError(f"In `{deparse(right)}`, each bar term needs brackets of its own.")
+    side, bars = expand(right), []
+    for term in side.terms:
+        if len(term) > 1 and any(map(_is_bar, term)):
+            raise ValueError(f"In `{deparse(right)}`, each bar term needs a + before and after it.")
+        if isinstance(term[0], Call) and _is_bar(term[0]):
+            bars += _read(term[0])
+    return replace(side, terms=[term for term in side.terms if not _is_bar(term[0])]), bars
+
+
+def groupings(
+    parts: dict[str, Part], variables: Variables, thresholds: dict[str, int]
+) -> tuple[Grouping, ...]:
+    """Return one grouping for each covariance matrix. Terms with the same id share one.
+
+    `parts` has each formula under the name of its parameter, and `thresholds` their number
+    where a formula may have effects on single thresholds.
+    """
+    found: dict[object, tuple[Bar, list[Effect]]] = {}
+    for parameter, part in parts.items():
+        for bar in split(part.right)[1]:
+            first, effects = found.setdefault(bar.id or object(), (bar, []))
+            if first.group != bar.group:
+                raise ValueError(
+                    f"The terms that share the id {bar.id} need one group, but have "
+                    f"{first.group} and {bar.group}."
+                )
+            columns = _columns(bar, part, variables, thresholds.get(parameter, 0))
+            effects += [Effect(prefix(parameter) + one.name, parameter, one) for one in columns]
+    result = [one for bar, effects in found.values() for one in _matrices(bar, effects, variables)]
+    require_distinct(
+        (f"{name} | {one.group}" for one in result for name in one.names),
+        "An effect may stand in only one term of its group",
+    )
+    return tuple(result)
+
+
+def _is_bar(node: Node) -> bool:
+    return isinstance(node, Call) and node.function in ("|", "||")
+
+
+def _read(call: Call) -> list[Bar]:
+    (effects, groups), id_ = call.args, ""
+    if isinstance(effects, Call) and _is_bar(effects):
+        id_ = f" {deparse(effects.args[1])} "  # brms keeps the spaces, so |p| is not id = "p".
+        effects = effects.args[0]
+    side, text = expand(effects), f"({deparse(call)})"
+    if side.offsets or any(_is_bar(node) for term in side.terms for node in term):
+        raise ValueError(f"{text} has an offset or a further bar among its effects.")
+    if not side.intercept and not side.terms:
+        raise ValueError(f"{text} has no effect in it.")
+    bar = Bar(side, "", (), correlated=call.function == "|", id=id_)
+    if any(_calls(term, (*_ESTIMATED, "cs")) for term in side.terms):
+        bar = replace(bar, beyond=text)
+    bars = [_on_group(bar, term, text) for term in expand(groups).terms]
+    if not bars:
+        raise ValueError(f"In {text}, the group must be a column's plain name.")
+    return [one if one.correlated else replace(one, id="") for one in bars]
+
+
+def _on_group(bar: Bar, term: tuple[Node, ...], text: str) -> Bar:
+    """Read what follows the bar: ``g``, ``a:b``, ``gr(g, ...)`` or ``mm(g1, g2, ...)``."""
+    members = False
+    if isinstance(call := term[0], Call) and call.function in ("gr", "mm") and len(term) == 1:
+        members = call.function == "mm"
+        named = Call(call.function, (), call.named)
+        options = arguments(named, "by", "cor", "id", "cov", "dist", "pw", "weights", "scale")
+        if options.get("dist") == Text("gaussian"):
+            del options["dist"]
+        correlated = truth(options.pop("cor", Name("TRUE"))) and bar.correlated
+        id_ = word(options.pop("id", Text("")))
+        beyond = text if options or members else bar.beyond
+        bar = replace(
+            bar, correlated=correlated, id=bar.id or id_, by=options.get("by"), beyond=beyond
+        )
+        inner = [found for node in call.args for found in expand(node).terms]
+        term = (
+            tuple(node for found in inner for node in found) if members or len(inner) == 1 else ()
+        )
+    keys = tuple(node.id for node in term if isinstance(node, Name))
+    if not keys or len(keys) < len(term):
+        raise ValueError(f"In {text}, the group must be a column's plain name.")
+    group = "mm" + "".join(keys) if members else ":".join(keys)
+    return replace(bar, group=group, keys=keys, members=members)
+
+
+def _calls(term: tuple[Node, ...], functions: tuple[str, ...]) -> bool:
+    return any(isinstance(node, Call) and node.function in functions for node in term)
+
+
+def _columns(bar: Bar, part: Part, variables: Variables, thresholds: int) -> list[Column]:
+    """The plain effects first, and then the special ones, as brms orders them."""
+    terms = bar.side.terms
+    if any(_calls(term, ("cs",)) for term in terms):
+        return _by_threshold(terms, variables, thresholds)
+    plain = [term for term in terms if not _calls(term, _ESTIMATED)]
+    columns = columns_of(plain, variables, intercept=bar.side.intercept, cell_means=part.cell_means)
+    unknown = np.full(variables.data.rows, np.nan)
+    special = sorted(
+        (one for one in terms if one not in plain), key=lambda t: not _calls(t, ("mmc",))
+    )
+    for term in special:
+        others = [node for node in term if not _calls((node,), _ESTIMATED)]
+        if any(variables.predictor(node).levels for node in others):
+            raise NotSimulated(f"A factor with {deparse(term[0])} cannot be read in a group term.")
+    names = [brms_name(":".join(map(deparse, term))) for term in special]
+    return [*columns, *(Column(name, unknown) for name in names)]
+
+
+def _by_threshold(terms: list[tuple[Node, ...]], variables: Variables, count: int) -> list[Column]:
+    """``(cs(x) | g)`` has an effect for each column and each threshold."""
+    match terms:
+        case [(Call("cs", (inner,), ()),)] if count and not any(map(_is_bar, walk(inner))):
+            side = expand(inner)
+            columns = columns_of(side.terms, variables, intercept=side.intercept, cell_means=True)
+            return [
+                one._replace(name=f"{one.name}[{k + 1}]") for one in columns for k in range(count)
+            ]
+    raise ValueError("cs() needs an ordinal outcome in the data, and a group term of its own.")
+
+
+def _matrices(bar: Bar, effects: list[Effect], variables: Variables) -> list[Grouping]:
+    """With ``by = f``, each level of f has a covariance matrix of its own."""
+    data = variables.data
+    labels, index = data.groups(list(bar.keys[:1] if bar.members else bar.keys))
+    if bar.members:
+        every = [label for key in bar.keys for label in data.groups([key])[0]]
+        labels = tuple(dict.fromkeys(every))
+    whole = Grouping(bar.group, tuple(effects), labels, index, bar.correlated, bar.keys)
+    if bar.by is None:
+        return [whole]
+    if not isinstance(bar.by, Name):
+        raise ValueError(f"by = must name one column, not {', '.join(names_in(bar.by))}.")
+    endings = ["".join(f":{bar.by.id}{level}".split()) for level in data.levels(bar.by.id)]
+    return [
+        replace(whole, effects=tuple(one._replace(name=one.name + ending) for one in effects))
+        for ending in endings
+    ]

@@ -1,0 +1,148 @@
+"""The statements in a brms `prior` argument."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .calls import arguments, last_value, one_expression, truth, word
+from .laws import arithmetic
+from .rsyntax import Call, Name, Node, Number, Text, parse, resolved, walk
+from .spelling import deparse, number_text
+
+_MAKERS = ("prior", "prior_", "prior_string", "set_prior")
+_FIELDS = ("prior", "class", "coef", "group", "resp", "dpar", "nlpar", "lb", "ub", "tag", "check")
+_CLASSES = {"L": "cor", "Lrescor": "rescor"}
+
+
+class Address(NamedTuple):
+    """Where brms keeps a prior. `parameter` joins its dpar, resp and nlpar, or is "mu"."""
+
+    kind: str
+    parameter: str = "mu"
+    group: str = ""
+    coef: str = ""
+
+    def widening(self) -> list["Address"]:
+        """Give this address, and the more general ones that it falls back on."""
+        return [self, self._replace(coef=""), self._replace(group="", coef="")]
+
+
+class Statement(NamedTuple):
+    """One prior. Its distribution and bounds are Stan code; None where they are left empty."""
+
+    text: str
+    address: Address
+    law: Node | None
+    low: Node | None
+    high: Node | None
+
+
+def read_priors(text: str) -> list[Statement]:
+    """Read calls such as ``prior(...)``, joined by ``c()`` or ``+``, after any assignments."""
+    lines = parse(text, "The prior")
+    node = last_value(lines, "the prior", _MAKERS)
+    if node is None:
+        return []
+    known = _stan_variables(lines)
+    return [one for call in _calls(node) for one in _statements(call, known)]
+
+
+def _stan_variables(lines: list[Node]) -> dict[str, Node]:
+    """The numbers that a distribution may name: those assigned, and those given to stanvar()."""
+    known: dict[str, Node] = {}
+    for line in lines:
+        if isinstance(line, Call) and line.function == "<-":
+            known[word(line.args[0])] = line.args[1]
+    for node in (node for line in lines for node in walk(line)):
+        if isinstance(node, Call) and node.function == "stanvar":
+            given = arguments(node, "x", "name", "scode", "block", "position", "pll_args")
+            if set(given) - {"x", "name"} or "x" not in given:
+                raise ValueError(f"Cannot tell what the Stan code in {deparse(node)} does.")
+            known[word(given.get("name", given["x"]))] = given["x"]
+    return known
+
+
+def _calls(node: Node) -> Iterator[Call]:
+    match node := resolved(node):
+        case Call(function) if function in _MAKERS:
+            yield node
+        case Call("c" | "rbind" | "+", parts, ()):
+            for part in parts:
+                yield from _calls(part)
+        case Call("empty_prior", ()) | Name("NULL"):
+            pass
+        case _:
+            raise ValueError(
+                f"Cannot read `{deparse(node)}`. Give prior(...) or set_prior(...) calls, joined "
+                "by c() or +. If that is a variable of yours, paste the line that makes it too."
+            )
+
+
+def _statements(call: Call, known: dict[str, Node]) -> Iterator[Statement]:
+    """prior() takes its arguments as they are written. set_prior() evaluates, and recycles."""
+    text, given = deparse(call), arguments(call, *_FIELDS)
+    try:
+        if "prior" not in given or not truth(given.pop("check", Name("TRUE"))):
+            raise ValueError("It must name a distribution, and cannot have check = FALSE.")
+        columns = {
+            field: [word(node)] if call.function == "prior" else _strings(node)
+            for field, node in given.items()
+        }
+        length = max(map(len, columns.values()))
+        if any(not values or length % len(values) for values in columns.values()):
+            raise ValueError("Its arguments have different lengths.")
+        for k in range(length):
+            row = {field: values[k % len(values)] for field, values in columns.items()}
+            low, high = (row.get(field, "NA") for field in ("lb", "ub"))
+            yield Statement(
+                text,
+                _address(row),
+                _code(row["prior"], known),
+                _code("" if low == "NA" else low, known),
+                _code("" if high == "NA" else high or "Inf", known),
+            )
+    except (ValueError, ArithmeticError) as error:
+        raise ValueError(f"Cannot use {text}. {error}") from None
+
+
+def _address(row: dict[str, str]) -> Address:
+    kind = row.get("class", "b")
+    words = [row.get(field, "") for field in ("dpar", "resp", "nlpar")]
+    parameter = "_".join(one for one in words if one not in ("", "mu")) or "mu"
+    return Address(_CLASSES.get(kind, kind), parameter, row.get("group", ""), row.get("coef", ""))
+
+
+def _code(text: str, known: dict[str, Node]) -> Node | None:
+    return one_expression(text, "The prior", known) if text.strip() else None
+
+
+def _strings(node: Node) -> list[str]:
+    """Evaluate an R expression to a vector of strings."""
+    match node := resolved(node):
+        case Text(value):
+            return [value]
+        case Name("NA") | Call("~", (_,)):
+            return [word(node.args[0] if isinstance(node, Call) else node)]
+        case Call("c", parts, ()):
+            return [text for part in parts for text in _strings(part)]
+        case Call(":", (Number(first), Number(last))) if 0 <= last - first < 1000:
+            return [str(k) for k in range(int(first), int(last) + 1)]
+        case Call("paste" | "paste0" as function, parts, () | (("sep", Text()),) as named) if parts:
+            glue = word(named[0][1]) if named else " " * (function == "paste")
+            pieces = [_strings(part) or [""] for part in parts]
+            count = max(map(len, pieces))
+            return [glue.join(one[k % len(one)] for one in pieces) for k in range(count)]
+        case Call("sprintf", (Text(template), *parts), ()):
+            return [_formatted(template, parts)]
+    return [number_text(arithmetic(node, in_stan=False))]
+
+
+def _formatted(template: str, parts: list[Node]) -> str:
+    fields = re.findall(r"%(?:\.\d\d?)?[sdifg]", template)
+    if len(fields) != len(parts) or template.count("%") != len(parts):
+        raise ValueError(f"Cannot fill in {template!r}. Write the numbers into it.")
+    values = [
+        "".join(_strings(part)) if field == "%s" else arithmetic(part, in_stan=False)
+        for field, part in zip(fields, parts, strict=True)
+    ]
+    return template % tuple(values)

@@ -1,0 +1,75 @@
+"""The arguments of an R call, and the plain values that they hold."""
+
+from .rsyntax import Call, Name, Node, Number, Text, parse, resolved, walk
+from .spelling import deparse
+
+_TRUTH = {"TRUE": True, "T": True, "FALSE": False, "F": False}
+_SET_UP = ("library", "require", "stanvar")
+
+
+def arguments(call: Call, *names: str) -> dict[str, Node]:
+    """Match arguments as R does: by name first, and then in order. NULL counts as left out."""
+    given = dict(call.named)
+    open_ = [name for name in names if name not in given]
+    strangers = [name for name in given if name not in names]
+    if strangers or len(call.args) > len(open_) or len(given) < len(call.named):
+        raise ValueError(
+            f"{deparse(call)} has {', '.join(strangers) or 'an argument too many'}, which is not "
+            f"supported. Its arguments are {', '.join(names)}."
+        )
+    given |= dict(zip(open_, call.args, strict=False))
+    return {name: value for name, value in given.items() if resolved(value) != Name("NULL")}
+
+
+def truth(node: Node) -> bool:
+    """Return the value of TRUE or FALSE."""
+    found = resolved(node)
+    if not isinstance(found, Name) or found.id not in _TRUTH:
+        raise ValueError(f"`{deparse(node)}` must be TRUE or FALSE.")
+    return _TRUTH[found.id]
+
+
+def word(node: Node) -> str:
+    """Return a string's contents, or else the expression as it is written."""
+    return node.value if isinstance(node, Text) else deparse(node)
+
+
+def whole_number(node: Node) -> int:
+    """Return a number from 1 up."""
+    found = resolved(node)
+    if not isinstance(found, Number) or found.value < 1 or not found.value.is_integer():
+        raise ValueError(f"`{deparse(node)}` must be a whole number from 1 up. Write its value.")
+    return int(found.value)
+
+
+def last_value(statements: list[Node], what: str, makers: tuple[str, ...]) -> Node | None:
+    """Return the expression that some lines of R lead up to; None if there are no lines.
+
+    A call to one of the `makers` that it does not use would be left out in silence, so that
+    is refused.
+    """
+    kept = [one for one in statements if not _only_sets_up(resolved(one))]
+    if not kept:
+        return None
+    used = {id(node) for node in walk(kept[-1], follow=True)}
+    for node in (node for statement in kept for node in walk(statement)):
+        if isinstance(node, Call) and node.function in makers and id(node) not in used:
+            raise ValueError(
+                f"The last line of {what} does not use `{deparse(node)}`. Look for a missing "
+                "comma or +, or take out what the model does not use."
+            )
+    return resolved(kept[-1])
+
+
+def one_expression(text: str, what: str, earlier: dict[str, Node] | None = None) -> Node:
+    """Parse R code that stood inside a string."""
+    statements = parse(text, what, earlier)
+    if len(statements) != 1:
+        raise ValueError(f"{what} must be one expression, but it is {text!r}.")
+    return statements[0]
+
+
+def _only_sets_up(node: Node) -> bool:
+    if isinstance(node, Call) and node.function in ("+", "c") and node.args:
+        return all(_only_sets_up(resolved(part)) for part in node.args)
+    return isinstance(node, Call) and node.function in _SET_UP

@@ -1,0 +1,229 @@
+"""Reading R text into a syntax tree. It is parsed, and never run."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+MAX_TEXT = 20_000
+MAX_DEPTH = 100
+_MAX_NODES = 100_000
+_TOKEN = re.compile(
+    r"""(?P<comment>\#[^\n]*)
+    | (?P<string>"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')
+    | (?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?L?)
+    | (?P<name>`[^`\n]+`|(?:[^\W\d]|\.)[\w.]*)
+    | (?P<symbol>\|\||&&|:::?|<-|[<>=!]=|\*\*|%[^%\n]*%|\S)""",
+    re.VERBOSE | re.DOTALL,
+)
+# How tightly each operator holds, as in R's help page on Syntax.
+_LEVELS = ["= <-", "~", "| ||", "& &&", "", "< > <= >= == !=", "+ -", "* /", "%", ":", "", "^", "$"]
+BINARY = {symbol: k for k, level in enumerate(_LEVELS, 1) for symbol in level.split()}
+_UNARY = {"~": BINARY["~"], "!": BINARY["&"] + 1, "+": BINARY[":"] + 1, "-": BINARY[":"] + 1}
+_ESCAPES = {"n": "\n", "t": "\t"}
+
+
+class NotSimulated(ValueError):
+    """Valid brms that we have no simulation for. `from_brms` then reads the covariances alone."""
+
+
+@dataclass(frozen=True)
+class Name:
+    """A name, and the expression that an earlier line assigned to it, if any."""
+
+    id: str
+    bound: "Node | None" = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class Number:
+    """A number, and how it was typed."""
+
+    value: float
+    typed: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True)
+class Text:
+    """A string."""
+
+    value: str
+
+
+@dataclass(frozen=True)
+class Call:
+    """A function or an operator, "(" among them, on its arguments. A sum may have many."""
+
+    function: str
+    args: tuple["Node", ...]
+    named: tuple[tuple[str, "Node"], ...] = ()
+
+
+Node = Name | Number | Text | Call
+
+
+def parse(text: str, what: str, earlier: dict[str, Node] | None = None) -> list[Node]:
+    """Return each statement of some R code. `earlier` has the names that are already assigned."""
+    if not isinstance(text, str):
+        raise TypeError(f"{what} must be text, as you would write it in R, not {text!r}.")
+    if len(text) > MAX_TEXT:
+        raise ValueError(f"{what} has {len(text):,} characters, and the limit is {MAX_TEXT:,}.")
+    return list(_Parser(text, what, dict(earlier or {})).statements())
+
+
+def resolved(node: Node) -> Node:
+    """Follow names, assignments and brackets to the expression that they stand for."""
+    while True:
+        match node:
+            case Name(_, bound) if bound is not None:
+                node = bound
+            case Call("(", (inner,)) | Call("<-", (_, inner)):
+                node = inner
+            case _:
+                return node
+
+
+def walk(node: Node, follow: bool = False) -> Iterator[Node]:
+    """Yield the node and all within it; with `follow`, what its names stand for too."""
+    stack = [node]
+    while stack:
+        yield (node := stack.pop())
+        stack += reversed(_children(node, follow))
+
+
+def names_in(node: Node) -> tuple[str, ...]:
+    """Return the distinct names in an expression, apart from those of functions."""
+    return tuple(dict.fromkeys(one.id for one in walk(node) if isinstance(one, Name)))
+
+
+def _children(node: Node, follow: bool) -> list[Node]:
+    if isinstance(node, Call):
+        return [*node.args, *(value for _, value in node.named)]
+    return [node.bound] if follow and isinstance(node, Name) and node.bound else []
+
+
+class _Parser:
+    """Precedence climbing. A line that starts with an operator continues the one before."""
+
+    def __init__(self, text: str, what: str, assigned: dict[str, Node]) -> None:
+        self._text, self._what, self._assigned = text, what, assigned
+        self._tokens = [one for one in _TOKEN.finditer(text) if one.lastgroup != "comment"]
+        self._at = self._depth = 0
+        for token in self._tokens:
+            if token.lastgroup == "symbol" and not token[0].isascii():
+                raise ValueError(
+                    f"{what} has the character {token[0]!r}, which R does not read. "
+                    "A word processor may have put it there: retype it."
+                )
+
+    def statements(self) -> Iterator[Node]:
+        while self._peek():
+            parts = [self._expression(0)]
+            while self._took(",") and self._peek():  # As if pasted from between c( and ).
+                parts.append(self._expression(0))
+            if not self._took(";") and self._peek() and not self._on_a_new_line():
+                raise self._fault("Look for a missing comma, + or bracket")
+            node = parts[0] if len(parts) == 1 else Call("c", tuple(parts))
+            self._require_small(node)
+            if isinstance(node, Call) and node.function == "<-":
+                target, value = node.args
+                if not isinstance(target, Name):
+                    raise self._fault("Only a plain name can be assigned to here")
+                self._assigned[target.id] = value
+                node = Call("<-", (Name(target.id), value))
+            yield node
+
+    def _expression(self, weaker: int) -> Node:
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            raise ValueError(f"{self._what} is nested over {MAX_DEPTH} deep.")
+        left = self._operand()
+        while True:
+            symbol = {"**": "^"}.get(self._peek(), self._peek())
+            power = BINARY.get("%" if symbol.startswith("%") else symbol, 0)
+            if power <= weaker:
+                break
+            self._at += 1
+            symbol = "<-" if symbol == "=" else symbol
+            right = self._expression(power - (symbol in ("^", "<-")))
+            if symbol == "+" and isinstance(left, Call) and left.function == "+" and left.args[1:]:
+                left = Call("+", (*left.args, right))
+            else:
+                left = Call(symbol, (left, right))
+        self._depth -= 1
+        return left
+
+    def _operand(self) -> Node:
+        if not self._peek():
+            raise self._fault(
+                "Something is missing after its last sign, or a bracket is not closed"
+            )
+        token = self._tokens[self._at]
+        word, kind = token[0], token.lastgroup
+        if kind == "symbol" and word not in ("(", *_UNARY):
+            raise self._fault("Look for a missing name, bracket or quote")
+        self._at += 1
+        if kind == "number":
+            return Number(float(word.removesuffix("L")), word)
+        if kind == "string":
+            return Text(re.sub(r"\\(.)", lambda m: _ESCAPES.get(m[1], m[1]), word[1:-1]))
+        if word in _UNARY:
+            return Call(word, (self._expression(_UNARY[word]),))
+        if word == "(":
+            inner = self._expression(0)
+            self._close(")")
+            return Call("(", (inner,))
+        if self._took("::") or self._took(":::"):
+            return self._operand()
+        name = word.strip("`")
+        if self._peek() == "(" and not self._on_a_new_line():
+            return self._call(name, [], ")")
+        found = Name(name, self._assigned.get(name))
+        return self._call("[", [found], "]") if self._peek() == "[" else found
+
+    def _call(self, function: str, args: list[Node], closing: str) -> Call:
+        self._at += 1
+        named = []
+        while self._peek() != closing:
+            if self._peek(1) == "=":
+                name = self._peek().strip("`\"'")
+                self._at += 2
+                named.append((name, self._expression(1)))
+            else:
+                args.append(self._expression(1))
+            if not self._took(","):
+                break
+        self._close(closing)
+        return Call(function, tuple(args), tuple(named))
+
+    def _close(self, closing: str) -> None:
+        if not self._peek():
+            raise self._fault("A bracket is not closed")
+        if not self._took(closing):
+            raise self._fault("Look for a missing comma, + or bracket")
+
+    def _peek(self, ahead: int = 0) -> str:
+        at = self._at + ahead
+        return self._tokens[at][0] if at < len(self._tokens) else ""
+
+    def _took(self, symbol: str) -> bool:
+        found = self._peek() == symbol
+        self._at += found
+        return found
+
+    def _on_a_new_line(self) -> bool:
+        return "\n" in self._text[self._tokens[self._at - 1].end() : self._tokens[self._at].start()]
+
+    def _require_small(self, node: Node) -> None:
+        """Names can stand for expressions that hold names, so a short text can mean a huge tree."""
+        level, count = [node], 0
+        for _ in range(MAX_DEPTH):
+            level = [child for one in level for child in _children(one, follow=True)]
+            if (count := count + len(level)) > _MAX_NODES:
+                break
+        if level:
+            raise ValueError(f"{self._what} is nested over {MAX_DEPTH} deep, or is too large.")
+
+    def _fault(self, advice: str) -> ValueError:
+        end = self._tokens[min(self._at, len(self._tokens) - 1)].end()
+        near = " ".join(self._text[max(0, end - 50) : end].split())
+        return ValueError(f"Cannot read {self._what.lower()} at `{near}`. {advice}.")
