@@ -128,8 +128,9 @@ SAMPLED = {
         "bf(rt ~ a + (a | p | g), sigma ~ x + (1 | p | g) + (1 | h))",
         "shifted_lognormal()",
         """c(prior(normal(-1, 0.3), class = Intercept), prior(normal(0, 0.2)),
-        prior(normal(-1, 0.2), class = Intercept, dpar = sigma), prior(normal(0.5, 0.1), dpar = sigma),
-        prior(normal(0, 0.3), class = sd), prior(normal(0, 0.4), class = sd, dpar = sigma),
+        prior(normal(-1, 0.2), class = Intercept, dpar = sigma),
+        prior(normal(0.5, 0.1), dpar = sigma), prior(normal(0, 0.3), class = sd),
+        prior(normal(0, 0.4), class = sd, dpar = sigma),
         prior(normal(0.3, 0.2), class = ndt))""",
     ),
     "inflated": Case(
@@ -196,10 +197,10 @@ COVARIANCE = {
     "y ~ x + (x | gr(g, by = site)) + (1 | gr(h, dist = 'student'))": "gaussian",
     "y ~ x + (x | mm(g, h))": "gaussian",
     "bf(y ~ x + (0 + c | g), decomp = 'QR', cmc = FALSE)": "gaussian",
-    "bf(y ~ A * exp(beta * x), A + beta ~ 1 + (1 | p | g), sigma ~ (1 | p | g), nl = TRUE)": "gaussian",
+    "bf(y ~ A * exp(beta * x), A + beta ~ (1|p|g), sigma ~ (1|p|g), nl = TRUE)": "gaussian",
     "mvbind(y, my.var) ~ x + (1 | p | g)": "gaussian",
-    "bf(y ~ (1 | p | g), sigma ~ (1 | p | g)) + bf(log(rt) ~ (x | g)) + set_rescor(TRUE)": "student",
-    "mvbf(bf(y ~ (1 | q | g)), bf(count ~ (a | q | g), family = poisson), rescor = FALSE)": "gaussian",
+    "bf(y ~ (1|p|g), sigma ~ (1|p|g)) + bf(log(rt) ~ (x | g)) + set_rescor(TRUE)": "student",
+    "mvbf(bf(y ~ (1|q|g)), bf(count ~ (a|q|g), family = poisson), rescor = FALSE)": "gaussian",
     "wide ~ x + (1 | p | g)": "mixture(lognormal, lognormal)",
     "bf(rt | dec(ok) ~ a + (a | p | g), bs ~ (1 | p | g), bias = 0.5)": "wiener()",
 }
@@ -209,7 +210,8 @@ LAID_OUT = {
         "awkward",
         "y ~ x + (x | g) + (x | h)",
         prior="""s <- 0.5
-        first <- set_prior("normal(0, 1.0/2)", "sd", coef = c("Intercept", "x"), group = c("g", "h"))
+        first <- set_prior("normal(0, 1.0/2)", "sd",
+            coef = c("Intercept", "x"), group = c("g", "h"))
         c(first, set_prior(sprintf("normal(0, %g)", 2 * s)), prior_(~lkj(3), class = ~cor))""",
     ),
     "bounds": Case(
@@ -217,6 +219,11 @@ LAID_OUT = {
         "y ~ x + (1 | g) + (1 | h) + (1 | c)",
         prior="""prior(normal(0, 9), class = sd, ub = 5) +
         prior(normal(0, 7), class = sd, group = g, lb = 0) + prior(cauchy(0, 3), sd, group = h)""",
+    ),
+    "borrowed": Case(
+        "awkward",
+        "bf(y ~ (1 | p | g), sigma ~ (1 | p | g) + (0 + x | g))",
+        prior="prior(normal(0, 3), class = sd, group = g) + prior(normal(0, 2), sd, dpar = sigma)",
     ),
     "horseshoe": Case("awkward", "y ~ x + a + (x | g)", prior="prior(horseshoe(1))"),
     "rescor": Case(

@@ -39,7 +39,8 @@ def draws(one):
 
 
 def test_importing_the_library_loads_no_data_frames():
-    check = "import sys, covprior; assert not {'pandas', 'arviz_stats', 'matplotlib'} & set(sys.modules)"
+    heavy = {"pandas", "arviz_stats", "matplotlib"}
+    check = f"import sys, covprior; assert not {heavy} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True)
 
 

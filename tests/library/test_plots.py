@@ -41,7 +41,9 @@ def test_lines(ax):
 
 def test_groups_are_sorted_along_the_predictor(ax):
     Z = [[1, 5], [1, 2], [1, 0], [1, 7]]
-    simulated = cp.prior_predictive(cp.Decov(dim=2), Z, list("abab"), family="poisson", n=2, rng=0)
+    simulated = cp.prior_predictive(
+        cp.Decov(dim=2), Z, list("abab"), family="poisson", fixed=0, n=2, rng=0
+    )
     plots.groups(ax, simulated, draw=1)
     assert_allclose(ax.lines[0].get_data(), [[0, 5], simulated.mean[1, [2, 0]]])
     assert_allclose(ax.lines[3].get_data(), [[2, 7], simulated.y[1, [1, 3]]])

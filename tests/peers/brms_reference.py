@@ -52,7 +52,8 @@ lay_out <- function(formula, family, prior, data) {
   })
   list(X = X, terms = terms, code = as.character(fit$model), thresholds = max(0, sdata$nthres),
        uncentred = isFALSE(attr(fit$formula$formula, "center")),
-       least = if (is.numeric(sdata$Y)) min(sdata$Y) else 0, outcomes = I(as.character(fit$formula$responses)))
+       least = if (is.numeric(sdata$Y)) min(sdata$Y) else 0,
+       outcomes = I(as.character(fit$formula$responses)))
 }
 cases <- jsonlite::read_json("cases.json")
 run <- function(text) eval(parse(text = text), new.env())

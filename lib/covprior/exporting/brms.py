@@ -199,6 +199,8 @@ def _model_priors(model: Specification) -> _Priors:
         terms = {
             term: joint_prior(term.prior, "brms") for term in model.terms if term.group == group
         }
+        for term, prior in terms.items():  # Bounds go to all of a term, across its formulas.
+            _Priors().add_class("sd", dict(zip(term.names, prior.scales, strict=True)), _POSITIVE)
         for name in design.predictors:
             scales = {
                 term.effects[k].column.name: prior.scales[k]
@@ -208,10 +210,10 @@ def _model_priors(model: Specification) -> _Priors:
             priors.add_class("sd", scales, _POSITIVE, name, group)
         priors.add_correlations(group, list(terms.values()))
     for record in design.family.parameters:
-        prior = model.parameters.get(record.name)
-        if prior is not None and known_value(prior) is None:
+        law = model.parameters.get(record.name)
+        if law is not None and known_value(law) is None:
             high = math.nan if record.below_outcomes else record.high  # Never brms's min_Y.
-            priors.add_class(record.name, {"": prior}, (record.low, high))
+            priors.add_class(record.name, {"": law}, (record.low, high))
     return priors
 
 

@@ -43,7 +43,7 @@ def _whole(written: Written, variables: Variables, statements: list[Statement]) 
     outcomes = partial(_required, lambda: design.response.y, design.response.text)
     lookup = partial(from_outcomes, outcomes=outcomes, link=written.family().scale_link)
     slots = [_fixed_slot(one, design, lookup) for one in fixed_unknowns(design)]
-    slots += _term_slots(groupings, lambda parameter: lookup)
+    slots += _term_slots(groupings, lambda parameter: lookup, lambda parameter: "mu")
     fixed = [one for one in family_unknowns(design) if one.name in design.fixed]
     for record in design.family.parameters:
         for one in family_unknowns(design):
@@ -77,7 +77,11 @@ def _covariance_level(
         outcomes = partial(_required, values, deparse(equation.outcome))
         return partial(from_outcomes, outcomes=outcomes, link=family.scale_link)
 
-    slots = _term_slots(found.groupings, lookup)
+    def mean_of(parameter: str) -> str:
+        equation = written.equations[found.outcome_of[parameter]]
+        return equation.name if len(written.equations) > 1 else "mu"
+
+    slots = _term_slots(found.groupings, lookup, mean_of)
     residuals = {slot.address for slot in slots if slot.address.kind == "sigma"}
     kinds = ("sd", "cor", "rescor")
     read = [one for one in statements if one.address.kind in kinds or one.address in residuals]
@@ -110,7 +114,9 @@ def _fixed_slot(one: Unknown, design: ModelDesign, lookup: Any) -> Slot:
     return Slot(one, address, INTERCEPT_PRIOR, partial(lookup, offset=offset))
 
 
-def _term_slots(groupings: Sequence[Grouping], lookup: Callable[[str], Lookup]) -> list[Slot]:
+def _term_slots(
+    groupings: Sequence[Grouping], lookup: Callable[[str], Lookup], mean_of: Callable[[str], str]
+) -> list[Slot]:
     slots = []
     for t, term in enumerate(groupings):
         for one in term_unknowns(groupings, t):
@@ -123,7 +129,11 @@ def _term_slots(groupings: Sequence[Grouping], lookup: Callable[[str], Lookup]) 
             address = Address("sd", one.parameter, term.group, effect.column.name)
             if term.residual:
                 address = Address("sigma", one.parameter)
-            slots.append(Slot(one, address, SCALE_PRIOR, lookup(one.parameter), low=0))
+            # In a term that they share, brms gives sigma's SD the mean's prior for that group.
+            mean = mean_of(one.parameter)
+            borrowed = Address("sd", mean, term.group) if term.places(mean) else None
+            own = lookup(one.parameter)
+            slots.append(Slot(one, address, SCALE_PRIOR, own, low=0, borrowed=borrowed))
     return slots
 
 
