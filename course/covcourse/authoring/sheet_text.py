@@ -6,6 +6,7 @@ from inspect import cleandoc
 
 from .. import bank
 from ..bank.outline import Outline
+from ..questions.own import Own
 from ..questions.variants import Variant
 from ..questions.wording import markdown
 
@@ -24,6 +25,11 @@ _HAND_IN = (
     "Before you hand this in, run all cells and save: the grader reads the answers that the "
     "checks saved."
 )
+_FORMS = {
+    "number": "Set `{}` to a number. It is marked after you hand in.",
+    "letter": "Set `{}` to a letter in quotes. It is marked after you hand in.",
+    "text": "Write your answer in place of the dots, between the quotes, and run the cell.",
+}
 _IMPORTS = """\
 # ModuleNotFoundError? This is the wrong kernel: see the end of lesson 00.
 import numpy as np
@@ -33,10 +39,17 @@ import covprior as cp
 from covcourse.exercises import Sheet"""
 
 
-def opening(sheet: str, variant: Variant) -> str:
-    """Return the first cell: the title, the instructions, and any introduction."""
+def opening(sheet: str, variant: Variant, title: str = "") -> str:
+    """Return the first cell: the title, the instructions, and any introduction.
+
+    Only composed homework takes a `title`.
+    """
     if sheet == bank.REVIEW:
         title, lead = "Review · Questions from the lessons so far", _RUN_FIRST
+    elif variant.composed:
+        numbers = ", ".join(outline.stem.partition("_")[0] for outline in _outlines(sheet, variant))
+        lessons = f"For lesson{'s' * (',' in numbers)} {numbers}. " if numbers else ""
+        title, lead = title or "Homework", lessons + _ID_FIRST
     elif variant.assignment:  # A student may keep this anywhere, so it has no links.
         title, lead = (
             f"Homework {sheet} · {bank.outline(sheet).title}",
@@ -48,6 +61,11 @@ def opening(sheet: str, variant: Variant) -> str:
         lead = f"For {lesson_link(sheet)}. {_RUN_FIRST}"
     introductions = [markdown(outline.introduction) for outline in _outlines(sheet, variant)]
     return "\n\n".join([f"# {title}", lead, *filter(None, introductions)])
+
+
+def own(question: Own) -> str:
+    """Return an instructor's question, and how to answer it."""
+    return f"{cleandoc(question.prompt)}\n\n{_FORMS[question.form].format(question.name)}"
 
 
 def as_solution(first_cell: str) -> str:
@@ -71,18 +89,22 @@ def set_up(sheet: str, variant: Variant) -> str:
     """Return the first code cell, from which `Variant.from_code` reads the variant back."""
     parts = [_IMPORTS if variant.released else f"{_IMPORTS}, Variant"]
     parts += [cleandoc(outline.set_up) for outline in _outlines(sheet, variant) if outline.set_up]
-    arguments = f'"{sheet}", globals()'
     if variant.assignment:
         typed = json.dumps(variant.student, ensure_ascii=False)
         parts.insert(0, f"student_id = {typed}  # Type your student id between the quotes.")
-        identity = f"assignment={json.dumps(variant.assignment)}, student=student_id"
-        arguments += f", Variant({identity}, version={variant.version})"
-    elif variant.picks:
-        names = "".join(f'\n    "{name}",' for name in variant.picks)
-        arguments += f", Variant(seed={variant.seed}, version={variant.version}, picks=[{names}\n])"
-    elif not variant.released:
-        arguments += f", Variant(seed={variant.seed}, version={variant.version})"
-    return "\n\n".join([*parts, f"sheet = Sheet({arguments})"])
+    numbers = "" if variant.released else f", {_as_code(variant)}"
+    return "\n\n".join([*parts, f'sheet = Sheet("{sheet}", globals(){numbers})'])
+
+
+def _as_code(variant: Variant) -> str:
+    arguments = [f"seed={variant.seed}"]
+    if variant.assignment:
+        arguments = [f"assignment={json.dumps(variant.assignment)}", "student=student_id"]
+    arguments.append(f"version={variant.version}")
+    for name, items in (("picks", variant.picks), ("own", variant.own)):
+        if lines := "".join(f"\n    {json.dumps(item)}," for item in items):
+            arguments.append(f"{name}=[{lines}\n]")
+    return f"Variant({', '.join(arguments)})"
 
 
 def closing(sheet: str, variant: Variant) -> str:
@@ -102,5 +124,5 @@ def lesson_link(sheet: str) -> str:
 
 
 def _outlines(sheet: str, variant: Variant) -> list[Outline]:
-    homes = {question.sheet for question in bank.questions(sheet, variant)}
+    homes = {question.sheet for question in bank.questions(sheet, variant)} - {""}
     return [bank.outline(number) for number in sorted(homes)]

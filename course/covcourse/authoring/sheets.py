@@ -8,8 +8,10 @@ from nbformat import NotebookNode, v4
 
 from .. import bank
 from ..questions import Choice, Function, Question, wording
+from ..questions.own import Own
 from ..questions.variants import RELEASED, Variant
 from . import sheet_text
+from .composition import Composition
 from .notebooks import normalise
 
 _DOTS = "...  # Replace the dots with your answer."
@@ -23,19 +25,34 @@ _MARKERS = re.compile(
 
 def exercise(sheet: str, variant: Variant = RELEASED) -> NotebookNode:
     """Return a blank sheet. An assignment's prompts are shown by code, once it has an id."""
-    cells = [_prose(sheet_text.opening(sheet, variant)), _code(sheet_text.set_up(sheet, variant))]
-    for k, question in enumerate(bank.questions(sheet, variant), start=1):
-        if variant.assignment:
-            cells += [_prose(wording.heading(question, k)), _code(f'sheet.show("{question.name}")')]
-        else:
-            cells.append(_prompt(question, k))
-        cells += [_answer(question, _blank(question)), _check(question)]
-    return _notebook(cells, sheet, variant)
+    return _exercise(sheet, variant, bank.questions(sheet, variant))
 
 
 def assignment(sheet: str, name: str) -> NotebookNode:
     """Return the notebook to post for a class. Each student types their id into it."""
     return exercise(sheet, Variant(assignment=name))
+
+
+def composed(composition: Composition, name: str) -> NotebookNode:
+    """Return the notebook to post for homework that an instructor composed."""
+    variant = composition.variant(name)
+    return _exercise(bank.COMPOSED, variant, composition.questions, composition.title)
+
+
+def _exercise(
+    sheet: str, variant: Variant, questions: list[Question], title: str = ""
+) -> NotebookNode:
+    opening = sheet_text.opening(sheet, variant, title)
+    cells = [_prose(opening), _code(sheet_text.set_up(sheet, variant))]
+    for k, question in enumerate(questions, start=1):
+        if isinstance(question, Own):
+            cells.append(_prose(f"{wording.heading(question, k)}\n\n{sheet_text.own(question)}"))
+        elif variant.assignment:
+            cells += [_prose(wording.heading(question, k)), _code(f'sheet.show("{question.name}")')]
+        else:
+            cells.append(_prompt(question, k))
+        cells += [_answer(question, _blank(question)), _check(question)]
+    return _notebook(cells, sheet, variant)
 
 
 def solution(sheet: str, variant: Variant = RELEASED) -> NotebookNode:
@@ -74,7 +91,7 @@ def _notebook(cells: list[NotebookNode], sheet: str, variant: Variant) -> Notebo
 
 def _prompt(question: Question, position: int) -> NotebookNode:
     parts = [wording.heading(question, position), wording.body(question)]
-    if question.variant.picks:
+    if bank.mixed_sheet(question.variant) == bank.REVIEW:
         parts.insert(1, f"*From {sheet_text.lesson_link(question.sheet)}.*")
     return _prose("\n\n".join(parts))
 
@@ -82,6 +99,8 @@ def _prompt(question: Question, position: int) -> NotebookNode:
 def _blank(question: Question) -> str:
     if isinstance(question, Function):
         return f"{question.code.splitlines()[0]}\n    return {_DOTS}"
+    if isinstance(question, Own) and question.form == "text":
+        return f'{question.name} = r"""\n...\n"""'
     return f"{question.name} = {_DOTS}"
 
 

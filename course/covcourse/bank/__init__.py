@@ -11,10 +11,12 @@ from functools import cache, lru_cache
 
 from ..questions import Draw, Question
 from ..questions.draws import DrawAgain
+from ..questions.own import Own
 from ..questions.variants import RELEASED, Variant
 from .outline import Outline
 
 REVIEW = "review"
+COMPOSED = "homework"
 _MOST_DRAWS = 2000
 
 
@@ -30,11 +32,25 @@ def outline(sheet: str) -> Outline:
     return _outlines()[sheet]
 
 
+def names() -> list[str]:
+    """Return the names of all questions, in the course's order."""
+    return [name for found in _outlines().values() for name in found.questions]
+
+
+def mixed_sheet(variant: Variant) -> str:
+    """Return "review" or "homework" if a variant names its own questions, and otherwise ""."""
+    return COMPOSED if variant.composed else REVIEW if variant.picks else ""
+
+
 def questions(sheet: str, variant: Variant = RELEASED) -> list[Question]:
-    """Return the questions of a sheet, or of the sheet "review", in order."""
-    if (sheet == REVIEW) != bool(variant.picks):
-        raise ValueError("A review sheet, and no other, names its questions in `picks`.")
-    return [question(name, variant) for name in variant.picks or outline(sheet).questions]
+    """Return the questions of a sheet, of a review or of composed homework, in order."""
+    if mixed_sheet(variant) != (sheet if sheet in (REVIEW, COMPOSED) else ""):
+        raise ValueError("A review or composed homework, and no other sheet, names its questions.")
+    picks = variant.picks if mixed_sheet(variant) else outline(sheet).questions
+    own = [
+        Own(name=n, form=form, points=points, variant=variant) for n, form, points in variant.own
+    ]
+    return [*(question(name, variant) for name in picks), *own]
 
 
 @lru_cache(maxsize=256)

@@ -29,7 +29,20 @@ def _assign(args: Arguments) -> None:
     path = assign(args.sheet, args.out)
     print(f"Wrote {path}")
     print("Post this one file for the whole class, and tell them which id to type into it.")
+    if isinstance(args.sheet, Path):
+        print(f"Keep {args.sheet} to yourself, and give it to `grade` as --assignment.")
     print(f"For a student's solutions: {command_line('solution', path, '--student', 'ID')}")
+
+
+def _questions(args: Arguments) -> None:
+    """List the bank's questions, to compose homework from."""
+    from .. import bank
+
+    for sheet in args.sheets or bank.sheets():
+        print(f"Lesson {sheet}: {bank.outline(sheet).title}")
+        for k, question in enumerate(bank.questions(sheet), start=1):
+            points = f"{question.points} point{'s' * (question.points != 1)}"
+            print(f"  {k}. {question.name:22} {points:9} {question.title}")
 
 
 def _solution(args: Arguments) -> None:
@@ -56,6 +69,10 @@ def _sheet(typed: str) -> str:
     return Path(typed).name.partition("_")[0].lower().zfill(2)
 
 
+def _sheet_or_file(typed: str) -> str | Path:
+    return Path(typed) if typed.lower().endswith(".toml") else _sheet(typed)
+
+
 def register(command: AddCommand) -> None:
     """Add these commands to the parser."""
     practice = command(_practice)
@@ -65,8 +82,11 @@ def register(command: AddCommand) -> None:
     practice.add_argument("--solutions", action="store_true", help="add the worked solutions")
 
     add = command(_assign).add_argument
-    add("sheet", type=_sheet, metavar="NN", help="the sheet, such as 03")
+    add("sheet", type=_sheet_or_file, help="a sheet, such as 03, or a TOML file of questions")
     add("--out", type=Path, required=True, metavar="DIR", help="the folder to write it to")
+
+    add = command(_questions).add_argument
+    add("sheets", type=_sheet, nargs="*", metavar="NN", help="default: every sheet")
 
     add = command(_solution).add_argument
     add("notebook", type=Path, help="the posted homework, or what a student handed in")

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from ..exercises import records, source
 from ..exercises.errors import Traceback, saved_traceback
 from ..exercises.records import Record
+from ..questions.own import is_blank_text
 
 MAX_CELLS = 2000
 CONFLICT = re.compile(r"^(<{7}|>{7})( |\r?$)", re.M)
@@ -119,7 +120,7 @@ def _what_it_is(content: bytes) -> str:
 def _is_stub(node: ast.stmt) -> bool:
     match node:
         case ast.Assign(value=ast.Constant(value)) | ast.Return(ast.Constant(value)):
-            return value is ...
+            return value is ... or is_blank_text(value)
         case ast.Raise(ast.Call(ast.Name("NotImplementedError"))):
             return True
         case ast.FunctionDef(body=[only]):

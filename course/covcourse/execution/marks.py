@@ -34,10 +34,10 @@ def marks(work: Work, run: Run | None = None) -> list[Mark]:
 
 def _mark(work: Work, question: Question, ran: Judged | None) -> Mark:
     saved = _saved(work, question)
-    if saved and ran:
+    if saved and ran and saved.verdict.status != "recorded":
         return _compared(question, saved, ran)
     if saved and saved.verdict.status != "right" and work.set_since_checked(question):
-        return _unchecked(work, question)
+        return Mark(question, *ran) if ran else _unchecked(work, question)
     found = saved or ran
     if found and found.verdict != UNANSWERED:
         return Mark(question, found.verdict, found.answer)

@@ -9,6 +9,7 @@ from ..exercises import source
 from ..exercises.records import Record, inputs_digest
 from ..exercises.sheet import misspelling
 from ..questions import Choice, Function, Question, typos
+from ..questions.own import Own
 from ..questions.variants import Variant
 from .cells import Cell, Notebook, Ungradable
 
@@ -100,11 +101,12 @@ class Work:
         name = question.name
         if self.edited(question):
             return ""
+        known = {*bank.names(), *(other.name for other in self.questions)}
         own = [
             found
             for cell in self.cells
             for statement in source.statements(cell.source) or ()
-            for found in statement.sets - _all_names()
+            for found in statement.sets - known
         ]
         if found := misspelling(name, own[:1000]):
             return f"There is a {found}, but the answer's name must be {name}."
@@ -118,7 +120,7 @@ class Work:
 
 def has_one_try(question: Question) -> bool:
     """Return whether only the last answer counts, since one of a few tries must be right."""
-    return isinstance(question, Choice)
+    return isinstance(question, Choice | Own)
 
 
 def works_in(notebook: Notebook) -> list[Work]:
@@ -152,8 +154,8 @@ def _variant(notebook: Notebook) -> Variant:
 
 def _sheets(notebook: Notebook, variant: Variant) -> list[str]:
     """The set-up line decides. Functions pasted from another sheet do not make it that sheet."""
-    if variant.picks:
-        return [bank.REVIEW]
+    if mixed := bank.mixed_sheet(variant):
+        return [mixed]
     code = "\n".join(cell.source for cell in notebook.cells)
     opened = sheets_opened(code)
     if len(opened) == 1:
@@ -178,7 +180,3 @@ def _held(notebook: Notebook, sheet: str) -> list[Question]:
         for question in bank.questions(sheet)
         if any(cell.label == question.name or cell.sets(question.name) for cell in notebook.cells)
     ]
-
-
-def _all_names() -> set[str]:
-    return {name for sheet in bank.sheets() for name in bank.outline(sheet).questions}

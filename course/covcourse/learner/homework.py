@@ -7,18 +7,22 @@ from dataclasses import replace
 from pathlib import Path
 
 from .. import bank
-from ..authoring import notebooks, sheets
+from ..authoring import composition, notebooks, sheets
+from ..authoring.composition import file_stem
 from ..execution.cells import Ungradable
 from . import saved
 
 
-def assign(sheet: str, out: Path) -> Path:
-    """Write a new assignment on this sheet. Each call makes another, with other numbers."""
-    stem = bank.outline(sheet).stem
+def assign(sheet: str | Path, out: Path) -> Path:
+    """Write a new assignment on a sheet, or from a TOML file. Each call makes another."""
     while True:
         tag = secrets.token_hex(3)
-        path = out / f"{stem}-homework-{tag}.ipynb"
-        if notebooks.write_new(path, sheets.assignment(sheet, f"{sheet}-{tag}")):
+        if isinstance(sheet, Path):
+            composed, stem = composition.parse(composition.text_of(sheet)), file_stem(sheet.stem)
+            notebook = sheets.composed(composed, f"{stem}-{tag}")
+        else:
+            stem, notebook = bank.outline(sheet).stem, sheets.assignment(sheet, f"{sheet}-{tag}")
+        if notebooks.write_new(path := out / f"{stem}-homework-{tag}.ipynb", notebook):
             return path
 
 
@@ -31,7 +35,9 @@ def solve(notebook: Path, student: str | None, out: Path) -> tuple[Path, bool]:
         work = saved.read(notebook)
     except Ungradable as reason:
         raise ValueError(f"{notebook} {reason}.") from None
-    variant = work.variant
+    if work.variant.own and not work.variant.picks:
+        raise ValueError(f"{notebook} has only the instructor's own questions, and no solutions.")
+    variant = replace(work.variant, own=())
     if student is not None:
         if not variant.assignment:
             raise ValueError(f"{notebook} is not an assignment, so an id does not change it.")

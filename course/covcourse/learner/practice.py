@@ -69,7 +69,7 @@ def picks(numbers: set[str], verdicts: Mapping[str, Verdict], seed: int) -> tupl
 
 def _new_review(folder: Path, seed: int) -> Variant:
     works = [work for _, work in saved.sheets_in(folder)]
-    started = {question.sheet for work in works for question in work.questions}
+    started = {question.sheet for work in works for question in work.questions} - {""}
     if not started:
         raise ValueError(
             f"There is nothing to review yet: no saved sheet in {folder} has an answer. "

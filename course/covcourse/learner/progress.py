@@ -131,7 +131,8 @@ def _standing(title: str, work: Work) -> _Standing:
 def _advice(folder: Path, listed: list[_Standing], latest: dict[str, Verdict]) -> Iterator[str]:
     """Point to the sheet with the most points that went wrong and have not been put right."""
     verdicts = {name: v for standing in listed for name, v in standing.verdicts.items()} | latest
-    missed = [bank.question(name) for name, v in verdicts.items() if v.status in _FAILED]
+    failed = [name for name, verdict in verdicts.items() if verdict.status in _FAILED]
+    missed = [bank.question(name) for name in failed if name in bank.names()]
     review = location.command_for(folder, "practice", bank.REVIEW)
     if missed:
         sheets = sorted({question.sheet for question in missed})

@@ -5,14 +5,16 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Any, Literal, Self, get_args
 
 VERSION = 2  # The latest. CONTRIBUTING.md says how to revise a question.
 _LONGEST = 200
 _UNREADABLE = (SyntaxError, ValueError, TypeError, RecursionError)
-_CALL = re.compile(r"^[^#\n]*?\b(Variant\((?:[^()]|\([^()]{0,300}\)){0,2000}\))", re.M)
+_CALL = re.compile(r"^[^#\n]*?\b(Variant\((?:[^()]|\([^()]{0,300}\)){0,20000}\))", re.M)
 _ID = re.compile(r"^[ \t]*student_id[ \t]*(?::[ \t]*\w+[ \t]*)?=(?!=)(.*)", re.M)
+
+Form = Literal["number", "letter", "text"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,7 +26,9 @@ class Variant:
     seed : int, optional
         The seed of a practice sheet.
     picks : sequence of str
-        The names of the questions on a review sheet, which also has a seed.
+        The names of the bank's questions on a review sheet, or in a composed assignment.
+    own : sequence of (str, str, int)
+        The name, the form of answer and the points of each question that the instructor wrote.
     assignment : str
         The name of an assignment.
     student : str or int
@@ -36,6 +40,7 @@ class Variant:
 
     seed: int | None = None
     picks: tuple[str, ...] = ()
+    own: tuple[tuple[str, Form, int], ...] = ()
     assignment: str = ""
     student: str = ""
     version: int = VERSION
@@ -52,8 +57,9 @@ class Variant:
             raise ValueError(f"An assignment's name is text of at most {_LONGEST} characters.")
         if self.assignment and self.seed is not None:
             raise ValueError("A sheet has a seed or belongs to an assignment, but not both.")
-        if self.picks and self.seed is None:
-            raise ValueError("A review sheet needs a seed.")
+        if (self.picks and self.released) or (self.own and not self.assignment):
+            raise ValueError("A review sheet needs a seed, and composed homework an assignment.")
+        object.__setattr__(self, "own", tuple(map(_own, self.own)))
         object.__setattr__(self, "picks", tuple(map(str, self.picks)))
         object.__setattr__(self, "student", student_id(self.student))
         if self.student and not self.assignment:
@@ -65,6 +71,11 @@ class Variant:
     def released(self) -> bool:
         """Whether these are the numbers of the public sheet."""
         return self.seed is None and not self.assignment
+
+    @property
+    def composed(self) -> bool:
+        """Whether this is an assignment whose questions the instructor chose."""
+        return bool(self.assignment and (self.picks or self.own))
 
     @property
     def needs_id(self) -> bool:
@@ -87,7 +98,7 @@ class Variant:
 
     def to_data(self) -> dict[str, Any]:
         """Return the variant as data that JSON can carry."""
-        fields = asdict(self) | {"picks": list(self.picks)}
+        fields = vars(self) | {"picks": list(self.picks), "own": list(map(list, self.own))}
         return {name: value for name, value in fields.items() if value not in (None, "", [])}
 
     @classmethod
@@ -130,6 +141,13 @@ def student_id(typed: object) -> str:
         raise ValueError(f'Write your id in quotes, as in "ab1234", in at most {_LONGEST} letters.')
     text = unicodedata.normalize("NFKC", str(typed)).casefold()
     return "".join(letter for letter in text if letter.isprintable() and not letter.isspace())
+
+
+def _own(given: Any) -> tuple[str, Form, int]:
+    match given:
+        case [str(name), form, int(points)] if name.isidentifier() and form in get_args(Form):
+            return name, form, points
+    raise ValueError("An instructor's question has a name, a form of answer and its points.")
 
 
 def _arguments(call: str, above: str, checked_id: str) -> dict[Any, Any]:
