@@ -82,7 +82,9 @@ class Term:
         self.run(*self.commands[-1])
 
     def repeat(self):
-        self.run(*self.rng.choice([[], ["--afresh"], self.export(), *self.commands]))
+        release = str(self.rng.randrange(2))
+        self.monkeypatch.setattr(marking, "release", lambda: release)
+        self.run(*self.rng.choice([[], self.export(), *self.commands]))
 
     def withdraw(self):
         name = self.rng.choice(list(self.files))

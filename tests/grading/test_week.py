@@ -24,6 +24,7 @@ from classroom import (
 
 from covcourse.authoring import notebooks, sheets
 from covcourse.grading import marking
+from covcourse.questions import RIGHT, Number
 
 CLASS = {1: "Li, Ana", 2: "Ek, Bo", 3: "Po, Cy", 4: "Wu, Di"}
 BOOK = canvas(CLASS, ["Sheet 01 (77)", "Sheet 02 (78)", "Retake (79)"])
@@ -59,7 +60,7 @@ def test_late_work_and_other_weeks_are_added(first, tmp_path):
     assert second.entered() == {1: 5, 2: 10, 4: 8} and second.entered("Sheet 02 (78)") == {4: 10}
     assert len(list(first.out.glob("gradebook*.csv"))) == 2 and not second.lines("Not graded")
     assert "Sheet 01" in second.page("u4") and "Sheet 02" in second.page("u4")
-    assert again(first, "--afresh").rows() == second.rows()
+    assert again(first).rows() == second.rows()
 
 
 def test_the_same_files_again_change_nothing_and_are_not_marked(first, tmp_path, monkeypatch):
@@ -96,6 +97,15 @@ def test_marks_feed_the_grades_the_pages_and_the_upload(first):
     assert "7.5&nbsp;of&nbsp;10" in outcome.page("pocy") and "On &lt;paper" in outcome.page("pocy")
     assert "Graded: 4. Median score: 6.25 of 10" in outcome.page()
     assert (first.out / "marks.csv").read_bytes() == typed
+
+
+def test_a_mark_follows_a_student_whose_first_file_comes_later(tmp_path):
+    book = canvas({1: "Li, Ana", 2: "Ek, Bo", 3: "Ek, Bo"}, ["Sheet 1", "Sheet 2"])
+    outcome = grade(tmp_path, {"liana_1_91_x.ipynb": scoring(5)}, book=book)
+    add_marks(outcome.out, ["Ek, Bo (3)", ONE, "", "4", ""])
+    assert again(outcome).scores() == {"Ek, Bo (3)": "4", "liana": "5"}
+    outcome = grade(tmp_path, {"ekbo_3_92_x.ipynb": checked(answered("02"))}, name="week2")
+    assert outcome.entered("Sheet 1") == {1: 5, 3: 4} and not outcome.lines("Changed")
 
 
 @pytest.mark.parametrize(
@@ -195,16 +205,21 @@ def test_a_mark_for_one_member_of_a_team(tmp_path):
     assert again(outcome).entered() == {1: 8, 2: 2, 3: 8}
 
 
-def test_what_a_run_found_is_kept_by_a_later_run_without_one(tmp_path):
+def test_what_a_run_found_is_kept_by_a_later_run_without_one(tmp_path, monkeypatch):
     files = {"ana.ipynb": answered()}
     assert grade(tmp_path, files).row("ana")["status"] == "needs a run"
     assert run_grade("--no-sandbox", out=tmp_path / "out").scores() == {"ana": "10"}
-    assert grade(tmp_path, files, "--afresh").scores() == {"ana": "10"}
+    monkeypatch.setattr(marking, "release", lambda: "a later one")
+    assert grade(tmp_path, files).scores() == {"ana": "10"}
 
 
-def test_a_folder_can_be_moved(first, tmp_path):
+def test_a_later_release_marks_the_kept_files_again(first, tmp_path, monkeypatch):
     moved = shutil.move(first.out, tmp_path / "elsewhere")
-    assert run_grade("--afresh", "--no-run", out=moved).entered() == {1: 5, 2: 6}
+    (tmp_path / "in.zip").unlink()
+    monkeypatch.setattr(Number, "_judge", lambda question, answer: RIGHT)
+    assert run_grade("--no-run", out=moved).entered() == {1: 5, 2: 6}
+    monkeypatch.setattr(marking, "release", lambda: "a later one")
+    assert run_grade("--no-run", out=moved).entered() == {1: 7, 2: 6}
 
 
 def test_questions_that_most_notebooks_lack_were_not_set(tmp_path):

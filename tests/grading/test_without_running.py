@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from classroom import (
+    add_marks,
     answered,
     blank,
     checked,
@@ -221,6 +222,9 @@ def test_the_example_class(tmp_path):
     assert outcome.lines("No submission") == ["Example, Fen (ID 106), sheet 01."]
     assert outcome.row("exampledee")["status"] == "needs a run"
     assert not outcome.lines("Possible copy")
+    add_marks(outcome.out, ["exampledee", "01_covariance", "yield_covariance", "0.5", "A bracket."])
+    outcome = run_grade(folder / "late/Eli Example.ipynb", "--no-run", out=outcome.out)
+    assert outcome.entered() == {101: 20, 102: 12, 103: 10, 104: 19, 105: 18}
 
 
 def test_grading_starts_without_nbformat():

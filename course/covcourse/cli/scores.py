@@ -22,7 +22,7 @@ def _example(args: Arguments) -> None:
     from ..grading import example
 
     example.write(args.folder)
-    print(f"Wrote {args.folder / 'submissions'} and {args.folder / 'gradebook.csv'}.")
+    print(f"Wrote submissions/, late/ and gradebook.csv into {args.folder}.")
 
 
 def _grade(args: Arguments) -> None:
@@ -40,7 +40,6 @@ def _grade(args: Arguments) -> None:
         withdraw=args.withdraw,
         restore=args.restore,
         count_missing=args.count_missing,
-        afresh=args.afresh,
         run=not args.no_run,
         sandboxed=not args.no_sandbox,
         timeout=args.timeout,
@@ -71,13 +70,12 @@ def register(command: AddCommand) -> None:
         "--assignment",
         action="append",
         default=[],
-        help='what counts: the notebook that you posted, its name, or "public" (default: found)',
+        help='what counts: your TOML file, the posted notebook, its name, or "public"',
     )
     for flag, about in (("--withdraw", "stop counting"), ("--restore", "count again")):
         about += " a file or a download, named as in files.csv"
         add(flag, action="append", default=[], metavar="FILE", help=about)
     add("--count-missing", action="store_true", help="count questions that most notebooks lack")
-    add("--afresh", action="store_true", help="mark again the files that were marked before")
     add("--timeout", type=float, default=30, help="seconds for each cell or call (default: 30)")
     add("--jobs", type=int, default=min(os.cpu_count() or 1, 8), help="students to run at once")
     add = grade.add_mutually_exclusive_group().add_argument

@@ -10,8 +10,10 @@ from ..execution.marks import Mark
 from ..execution.work import Work
 from ..exercises import source
 from ..questions import Choice, reading
+from ..questions.own import is_blank_text
 
 _LONGEST = 800
+_LONGEST_WRITTEN = 50_000
 _SIGNS = {"times": "×", "cdot": "·", "sim": "~", "le": "≤", "ge": "≥", "pm": "±", "infty": "∞"}
 _SIGNS |= {"mid": "|", "approx": "≈", "propto": "∝", "sqrt": "√", "lambda": "λ", "det": "det"}
 _SIGNS |= {"lvert": "|", "rvert": "|"}
@@ -33,6 +35,19 @@ def as_read(mark: Mark, work: Work) -> str:
         return _shortened(_value(answer["value"]))
     except (KeyError, TypeError, AttributeError, OverflowError, RecursionError):
         return "(unreadable)"
+
+
+def written(mark: Mark, work: Work) -> str:
+    """Return a written answer in full, as it stands in the notebook, checked or not."""
+    name, cells = mark.question.name, work.code(mark.question)
+    for statement in reversed(source.statements(cells[-1]) or ()) if cells else ():
+        match statement.node:
+            case ast.Assign(value=ast.Constant(str(text))) if name in statement.sets:
+                return text.strip()[:_LONGEST_WRITTEN]
+    if isinstance(value := (mark.answer or {}).get("value"), str) and not is_blank_text(value):
+        return value.strip()[:_LONGEST_WRITTEN]
+    made_markdown = [text for text in work.notebook.text if text.lstrip().startswith(f"{name} =")]
+    return (_code(name, work) or "\n".join(made_markdown))[:_LONGEST_WRITTEN]
 
 
 def plain_text(markdown: str) -> str:

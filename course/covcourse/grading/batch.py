@@ -9,20 +9,17 @@ from ..execution.kernel import Settings
 from . import (
     by_hand,
     columns,
-    copies,
     filing,
     gradebooks,
     intake,
     marking,
     migration,
-    pages,
-    spreadsheets,
+    outputs,
     summary,
-    upload,
 )
 from .folder import Folder, opened
 from .gradebooks import Gradebook
-from .grades import Grade, worked_out
+from .grades import Grade
 from .homework import Homework
 from .ledger import Entry
 from .notices import Notice, Topic, in_order
@@ -41,7 +38,6 @@ class Options:
     withdraw: Sequence[str] = ()
     restore: Sequence[str] = ()
     count_missing: bool = False
-    afresh: bool = False
     run: bool = True
     sandboxed: bool = True
     timeout: float = 30
@@ -71,7 +67,7 @@ def grade(
         for notice in opening:
             tell(notice)
         term.mark(settings)
-        grades = term.save(how)
+        grades = term.save()
     shown = {homework.name for homework in term.current or term.ledger.homework.values()} | {""}
     for notice in term.notices:
         if notice not in opening and notice.homework in shown:
@@ -125,39 +121,20 @@ class _Term:
             entry
             for entry in self.ledger.counting(self.ledger.entries)
             if entry in named or not entry.marking
-            if marking.is_due(entry, settings, self.options.afresh)
+            if marking.is_due(entry, settings)
         ]
         marking.mark_all(due, self.folder, settings, self.options.jobs)
 
-    def save(self, how: Notice) -> list[Grade]:
+    def save(self) -> list[Grade]:
         """Work out the grades, and write all that follows from them."""
-        ledger, students = self.ledger, self.students
         marks = self.read_marks()  # Again, for what was typed in during a long run.
-        everything = dict(worked_out(students, ledger, marks))
-        grades = [grade for grade, has_row in everything.items() if has_row]
-        homework = self._in_use(grades)
-        derived, notices = upload.files(homework, grades, self.books)
-        for one in homework:
-            notices += copies.compare(one, grades, self.books.get(one.name))
-            notices += summary.about_homework(one, students, grades, self.books)
-        notices += summary.about_grades(grades)
-        untold = [grade for grade, has_row in everything.items() if grade.entry or not has_row]
-        notices += summary.set_aside(untold, ledger.entries)
-        before, ledger.scores = ledger.scores, summary.scores(grades)
-        self.notices = in_order(
-            [how, *self.notices, *summary.changes(before, ledger.scores), *notices]
-        )
-
-        derived |= pages.written(homework, grades, in_order(notices))
-        derived["questions.csv"] = spreadsheets.questions_csv(grades)
-        derived["files.csv"] = spreadsheets.files_csv(ledger.entries, students, list(everything))
-        derived["grades.csv"] = spreadsheets.grades_csv(grades)
-        self.folder.save(ledger, derived, by_hand.with_rows(self.folder.path / by_hand.MARKS, []))
-        return grades
-
-    def _in_use(self, grades: Sequence[Grade]) -> list[Homework]:
-        used = {grade.homework for grade in grades}
-        return [homework for homework in self.ledger.homework.values() if homework in used]
+        found = outputs.derived(self.ledger, self.students, self.books, marks)
+        before, self.ledger.scores = self.ledger.scores, summary.scores(found.grades)
+        changes = summary.changes(before, found.grades)
+        self.notices = in_order([*self.notices, *changes, *found.notices])
+        added = by_hand.with_rows(self.folder.path / by_hand.MARKS, found.awaited)
+        self.folder.save(self.ledger, found.files, added)
+        return found.grades
 
     def _read_gradebooks(self) -> None:
         ledger = self.ledger
@@ -178,7 +155,8 @@ class _Term:
         book = self.kept.get(ledger.export)
         if not options.assignments and (before or (book and len(book.rows) > 1)):
             filing.require_no_lone_public_sheet(self.given, new)
-        filing.file(entries, ledger, self.current)
+        waiting = [entry for entry in entries if any(map(entry.counts_for, new))]
+        filing.file(self.given or waiting, ledger, self.current)
         for homework in self.current:
             homework.count_missing |= options.count_missing
             filing.require_questions_were_set(ledger, homework)

@@ -123,7 +123,8 @@ class _Directory:
         for student in students:
             for label in student.labels:
                 self._exact[_spaced(inert(label))].add(student)
-                self._loose[_loosely(label)].add(student)
+            for alias in student.aliases:
+                self._loose[_loosely(alias)].add(student)
             for homework, (row, *others) in student.rows.items():
                 if not others and homework not in student.for_group:
                     self._by_row[homework, row.id].add(student)

@@ -64,7 +64,7 @@ def _shared(grades: Sequence[Grade]) -> Iterator[str]:
     holders = defaultdict(list)
     for grade in grades:
         for signature in grade.marking.signatures:
-            holders[signature].append(grade.student.name)
+            holders[signature].append(grade.student.called)
     told: list[set[str]] = []
     for grade in grades:
         for signature, sign in grade.marking.signatures.items():
@@ -77,7 +77,7 @@ def _shared(grades: Sequence[Grade]) -> Iterator[str]:
 def _shared_ids(grades: Sequence[Grade]) -> Iterator[str]:
     by_id = defaultdict(list)
     for grade in grades:
-        by_id[grade.variant.student].append(grade.student.name)
+        by_id[grade.variant.student].append(grade.student.called)
     for typed, names in by_id.items():
         if len(names) > 1:
             yield f"{some(names, 20)} typed the same id, {typed}"
@@ -97,7 +97,9 @@ def _compare_ids(grades: Sequence[Grade], book: Gradebook) -> None:
 
 def _remark_on_fits(homework: Homework, grades: Sequence[Grade]) -> None:
     """The search is slow, so its result is kept until this homework's answers change."""
-    answers = [(g.student.name, g.marking.variant, g.marking.lines) for g in grades]
+    answers = [
+        (g.student.name, g.student.called, g.marking.variant, g.marking.lines) for g in grades
+    ]
     key = _digest(json.dumps(answers))
     if key not in homework.fits:
         homework.fits = {key: _fits_to_classmates(grades)}
@@ -120,7 +122,7 @@ def _fits_to_classmates(grades: Sequence[Grade]) -> dict[str, list[str]]:
     ]
     owners = defaultdict(list)
     for grade in grades:
-        owners[grade.variant].append(grade.student.name)
+        owners[grade.variant].append(grade.student.called)
     if not wrong or len(owners) < 2:
         return {}
     made_up = range(_FEWEST_VARIANTS - len(owners))

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from .. import bank
+from ..authoring.composition import file_stem
 from ..execution import cells
 from ..execution.cells import Ungradable
 from ..execution.work import works_in
-from .homework import PUBLIC, Homework, called
+from . import composed
+from .homework import PUBLIC, Homework, called, sheet_of
 from .layouts import PLAIN
 from .ledger import Entry, Ledger
 from .notices import some
@@ -21,17 +23,22 @@ def find(
 
     What most students handed in is the homework, unless --sheet and --assignment say.
     """
-    wanted = _wanted(ledger, _handed_in(entries), named)
+    files = [Path(given) for given in named if given.lower().endswith(".toml")]
+    others = [given for given in named if not given.lower().endswith(".toml")]
+    wanted = _wanted(ledger, _handed_in(entries), others)
+    paths = {composed.sheet_for(path, ledger, _handed_in(entries)): path for path in files}
     handed_in = _handed_in(entry for entry in entries if not _was_turned_down(entry, ledger))
+    popular_first = sorted(handed_in, key=lambda number: (-handed_in[number].total(), number))
     found: list[Homework] = []
-    for number in [sheet] if sheet else sorted(wanted or handed_in):
+    for number in [sheet] if sheet else [*wanted, *paths.keys() - wanted] or popular_first:
         known = [homework for homework in ledger.homework.values() if homework.sheet == number]
-        if number in wanted:
-            found.append(_including(ledger, number, wanted[number]))
-        elif leader := _new_leader(number, handed_in[number], known):
-            found.append(_including(ledger, number, [leader]))
+        path = paths.get(number)
+        if assignments := wanted.get(number) or _new_leader(number, handed_in[number], ledger):
+            own = [_including(ledger, number, assignments, path)]
         else:
-            found += [h for h in known if handed_in[number].keys() & h.assignments] or known[-1:]
+            own = [h for h in known if handed_in[number].keys() & h.assignments] or known[-1:]
+        composed.set_questions(own, path, known)
+        found += own
     only = list(ledger.homework.values()) if len(ledger.homework) == 1 else []
     return found or only
 
@@ -119,7 +126,7 @@ def _posted(path: Path) -> tuple[str, str]:
         work = works_in(cells.read(path.read_bytes()))[0]
     except Ungradable as reason:
         raise ValueError(f"{path} {reason}.") from None
-    return work.sheet, work.variant.assignment or PUBLIC
+    return sheet_of(work), work.variant.assignment or PUBLIC
 
 
 def _sheets_with(name: str, handed_in: dict[str, Counter[str]], ledger: Ledger) -> list[str]:
@@ -133,37 +140,44 @@ def _sheets_with(name: str, handed_in: dict[str, Counter[str]], ledger: Ledger) 
     )
 
 
-def _new_leader(sheet: str, counts: Counter[str], known: Sequence[Homework]) -> str:
+def _new_leader(sheet: str, counts: Counter[str], ledger: Ledger) -> list[str]:
     """Return the assignment that leads, if it is to become a homework.
 
     The public sheet's solutions are public, so it never becomes one beside an assignment
     unless the instructor says so.
     """
+    known = [homework for homework in ledger.homework.values() if homework.sheet == sheet]
     assigned = [pair for pair in counts.most_common() if pair[0] != PUBLIC]
     if not assigned:
-        return "" if known else PUBLIC
+        return [] if known or sheet not in bank.sheets() else [PUBLIC]
     (name, count), *others = assigned
-    leads = count >= counts[PUBLIC] and all(count > other for _, other in others)
-    taken = {name for homework in known for name in homework.assignments}
-    if any(counts[name] >= count for name in taken):
-        return ""
-    if leads:
-        return name
+    if any(counts[other] >= count for homework in known for other in homework.assignments):
+        return []
+    if sheet not in bank.sheets() and any(name in h.assignments for h in ledger.homework.values()):
+        return []  # A student has taken questions out of the set-up cell.
+    if count >= counts[PUBLIC] and all(count > other for _, other in others):
+        return [name]
     found = ", ".join(f"{count} on {called([name])}" for name, count in counts.most_common())
     raise ValueError(
-        f"I cannot tell which homework sheet {sheet} is: the class has {found}. Give --assignment "
+        f"I cannot tell which homework this is: the class has {found}. Give --assignment "
         f"with its name, or with the notebook that you posted, or --assignment {PUBLIC}."
     )
 
 
-def _including(ledger: Ledger, sheet: str, assignments: list[str]) -> Homework:
+def _including(ledger: Ledger, sheet: str, assignments: list[str], path: Path | None) -> Homework:
     """Return the homework that takes these assignments. A new one gets a name for good."""
     for homework in ledger.homework.values():
         if any(homework.takes(sheet, name) for name in assignments):
             homework.assignments = sorted({*homework.assignments, *assignments})
             return homework
-    name = bank.outline(sheet).stem
-    if name in ledger.homework:
-        name += "-" + assignments[0].removeprefix(f"{sheet}-")
+    start, _, tag = assignments[0].rpartition("-")
+    if sheet in bank.sheets():
+        start = bank.outline(sheet).stem
+    elif path:
+        start = path.stem
+    taken = {name.casefold() for name in ledger.homework}
+    tagged = file_stem(f"{start}-{tag}")
+    names = [file_stem(start), tagged, *(f"{tagged}-{k}" for k in range(2, len(taken) + 2))]
+    name = next(name for name in names if name.casefold() not in taken)
     ledger.homework[name] = Homework(name, sheet, assignments)
     return ledger.homework[name]

@@ -5,10 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from .. import bank
+from ..execution.runner import judge
+from ..questions.own import Own
 from ..questions.variants import Variant
 from .by_hand import ByHand, Key
 from .homework import NONE, PUBLIC, Homework, called
-from .ledger import EARLIER, NEEDS_A_RUN, Entry, Kind, Ledger, Line, Marking
+from .ledger import EARLIER, NEEDS_A_RUN, NEEDS_MARKING, Entry, Kind, Ledger, Line, Marking
 from .notices import Notice, Topic
 from .students import Student
 
@@ -21,6 +24,7 @@ class Grade:
 
     `entry` is the file that counts, and `aside` has the student's others, each with the reason.
     `replaced` has what an earlier release found, where the files have been given again.
+    Without `has_row` there are only stray files, beside work on some other homework.
     """
 
     student: Student
@@ -32,6 +36,7 @@ class Grade:
     notes: list[str] = field(default_factory=list)
     remarks: list[Notice] = field(default_factory=list)
     by_hand: ByHand = ByHand()
+    has_row: bool = True
 
     @property
     def marking(self) -> Marking:
@@ -51,7 +56,7 @@ class Grade:
     @property
     def label(self) -> str:
         """The student and the homework, for a message."""
-        return ", ".join(filter(None, [self.student.name, self.homework.label]))
+        return ", ".join(filter(None, [self.student.called, self.homework.label]))
 
     def file_name(self, entry: Entry) -> str:
         """Return the path of one of the student's files, with its number if two have that path."""
@@ -80,10 +85,10 @@ class Grade:
 
     @property
     def status(self) -> str:
-        """One of "graded", "needs a run" and "not graded"."""
+        """One of "graded", "needs a run", "needs marking" and "not graded"."""
         if self.score is not None:
             return "graded"
-        return NEEDS_A_RUN if self.open(NEEDS_A_RUN) else "not graded"
+        return next(filter(self.open, (NEEDS_A_RUN, NEEDS_MARKING)), "not graded")
 
     def remark(self, topic: Topic, text: str) -> None:
         """Add something for the instructor's eyes alone."""
@@ -92,8 +97,8 @@ class Grade:
 
 def worked_out(
     students: Sequence[Student], ledger: Ledger, marks: Mapping[Key, ByHand]
-) -> Iterator[tuple[Grade, bool]]:
-    """Yield a grade wherever a student has a file or a mark, and whether it deserves a row."""
+) -> Iterator[Grade]:
+    """Yield a grade wherever a student has a file or a mark."""
     given: dict[Student, dict[str, dict[str, ByHand]]] = defaultdict(lambda: defaultdict(dict))
     for (student, name, question), mark in marks.items():
         if mark != ByHand():
@@ -112,7 +117,8 @@ def worked_out(
         for grade in grades:
             is_all_there_is = any(entry.download not in told for entry in grade.aside)
             is_marked = bool(given[student][grade.homework.name])
-            yield grade, is_marked or bool(_attempts(grade)) or is_all_there_is
+            grade.has_row = is_marked or bool(_attempts(grade)) or is_all_there_is
+        yield from grades
 
 
 def _attempts(grade: Grade) -> list[Entry]:
@@ -137,6 +143,8 @@ def _graded(
     grade.remarks += grade.marking.remarks
     grade.lines = _lines(grade.marking, homework, marks)
     grade.notes = _notes(grade)
+    for name in _rewritten(grade):
+        grade.remark(Topic.LOOK, f"the files differ on {name}. Is your mark for the one in use?")
     if grade.by_hand.score is not None:
         found = "none" if grade.found is None else f"{grade.found:g}"
         grade.remark(Topic.KEPT, f"marks.csv gives {grade.by_hand.score:g}; we found {found}.")
@@ -147,7 +155,9 @@ def _refusal(entry: Entry, homework: Homework) -> str:
     if not entry.is_work:
         return entry.reason
     if entry.sheet != homework.sheet:
-        return f"is sheet {entry.sheet}, which was not being graded"
+        if entry.sheet in bank.sheets():
+            return f"is sheet {entry.sheet}, which was not being graded"
+        return f"is {called([entry.assignment])}, and has other questions than were being graded"
     return f"is {called([entry.assignment])}, not {called(homework.assignments)}"
 
 
@@ -188,6 +198,8 @@ def _lines(marking: Marking, homework: Homework, marks: Mapping[str, ByHand]) ->
     lines = []
     for question in homework.questions:
         line = found.get(question.name)
+        if line and isinstance(question, Own):
+            line = _by_the_key(line, question)
         if mark := marks.get(question.name):
             line = (line or Line(question.name, "unanswered", None))._replace(comment=mark.comment)
             if mark.score is not None:
@@ -195,6 +207,23 @@ def _lines(marking: Marking, homework: Homework, marks: Mapping[str, ByHand]) ->
         if line:
             lines.append(line)
     return lines
+
+
+def _by_the_key(line: Line, question: Own) -> Line:
+    if question.key is None:
+        return Line(line.name, NEEDS_MARKING, None, line.answer)
+    if line.data is None:
+        return line
+    status, message, _ = judge(question, line.data).verdict
+    return Line(line.name, status, question.points * (status == "right"), line.answer, message)
+
+
+def _rewritten(grade: Grade) -> Iterator[str]:
+    """Yield the questions with a mark by hand whose answer is not the same in every file."""
+    others = [line for entry in grade.aside if entry.marking for line in entry.marking.lines]
+    for line in grade.lines:
+        if line.by_hand and any(o.name == line.name and o.answer != line.answer for o in others):
+            yield line.name
 
 
 def _notes(grade: Grade) -> list[str]:
@@ -209,7 +238,7 @@ def _notes(grade: Grade) -> list[str]:
         is_public = PUBLIC in grade.homework.assignments
         why = "no other file scored higher" if is_public else "none was checked later"
         notes.insert(0, f"Used {grade.file_name(grade.entry)}, because {why}.")
-    if not grade.entry and not notes:
+    if grade.aside and not grade.entry and not notes:
         is_empty = all(entry.kind == Kind.NOTHING for entry in grade.aside)
         notes = ["No files." if is_empty else "No answered sheet was found."]
     return [*notes, "Marked late by Canvas."] if grade.late else notes

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 
 from .. import bank
+from ..authoring.composition import parse
+from ..execution.work import Work
 from ..questions import Question
 from . import names
 
@@ -19,7 +22,9 @@ class Homework:
     name : str
         What grades.csv and marks.csv call it.
     sheet, assignments
-        The sheet, and the assignments on it that count. One of them may be `PUBLIC`.
+        The sheet as `sheet_of` gives it, and the assignments on it that count, or `PUBLIC`.
+    composition : str
+        The text of the instructor's TOML file, if that says which questions were set.
     count_missing : bool
         Whether questions count although most of the class has lost their cells.
     export, column
@@ -33,6 +38,7 @@ class Homework:
     name: str
     sheet: str = ""
     assignments: list[str] = field(default_factory=list)
+    composition: str = ""
     count_missing: bool = False
     export: str = ""
     column: str = ""
@@ -42,7 +48,7 @@ class Homework:
     @property
     def questions(self) -> list[Question]:
         """The questions that were set. Their titles and points are those of every student's."""
-        return bank.questions(self.sheet) if self.sheet else []
+        return _questions(self.sheet, self.composition)
 
     @property
     def points(self) -> int:
@@ -64,6 +70,8 @@ class Homework:
         """The homework, as a heading."""
         if not self.sheet:
             return "Your file"
+        if self.composition and not self.is_first_on_its_sheet:
+            return parse(self.composition).title
         again = "" if self.is_first_on_its_sheet else f" ({called(self.assignments)})"
         return f"Sheet {self.sheet} · {bank.outline(self.sheet).title}{again}"
 
@@ -74,6 +82,23 @@ class Homework:
 
 NONE = Homework("")
 """Where a file is listed if nothing says which homework it was meant for."""
+
+
+def sheet_of(work: Work) -> str:
+    """Return a sheet's number or, for composed homework, the names of its questions."""
+    return " ".join(q.name for q in work.questions) if work.variant.composed else work.sheet
+
+
+def names_on(sheet: str) -> list[str]:
+    """Return the questions that notebooks of this sheet have."""
+    return list(bank.outline(sheet).questions) if sheet in bank.sheets() else sheet.split()
+
+
+@cache
+def _questions(sheet: str, composition: str) -> list[Question]:
+    if composition:
+        return parse(composition).questions
+    return bank.questions(sheet) if sheet else []
 
 
 def named(typed: str, homework: Iterable[Homework]) -> list[Homework]:

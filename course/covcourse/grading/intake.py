@@ -12,7 +12,7 @@ from . import layouts, names
 from .files import File, listed, unpacked
 from .folder import Folder
 from .gradebooks import Gradebook
-from .homework import PUBLIC
+from .homework import PUBLIC, sheet_of
 from .layouts import Layout
 from .ledger import Entry, Kind, Ledger
 from .notices import Notice, Topic
@@ -138,7 +138,7 @@ def _read(file: File, folder: Folder) -> list[Entry]:
 
 
 def _as_work(entry: Entry, work: Work, file: File) -> Entry:
-    entry = replace(entry, sheet=work.sheet, assignment=work.variant.assignment or PUBLIC)
+    entry = replace(entry, sheet=sheet_of(work), assignment=work.variant.assignment or PUBLIC)
     is_solution = work.is_solution
     if is_solution and "solutions" in file.parts[:-1]:
         return entry.but(Kind.PUBLISHED, "is in a folder of worked solutions")

@@ -15,6 +15,7 @@ from .notices import Notice, Topic
 
 FORMAT = 2
 NEEDS_A_RUN = "needs a run"
+NEEDS_MARKING = "needs marking"
 EARLIER = "an earlier release"  # The source of a result whose file was not kept.
 
 
@@ -34,7 +35,8 @@ class Line(NamedTuple):
     """One question in one file. `points` is None while they are not known.
 
     `answer` is the answer in words. `data` is kept where it is needed again: a wrong answer
-    in an assignment may fit a classmate's numbers. The last two come from marks.csv.
+    in an assignment may fit a classmate's numbers, and one to the instructor's own question is
+    judged by whatever the key is at the time. The last two come from marks.csv.
     """
 
     name: str
@@ -54,7 +56,8 @@ class Marking:
     """What was found in one file. It is kept, so that no file is marked twice.
 
     `timeout` is the limit under which the file was run, or 0 if it was not. `hindered` says
-    that the run lacked something that this machine may have next time.
+    that the run lacked something that this machine may have next time. `release` is that
+    of the course that marked it.
     """
 
     lines: list[Line] = field(default_factory=list)
@@ -64,6 +67,7 @@ class Marking:
     checked_at: float = 0
     timeout: float = 0
     hindered: bool = False
+    release: str = ""
 
 
 @dataclass(eq=False, kw_only=True)

@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import cache
 from pathlib import Path
 
 from tqdm import tqdm
@@ -16,9 +17,11 @@ from ..execution.runner import Run, run_sheet
 from ..execution.work import Work, has_one_try, works_in
 from ..questions import Function, Question, Verdict, typos
 from ..questions.base import UNKNOWN
+from ..questions.own import Own
 from . import copies
-from .answers import as_read
-from .folder import Folder
+from .answers import as_read, written
+from .folder import Folder, digest
+from .homework import sheet_of
 from .ledger import NEEDS_A_RUN, Entry, Line, Marking
 from .notices import Notice, Topic, some
 
@@ -43,15 +46,22 @@ def how_to_run(settings: Settings | None) -> tuple[Settings | None, Notice]:
     return settings, Notice(Topic.HOW, f"From the saved answers, and by running each file {where}.")
 
 
-def is_due(entry: Entry, settings: Settings | None, afresh: bool) -> bool:
+def is_due(entry: Entry, settings: Settings | None) -> bool:
     """Return whether to mark a file now. What a run found is never given up for less."""
     if entry.marking is None:
         return True
     if not entry.kept_as:
         return False
+    is_outdated = entry.marking.release != release()
     if settings is None:
-        return afresh and not entry.marking.timeout
-    return afresh or entry.marking.hindered or entry.marking.timeout < settings.timeout
+        return is_outdated and not entry.marking.timeout
+    return is_outdated or entry.marking.hindered or entry.marking.timeout < settings.timeout
+
+
+@cache
+def release() -> str:
+    """Return a digest of the course's code, since an update can correct a question."""
+    return digest(b"".join(map(Path.read_bytes, sorted(Path(__file__).parents[1].rglob("*.py")))))
 
 
 def mark_all(
@@ -79,7 +89,7 @@ def mark_all(
 def _work(path: Path, entry: Entry) -> Work:
     try:
         works = works_in(cells.read(path.read_bytes()))
-        return next(work for work in works if work.sheet == entry.sheet)
+        return next(work for work in works if sheet_of(work) == entry.sheet)
     except (Ungradable, FileNotFoundError, StopIteration):
         raise ValueError(
             f"{path}, the copy of {entry.path}, was changed or deleted. Delete it if it is there, "
@@ -88,7 +98,7 @@ def _work(path: Path, entry: Entry) -> Work:
 
 
 def _marked(work: Work, entry: Entry, settings: Settings | None) -> Marking:
-    marking = Marking(variant=work.variant.to_data())
+    marking = Marking(variant=work.variant.to_data(), release=release())
     marking.checked_at = max((record.time for record in work.notebook.records), default=0)
     run = _run(work, settings, marking) if settings else None
     for mark in marks(work, run):
@@ -123,12 +133,14 @@ def _run(work: Work, settings: Settings, marking: Marking) -> Run | None:
 
 def _line(mark: Mark, work: Work) -> Line:
     """Keep what the reports need of a mark."""
-    question, answer = mark.question, as_read(mark, work)
+    question = mark.question
+    is_written = isinstance(question, Own) and question.form == "text"
+    answer = written(mark, work) if is_written else as_read(mark, work)
     if mark.verdict is None:
         return Line(question.name, NEEDS_A_RUN, None, answer)
     code = "".join(work.code(question)[-1:])
     status, message, mistake = verdict = mark.verdict.given_code(code)
-    comparable = status == "wrong" and work.variant.assignment and not has_one_try(question)
+    could_fit_another = status == "wrong" and work.variant.assignment and not has_one_try(question)
     return Line(
         question.name,
         status,
@@ -137,7 +149,7 @@ def _line(mark: Mark, work: Work) -> Line:
         _ABOUT_HINTS.sub("", message),
         mistake,
         _named(question, verdict, code),
-        mark.answer if comparable else None,
+        mark.answer if could_fit_another or status == "recorded" else None,
     )
 
 

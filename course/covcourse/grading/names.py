@@ -7,6 +7,8 @@ from .. import bank
 
 _COPY = re.compile(r"(\s*\(\d+\)|-Copy\d+| - Copy| copy|-(fresh|old)-\d+)+$")
 _ASSIGNED = r"(-homework-[0-9a-f]{6})?"  # What `assign` puts after the sheet's name.
+# Nothing shows where the name of a TOML file starts, so all that is joined to it goes.
+_COMPOSED = re.compile(r"[\w-]+-homework-[0-9a-f]{6}")
 _EXTENSION = re.compile(r"(\.ipynb)?\.[A-Za-z]\w{0,4}$")
 _NOT_A_NAME = re.compile(
     r"(hw|ps|ex|v|homework|sheet|exercises?|assignment|submission|notebook|untitled|solutions?"
@@ -64,6 +66,7 @@ def person(file_name: str) -> str:
     name = without_extension(file_name)
     for sheet in bank.sheets():
         name = re.sub(rf"(?i)(?<!\d){bank.outline(sheet).stem}{_ASSIGNED}", "", name)
+    name = _COMPOSED.sub("", name)
     name = _COPY.sub("", name).strip(" _-.")
     found = re.findall(r"[^\W_]+", key(name))
     numbers = [word for word in found if word.isdecimal()]

@@ -14,6 +14,7 @@ class Topic(StrEnum):
     CHANGED = "Changed"
     NOT_GRADED = "Not graded"
     NEEDS_A_RUN = "Needs a run"
+    NEEDS_MARKING = "Needs marking"
     UNMATCHED = "Unmatched"
     NO_SUBMISSION = "No submission"
     COPY = "Possible copy"

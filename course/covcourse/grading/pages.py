@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from math import ceil, inf
 from statistics import median
@@ -13,9 +13,11 @@ from markupsafe import Markup, escape
 
 from ..exercises.sheet import WORDS
 from ..questions import Choice, Question
+from .answers import plain_text
+from .folder import KEPT
 from .grades import Grade
 from .homework import Homework
-from .ledger import NEEDS_A_RUN, Line
+from .ledger import NEEDS_A_RUN, NEEDS_MARKING, Line
 from .notices import Notice
 from .spreadsheets import note
 from .students import Student
@@ -31,9 +33,12 @@ _PAGES = jinja2.Environment(
 )
 _PAGES.globals |= {
     "note": note,
-    "words": WORDS | {"unanswered": "○ not answered", NEEDS_A_RUN: "? not marked yet"},
+    "words": WORDS
+    | {"unanswered": "○ not answered"}
+    | dict.fromkeys([NEEDS_A_RUN, NEEDS_MARKING], "? not marked yet"),
 }
 _PAGES.filters["prose"] = lambda text: Markup(_CODE.sub(r"<code>\1</code>", str(escape(text))))
+_PAGES.filters["plain_text"] = plain_text
 _PAGES.filters["number"] = lambda value: "?" if value is None else f"{value:g}"
 
 
@@ -47,10 +52,10 @@ class Miss(NamedTuple):
     others: int
 
 
-def written(
+def all_pages(
     homework: Sequence[Homework], grades: Sequence[Grade], notices: Sequence[Notice]
 ) -> dict[str, bytes]:
-    """Return report.html and the pages in feedback/, by name."""
+    """Return report.html and the pages in feedback/ and written/, by name."""
     own = {student: list(group) for student, group in groupby(grades, lambda grade: grade.student)}
     links = _links(own)
     asked = {h: {q.name: q for q in h.questions} for h in {grade.homework for grade in grades}}
@@ -58,7 +63,28 @@ def written(
     summaries = [_summary(one, [g for g in grades if g.homework is one]) for one in homework]
     topics = {topic: list(group) for topic, group in groupby(notices, lambda n: n.topic)}
     report = _page("report", summaries=summaries, students=own, links=links, topics=topics)
-    return pages | {"report.html": report}
+    return pages | dict(_written_pages(homework, grades)) | {"report.html": report}
+
+
+def written_page(homework: Homework, question: str) -> str:
+    """Return the name of the page with the class's answers to a written question."""
+    return f"written/{homework.name}-{question}.html"
+
+
+def _written_pages(
+    homework: Sequence[Homework], grades: Sequence[Grade]
+) -> Iterator[tuple[str, bytes]]:
+    for one in homework:
+        lines = [(grade, line) for grade in grades if grade.homework is one for line in grade.lines]
+        for question in one.questions:
+            answers = [
+                (grade, line)
+                for grade, line in lines
+                if (line.name, line.status) == (question.name, NEEDS_MARKING)
+            ]
+            if answers:
+                page = _page("written", homework=one, question=question, answers=answers, kept=KEPT)
+                yield written_page(one, question.name), page
 
 
 def _page(template: str, **values: Any) -> bytes:
@@ -89,10 +115,15 @@ def _summary(homework: Homework, grades: list[Grade]) -> dict[str, Any]:
     spread = Counter(int(score // width) * width for score in scores)
     return {
         "homework": homework,
+        "written": {
+            question.title: written_page(homework, question.name)
+            for question in homework.questions
+            if any((question.name, NEEDS_MARKING) == line[:2] for g in grades for line in g.lines)
+        },
         "count": len(scores),
         "median": median(scores) if scores else None,
         "spread": {low: spread[low] for low in range(0, int(homework.points) + 1, width)},
-        "questions": sorted(questions, key=lambda found: found["right"] / found["marked"]),
+        "questions": sorted(questions, key=lambda found: found["mean"] / found["question"].points),
     }
 
 
@@ -111,6 +142,8 @@ def _question(question: Question, lines: list[Line]) -> dict[str, Any]:
     return {
         "question": question,
         "is_choice": isinstance(question, Choice),
+        "is_written": lines[0].status == NEEDS_MARKING,
+        "mean": sum(line.points or 0 for line in lines) / len(lines),
         "marked": len(lines),
         "right": sum(line.points == question.points for line in lines),
         "blank": sum(line.status == "unanswered" and not line.by_hand for line in lines),

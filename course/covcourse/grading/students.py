@@ -50,9 +50,22 @@ class Student:
         return self.labels[0]
 
     @property
+    def aliases(self) -> set[str]:
+        """Every name that the spreadsheets may have had for them, as before their first file."""
+        rows = filter(None, (_own_row(self, homework) for homework in self.rows))
+        numbered = (f"{printable(row.name)} ({row.id})" for row in rows)
+        return {*self.labels, self.shown, *numbered}
+
+    @property
     def shown(self) -> str:
         """What the pages call them."""
         return self.full_name or self.name
+
+    @property
+    def called(self) -> str:
+        """What the summary calls them: both of those, where they differ."""
+        is_alike = names.sorted_key(self.shown) == names.sorted_key(self.name)
+        return self.name if is_alike else f"{self.shown} [{self.name}]"
 
 
 def gathered(entries: Iterable[Entry], books: Books) -> list[Student]:

@@ -1,13 +1,14 @@
 """List every student and homework that is missing, not graded, changed or in doubt."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from .grades import Grade
 from .homework import NONE, Homework, called
 from .layouts.canvas import CanvasAssignment
-from .ledger import NEEDS_A_RUN, Entry, Kind
+from .ledger import NEEDS_A_RUN, NEEDS_MARKING, Entry, Kind
 from .notices import Notice, Topic, some
+from .pages import written_page
 from .students import Books, Student
 
 _CANVAS_GROUPS = (
@@ -28,23 +29,26 @@ def _about(grade: Grade) -> Iterator[tuple[Topic, str]]:
     if grade.status == NEEDS_A_RUN:
         rest = f"The rest earns {grade.earned:g} of {grade.homework.points:g}."
         yield Topic.NEEDS_A_RUN, f"no saved check for {', '.join(grade.open(NEEDS_A_RUN))}. {rest}"
-    elif grade.score is None:
-        yield Topic.NOT_GRADED, " ".join(grade.notes)
+    elif grade.score is None and not grade.open(NEEDS_MARKING):
+        yield (
+            Topic.NOT_GRADED,
+            " ".join(grade.notes) or "No file, and no score for the whole of it.",
+        )
     if grade.late:
         yield Topic.STATUS, "late in Canvas. No points are taken."
     yield from ((remark.topic, remark.text) for remark in grade.remarks)
 
 
 def set_aside(grades: Sequence[Grade], entries: Sequence[Entry]) -> Iterator[Notice]:
-    """Yield the files of these grades that do not count, and those that are nobody's."""
-    for grade in grades:
+    """Yield the files that do not count, unless they are why a grade is listed as not graded."""
+    for grade in (grade for grade in grades if grade.entry or not grade.has_row):
         by_reason = defaultdict(list)
         for entry, reason in grade.aside.items():
             if entry.kind != Kind.NOTHING:
                 by_reason[reason].append(grade.file_name(entry))
         for reason, files in by_reason.items():
             subject = files[0] if len(files) == 1 else f"each of {some(files)}"
-            text = f"{grade.student.name}: {subject} {reason}."
+            text = f"{grade.student.called}: {subject} {reason}."
             yield Notice(Topic.SET_ASIDE, text, grade.homework.name)
     live = [entry for entry in entries if entry.kind != Kind.CLUTTER and not entry.withdrawn]
     if strays := [entry.path for entry in live if not entry.owner]:
@@ -58,6 +62,11 @@ def about_homework(
     name = homework.name
     yield Notice(Topic.HOW, f"The homework {name} is {called(homework.assignments)}.", name)
     own = [grade for grade in grades if grade.homework is homework]
+    waiting = Counter(q for grade in own if grade.score is None for q in grade.open(NEEDS_MARKING))
+    for question, count in waiting.items():
+        page = written_page(homework, question)
+        text = f"{count} to go for {question}. Read {page}, and fill in their rows of marks.csv."
+        yield Notice(Topic.NEEDS_MARKING, text, name)
     downloads = {grade.entry.download for grade in own if grade.entry}
     tried = {grade.student for grade in own} | {
         grade.student
@@ -98,13 +107,13 @@ def scores(grades: Sequence[Grade]) -> dict[str, dict[str, float]]:
     return found
 
 
-def changes(
-    before: Mapping[str, Mapping[str, float]], after: Mapping[str, Mapping[str, float]]
-) -> Iterator[Notice]:
+def changes(before: Mapping[str, Mapping[str, float]], grades: Sequence[Grade]) -> Iterator[Notice]:
     """Yield each score that this run has changed, on any homework."""
+    after = {(g.homework.name, alias): g.score for g in grades for alias in g.student.aliases}
+    after |= {(grade.homework.name, grade.student.name): grade.score for grade in grades}
     for name, earlier in before.items():
         for student, old in earlier.items():
-            new = after.get(name, {}).get(student)
+            new = after.get((name, student))
             if new is None:
                 text = f"{student}, {name}: {old:g} is gone. If you uploaded it, clear it there."
                 yield Notice(Topic.CHANGED, text)

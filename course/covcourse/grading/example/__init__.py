@@ -4,6 +4,7 @@ It is a package of its own so that the sandbox can hide it: it holds right answe
 """
 
 import itertools
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +53,14 @@ _CLASS = {
         "spread_at_four = 0.49**0.5",
     ],
 }
+_LATE = [
+    "yield_covariance = -0.35 * 0.8 * 0.3",
+    "reading_parts = [6, 1.5, 3.6 / (6 * 1.5)]",
+    'after_new_units = "A"',
+    "def build_covariance(tau, R):\n    return R * np.outer(tau, tau)",
+    "largest_covariance = 0.5 * 0.7",
+    "spread_at_four = (0.25 - 0.4 + 0.64) ** 0.5",
+]
 _GRADEBOOK = """\
 Student,ID,Section,Sheet 01 (77)
     Points Possible,,,20.00
@@ -65,22 +74,26 @@ Student,ID,Section,Sheet 01 (77)
 
 
 def write(folder: Path) -> None:
-    """Write submissions/ and gradebook.csv into a new folder."""
+    """Write submissions/, late/ and gradebook.csv into a new folder."""
     folder.mkdir(parents=True)
-    (download := folder / "submissions").mkdir()
-    (folder / "gradebook.csv").write_text(_GRADEBOOK, "utf-8")
     clock = itertools.count()
-    for file, answers in _CLASS.items():
-        sheet = notebooks.read(notebooks.sheet_path("01"))
-        cells = {cell.metadata.get("nbgrader", {}).get("grade_id"): cell for cell in sheet.cells}
-        for name, code in zip(_NAMES, answers, strict=True):
-            cells[name].source = code
-            if source.statements(code):
-                saved = {"text/html": _record(name, code, next(clock)).html()}
-                cells[f"{name}-check"].outputs = [nbformat.v4.new_output("display_data", saved)]
-        (download / f"{file}.ipynb").write_text(notebooks.text(sheet), "utf-8")
-    cut_off = notebooks.text(sheet)[:3000]
-    (download / "exampleeli_105_9005_01_covariance.ipynb").write_text(cut_off, "utf-8")
+    files = {f"submissions/{file}.ipynb": _sheet(code, clock) for file, code in _CLASS.items()}
+    files["late/Eli Example.ipynb"] = late = _sheet(_LATE, clock)
+    files["submissions/exampleeli_105_9005_01_covariance.ipynb"] = late[:3000]
+    for name, text in (files | {"gradebook.csv": _GRADEBOOK}).items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text, "utf-8")
+
+
+def _sheet(answers: list[str], clock: Iterator[int]) -> str:
+    sheet = notebooks.read(notebooks.sheet_path("01"))
+    cells = {cell.metadata.get("nbgrader", {}).get("grade_id"): cell for cell in sheet.cells}
+    for name, code in zip(_NAMES, answers, strict=True):
+        cells[name].source = code
+        if source.statements(code):
+            saved = {"text/html": _record(name, code, next(clock)).html()}
+            cells[f"{name}-check"].outputs = [nbformat.v4.new_output("display_data", saved)]
+    return notebooks.text(sheet)
 
 
 def _record(name: str, code: str, time: float) -> Record:
