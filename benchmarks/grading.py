@@ -1,5 +1,7 @@
 """Time `covcourse grade` against `nbgrader autograde`, with and without running the notebooks.
 
+Then time one late file in a term's results, against grading the whole term.
+
 Usage: python benchmarks/grading.py [CLASS_SIZE_FOR_THE_RUNS]
 `nbgrader` must be on the PATH, in an environment that has the course.
 """
@@ -14,7 +16,7 @@ from pathlib import Path
 import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from classroom import assigned, checked, edit, model, save
+from classroom import assigned, canvas, checked, edit, model, save
 from stock_nbgrader import nbgrader, release
 
 import covprior as cp
@@ -52,10 +54,10 @@ def hand_in_assignment(folder, count):
 
 def ours(folder, total, *options):
     """Return the seconds taken, and the peak MiB of the grader with all its kernels."""
-    with tempfile.TemporaryDirectory() as out:
+    with tempfile.TemporaryDirectory() as out, tempfile.TemporaryFile() as said:
         command = [sys.executable, "-m", "covcourse", "grade", folder, "--out", out, *options]
         start, peak = time.perf_counter(), 0
-        grader = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        grader = psutil.Popen(command, stdout=said, stderr=subprocess.DEVNULL)
         while grader.poll() is None:
             try:
                 family = [grader, *grader.children(recursive=True)]
@@ -64,11 +66,46 @@ def ours(folder, total, *options):
                 continue  # A kernel ended while we were counting.
             time.sleep(0.1)
         seconds = time.perf_counter() - start
-        with Path(out, "grades.csv").open(encoding="utf-8-sig") as file:
-            assert sum(int(row["score"]) for row in csv.DictReader(file)) == total
-        ran = "by running each file" in Path(out, "report.html").read_text("utf-8")
+        assert total_in(out) == total
+        said.seek(0)
+        ran = b"by running each file" in said.readline()
         assert ran == (not options), "The run needs a working sandbox."
     return seconds, peak / 2**20
+
+
+def term(folder, students=300, weeks=10):
+    """Print the time for ten assignments of a Canvas class at once, and for one late file more."""
+    sheets, total = bank.sheets()[:weeks], 0
+    for sheet in sheets:
+        questions = bank.questions(sheet)
+        for k in range(students):
+            wrong = {q.name: f"{q.name} = {100 + k}" for q in questions[k % 7 : k % 7 + 1]}
+            total += sum(question.points for question in questions if question.name not in wrong)
+            work = checked(assigned(f"u{k + 1}", sheet, f"{sheet}-hw", **wrong))
+            save(folder / f"week{sheet}/pupil{k}_{k + 1}_9{sheet}{k}_x.ipynb", work)
+    names = {k + 1: f"Pupil {k}" for k in range(students + 1)}
+    book = save(folder / "export.csv", canvas(names, [f"Sheet {sheet}" for sheet in sheets]))
+    late = checked(assigned("late", sheets[-1], f"{sheets[-1]}-hw"))
+    steps = {
+        f"{weeks} homeworks of {students}": [*sorted(folder.glob("week*")), "--gradebook", book],
+        "one late file more": [save(folder / f"u{students + 1}.ipynb", late)],
+    }
+    totals = total, total + sum(question.points for question in bank.questions(sheets[-1]))
+    seconds = {}
+    for (name, words), deserved in zip(steps.items(), totals, strict=True):
+        command = [sys.executable, "-m", "covcourse", "grade", *words, "--no-run", "--out"]
+        start = time.perf_counter()
+        subprocess.run([*command, folder / "results"], check=True, capture_output=True)
+        seconds[name] = time.perf_counter() - start
+        assert total_in(folder / "results") == deserved
+    whole = next(iter(seconds.values()))
+    print(cp.Table(["seconds", "share"], {name: [s, s / whole] for name, s in seconds.items()}))
+
+
+def total_in(out):
+    """Return the sum of all scores in a results folder."""
+    with Path(out, "grades.csv").open(encoding="utf-8-sig") as file:
+        return sum(int(row["score"]) for row in csv.DictReader(file))
 
 
 def main(course, few):
@@ -96,3 +133,4 @@ def main(course, few):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         main(Path(scratch), int(sys.argv[1]) if sys.argv[1:] else 20)
+        term(Path(scratch, "term"))
