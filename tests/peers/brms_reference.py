@@ -141,6 +141,8 @@ def _tidied(found):
 def saved_draws(folder):
     draws = pd.read_csv(folder / "draws.csv")
     linear, y = (pd.read_csv(folder / name).to_numpy(float) for name in ("linear.csv", "y.csv"))
+    if "Intercept[1]" in draws:  # Our linear predictor goes with the centred thresholds.
+        linear = linear - np.asarray(draws["b_Intercept[1]"] - draws["Intercept[1]"])[:, None]
     kept = draws.filter(regex="^(b_|sd_|cor_|Intercept|(sigma|shape|zi|ndt|disc)$)")
     for name in kept.filter(regex="^Intercept"):  # The priors are on these, and not on b_Intercept.
         start, _, parameter = name.partition("_")
