@@ -35,7 +35,8 @@ def test_each_tail_is_the_normal_tail():
     report = cp.audit(
         cp.JointPrior([known(3)]), np.ones((6, 1)), plausible=(0, 15), fixed=10, sigma=4, n=20_000
     )
-    found, table = report.evidence["prior"].outcomes, report.tables["Outcomes"]
+    outcomes, table = report.evidence["prior"].outcomes, report.tables["Outcomes"]
+    found = outcomes.strays
     low, high = stats.norm.cdf(-2), stats.norm.sf(1)
     for (value, error), exact in (
         (found.below, low),
@@ -45,7 +46,7 @@ def test_each_tail_is_the_normal_tail():
         assert abs(value - exact) < 5 * error < 0.015
     assert table["P(below 0)"]["prior"] == str(found.below)
     assert table["P(above 15)"]["prior"] == str(found.above)
-    assert_allclose(found.pooled[:3], stats.norm(10, 5).ppf([0.05, 0.5, 0.95]), atol=0.25)
+    assert_allclose(outcomes.pooled[:3], stats.norm(10, 5).ppf([0.05, 0.5, 0.95]), atol=0.25)
     texts = [text.get_text() for text in report.figure().axes[0].texts]
     assert texts == [f"below 0: {found.below.value:.1%}", f"above 15: {found.above.value:.1%}"]
 
@@ -60,7 +61,8 @@ def test_the_worst_row_is_not_the_luckiest(jitter):
     fixed, ones = jitter * np.arange(1000), np.ones((1000, 1))
     options = {"fixed": fixed, "sigma": 1, "plausible": (-4.5, 4.5)}
     found = [
-        evidence(ONE, ones, range(1000), rng=k, **options).outcomes.worst_row for k in range(8)
+        evidence(ONE, ones, range(1000), rng=k, **options).outcomes.strays.worst_row
+        for k in range(8)
     ]
     values, errors = np.transpose(found)
     assert abs(values.mean() - 0.0070) < 4 * errors.mean() / 8**0.5 < 0.003
@@ -68,7 +70,9 @@ def test_the_worst_row_is_not_the_luckiest(jitter):
 
 def test_the_worst_row_is_found():
     options = {"fixed": [0, 0, -4, 1, 0], "sigma": 4, "plausible": (-10, np.inf), "n": 20_000}
-    value, error = evidence(cp.JointPrior([known(3)]), Z[:, :1], **options).outcomes.worst_row
+    value, error = evidence(
+        cp.JointPrior([known(3)]), Z[:, :1], **options
+    ).outcomes.strays.worst_row
     assert abs(value - stats.norm.cdf(-6 / 5)) < 5 * error < 0.02
 
 
@@ -208,8 +212,8 @@ def test_priors_without_moments_side_by_side():
     priors = {"heavy": cauchy, "<i>": cp.InverseWishart(df=3, scale=np.eye(2))}
     report = cp.audit(priors, Z, X, family="poisson", fixed=0, plausible=(0, 100), n=20_000)
     text, html = repr(report), report._repr_html_()
-    assert "nan" not in text.split() and "not a verdict" in text
-    assert "<i>" not in html and "[<b>" not in html and html.count("<img") == 1
+    assert "nan" not in text.split() and "gross errors only" in text
+    assert "<i>" not in html and "[<b>" not in html and html.count("<img") == 2
 
     def leading(check, row, column):
         return float(report.tables[check][row][column].split()[0].rstrip("%"))
@@ -219,7 +223,7 @@ def test_priors_without_moments_side_by_side():
     assert abs(leading("Correlations", "P(|rho[<b>, $x^$]| > 0.8)", "<i>") - 20) < 1.5
     assert abs(leading("Support", "P(det R < 0.1)", "heavy") - 100 * (1 - 0.9**0.5)) < 0.8
     row = "their product with |rho[<b>, $x^$]|"
-    assert report.tables["Joint draws"][row]["heavy"] == "0 (independent)"
+    assert report.tables["Joint draws"]["dependence"]["heavy"] == "none, by construction"
     matched = cp.JointPrior(PRIOR.scales, PRIOR.corr, scale_dependence=1)
     found = cp.audit(matched).tables["Joint draws"]
     assert found["tau[b0] with tau[b1]"]["prior"] == "+1.00"

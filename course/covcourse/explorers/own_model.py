@@ -5,7 +5,7 @@ import numpy as np
 import covprior as cp
 from covprior.auditing.bands import binned, chosen_predictor, predictor_named
 from covprior.auditing.findings import gather
-from covprior.auditing.tables import outcome_name, term_labels
+from covprior.auditing.tables import term_labels
 from covprior.plots import BLUE, PALE
 from covprior.plots.panels import literal, plain_log_ticks, shortened
 from covprior.priors import scaled
@@ -111,18 +111,20 @@ class OwnModel(Explorer):
         n = max(100, min(DRAWS, MOST_OUTCOMES // model.whole.rows))
         found = gather(model, self.plausible, n, np.random.default_rng(0))
         assert found.outcomes is not None and found.outside is not None
-        x, bands = binned(predictor_named(model, self.against), found.outcomes)
+        x, bands = binned(
+            predictor_named(model, self.against), found.outcomes.rows, found.outcomes.values
+        )
         labels = term_labels(found)
         spreads = "; ".join(f"{k} {t.spread}" for k, t in zip(labels, found.terms, strict=True))
         return Result(
             f"Too wide? Outside {self.plausible[0]:g} to {self.plausible[1]:g}: {found.outside}.\n"
-            f"Too narrow? Spread in {outcome_name(found)}: {spreads}.",
+            f"Too narrow? Spread in {model.whole.judged_name}: {spreads}.",
             x=x,
             bands=bands[::2],
             outside=found.outside.value,
             spreads=np.array([term.spread[:3] for term in found.terms]).clip(1e-100, 1e100),
             labels=labels,
-            unit=outcome_name(found),
+            unit=model.whole.judged_name,
         )
 
     def setup(self, canvas: Canvas) -> None:

@@ -1,6 +1,7 @@
 """The panel of an audit that shows outcomes against a predictor."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -15,11 +16,12 @@ from ..support.arguments import Array
 from ..support.labels import listed
 from .estimates import tail_percent
 from .findings import Evidence
-from .outcomes import Outcomes
-from .tables import outcome_name
+from .outcomes import Outcomes, Rows
+from .plausible import Plausible
 
 _PROBS = (0.05, 0.25, 0.5, 0.75, 0.95)
 _MOST_BINS = 12
+_MOST_LEVELS = 24
 _FEW_VALUES = 4
 
 
@@ -34,20 +36,25 @@ def outcome_panel(ax: Axes, evidence: Sequence[Evidence], against: str | None) -
         if name and name not in found.model.whole.variables:
             continue
         predictor = predictor_named(found.model, name)
-        x, bands = binned(predictor, found.outcomes)
+        x, bands = binned(predictor, found.outcomes.rows, found.outcomes.values)
         extents.append(bands)
-        if predictor.levels or len(x) <= _FEW_VALUES:
+        if _has_bars(predictor, x):
             _bars(ax, predictor, x, bands, k, len(evidence))
         else:
             _ribbons(ax, x, bands, k)
 
     first = next(found for found in evidence if found.outcomes)
     ax.set_title("Outcomes: median, middle 50% and 90%")
-    ax.set_xlabel(literal(name if model.formula or not name else f"predictor of {name}"))
-    ax.set_ylabel(literal(outcome_name(first)))
+    predictor = predictor_named(model, name)
+    label = name if model.formula or not name else f"predictor of {name}"
+    shown = len(ax.get_xticks())
+    if len(predictor.levels) > shown:
+        label += f" ({shown} of its {len(predictor.levels)} levels)"
+    ax.set(xlabel=literal(label), ylabel=literal(model.whole.judged_name))
     _fit_axis(ax, first, np.hstack(extents))
-    if first.plausible:
-        _tails(ax, evidence, first.plausible)
+    if first.plausible and first.outcomes:
+        _limits(ax, predictor, first.outcomes, first.plausible, model.whole.judged)
+        _tails(ax, evidence, first.plausible, model.whole.judged)
 
 
 def chosen_predictor(model: Specification, against: str | None) -> str:
@@ -71,16 +78,20 @@ def predictor_named(model: Specification, name: str) -> Variable:
     return model.whole.variables.get(name) or Variable(np.zeros(model.whole.rows), ("all rows",))
 
 
-def binned(predictor: Variable, outcomes: Outcomes) -> tuple[Array, Array]:
-    """Return the predictor's mean in each bin, and the outcomes' quantiles (5, bins) there."""
-    x, values = predictor.values[outcomes.rows], outcomes.values
+def binned(predictor: Variable, rows: Rows, values: Array) -> tuple[Array, Array]:
+    """Return the predictor's mean in each bin, and the values' quantiles (5, bins) there."""
+    x = predictor.values[rows]
     edges = np.unique(predictor.values)
     if len(edges) > _MOST_BINS and not predictor.levels:
         edges = np.unique(quantiles(predictor.values, tuple(np.arange(_MOST_BINS) / _MOST_BINS)))
     bins = np.searchsorted(edges, x, side="right")
-    members = [bins == k for k in np.unique(bins)[:_MOST_BINS]]
+    members = [bins == k for k in np.unique(bins)[:_MOST_LEVELS]]
     bands = np.array([quantiles(values[member], _PROBS) for member in members]).T
     return np.array([x[member].mean() for member in members]), bands.clip(-1e100, 1e100)
+
+
+def _has_bars(predictor: Variable, x: Array) -> bool:
+    return bool(predictor.levels) or len(x) <= _FEW_VALUES
 
 
 def _ribbons(ax: Axes, x: Array, bands: Array, k: int) -> None:
@@ -99,7 +110,7 @@ def _bars(ax: Axes, predictor: Variable, x: Array, bands: Array, k: int, count: 
     labels = [predictor.levels[round(v)] if predictor.levels else f"{v:.4g}" for v in x]
     ax.set_xticks(range(len(x)), [shortened(label, 16) for label in labels])
     if sum(len(label) + 1 for label in labels) > 20:
-        ax.tick_params(axis="x", labelrotation=30, labelsize=9)
+        ax.tick_params(axis="x", labelrotation=30 if len(x) < 8 else 90, labelsize=9)
     ax.set_xlim(-0.6, len(x) - 0.4)
 
 
@@ -107,7 +118,13 @@ def _fit_axis(ax: Axes, found: Evidence, bands: Array) -> None:
     """Show the bands and the plausible range, but let no wild tail squeeze the rest flat."""
     assert found.model is not None
     family = found.model.whole.family
-    ends = [end for end in found.plausible or () if np.isfinite(end)]
+    ends = []
+    if found.plausible:
+        ends = [
+            end
+            for end in (found.plausible.low.min(), found.plausible.high.max())
+            if np.isfinite(end)
+        ]
     low, high = min([bands.min(), *ends]), max([bands.max(), *ends])
     if family.outcome.probability:
         ax.set_ylim(-0.14, 1.14)
@@ -130,19 +147,34 @@ def _fit_axis(ax: Axes, found: Evidence, bands: Array) -> None:
         plain_log_ticks(ax.yaxis)
 
 
-def _tails(ax: Axes, evidence: Sequence[Evidence], plausible: tuple[float, float]) -> None:
-    """Mark each end of the plausible range, and print the share beyond it."""
-    found = [one.outcomes for one in evidence if one.outcomes]
+def _limits(
+    ax: Axes,
+    predictor: Variable,
+    found: Outcomes,
+    plausible: Plausible,
+    judged: tuple[float, float],
+) -> None:
+    """Mark each end of the plausible range. One that differs by row is drawn at its median."""
+    style: dict[str, Any] = {"color": GREY, "linestyle": "--", "linewidth": 1.2}
+    for end in plausible:
+        if end.min() < end.max():
+            x, bands = binned(predictor, found.rows, end[found.rows])
+            ax.plot(np.arange(len(x)) if _has_bars(predictor, x) else x, bands[2], **style)
+        elif judged[0] < end[0] < judged[1]:
+            ax.axhline(end[0], **style)
+
+
+def _tails(
+    ax: Axes, evidence: Sequence[Evidence], plausible: Plausible, judged: tuple[float, float]
+) -> None:
+    """Print the share beyond each end."""
+    found = [one.outcomes.strays for one in evidence if one.outcomes and one.outcomes.strays]
     sides = [
-        ("below", plausible[0], [one.below for one in found], 0.01, "bottom"),
-        ("above", plausible[1], [one.above for one in found], 0.99, "top"),
+        ("below", [one.below for one in found], 0.01, "bottom"),
+        ("above", [one.above for one in found], 0.99, "top"),
     ]
-    model = evidence[0].model
-    assert model is not None
-    least, most = model.whole.judged
-    for word, end, shares, height, anchor in sides:
-        if least < end < most:
-            ax.axhline(end, color=GREY, linestyle="--", linewidth=1.2)
-            numbers = " | ".join(tail_percent(share.value) for share in shares if share)
-            text = f"{word} {end:g}: {numbers}"
+    for side, (word, shares, height, anchor) in enumerate(sides):
+        if ((judged[0] < plausible[side]) & (plausible[side] < judged[1])).any():
+            numbers = " | ".join(tail_percent(share.value) for share in shares)
+            text = f"{word} {plausible.end(side)}: {numbers}"
             ax.text(0.02, height, text, transform=ax.transAxes, va=anchor, fontsize=10.5)

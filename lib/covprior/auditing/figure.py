@@ -2,51 +2,75 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
+from ..models.records import exp
+from ..plots.images import Picture
 from ..plots.intervals import MOST_ROWS, Rows, intervals, legend_keys, look
 from ..plots.panels import RHO, cloud, literal, plain_log_ticks
 from ..plots.style import STYLE
 from ..priors.draws import Draws
-from ..priors.lkj import LKJ
 from .bands import outcome_panel
 from .estimates import Interval, interval
 from .findings import Evidence
-from .tables import free_pairs, spread_unit, term_labels
+from .tables import distinct_pairs, free_pairs, spread_unit, term_labels
 
 Priors = Sequence[Evidence]
 
 
-def audit_figure(evidence: Mapping[str, Evidence], against: str | None) -> Figure:
+class Panel(NamedTuple):
+    """What a panel shows, how to draw it, and how many rows of text high it is."""
+
+    words: str
+    draw: Callable[[Axes, Priors], None]
+    rows: int
+
+
+def audit_figure(evidence: Mapping[str, Evidence], against: str | None) -> Picture:
     """Draw each panel that has something to show, with a colour and a marker for each prior."""
-    priors = list(evidence.values())
-    panels: list[tuple[Callable[[Axes, Priors], None], int]] = []  # Each with its rows.
+    return _drawn(evidence, _panels(list(evidence.values()), against))
+
+
+def audit_figures(evidence: Mapping[str, Evidence]) -> list[Picture]:
+    """Draw the first two panels, which fit one screen beside the findings, apart from the rest."""
+    panels = _panels(list(evidence.values()), None)
+    return [_drawn(evidence, some) for some in (panels[:2], panels[2:]) if some or not panels]
+
+
+def _panels(priors: Priors, against: str | None) -> list[Panel]:
+    panels = []
     if any(found.outcomes for found in priors):
-        panels.append((partial(outcome_panel, against=against), 7))
-    for draw, rows in (
-        (_spreads, _spread_rows),
-        (_shares, _share_rows),
-        (_scales, _scale_rows),
-        (_correlations, _correlation_rows),
+        panels.append(Panel("outcomes", partial(outcome_panel, against=against), 7))
+    elif against is not None:
+        raise ValueError(f"There are no outcomes to plot against {against!r}. {priors[0].lacking}")
+    for words, draw, rows in (
+        ("differences between groups", _spreads, _spread_rows),
+        ("shares of the variance", _shares, _share_rows),
+        ("scales", _scales, _scale_rows),
+        ("correlations", _correlations, _correlation_rows),
     ):
         if headings := {heading for found in priors for heading in rows(found)}:
-            panels.append((draw, min(len(headings), MOST_ROWS)))
+            panels.append(Panel(words, draw, min(len(headings), MOST_ROWS)))
     if any(free_pairs(draws) for found in priors for draws in found.covariances):
-        panels.append((_joint, 4))
+        panels.append(Panel("joint draws", _joint, 4))
+    return panels
 
+
+def _drawn(evidence: Mapping[str, Evidence], panels: list[Panel]) -> Picture:
     pairs = [panels[k : k + 2] for k in range(0, len(panels), 2)] or [[]]
-    heights = [1.1 + 0.3 * max([3, *(rows for _, rows in pair)]) for pair in pairs]
+    heights = [1.1 + 0.3 * max([3, *(panel.rows for panel in pair)]) for pair in pairs]
     with mpl.rc_context(STYLE):
-        figure = Figure(figsize=(8.6, sum(heights) + 0.4))
+        figure = Picture(figsize=(8.6, sum(heights) + 0.4))
         grid = figure.add_gridspec(len(pairs), 2, height_ratios=heights)
-        for k, (panel, _) in enumerate(panels):
-            panel(figure.add_subplot(grid[k]), priors)
-        if len(priors) > 1:
+        for k, panel in enumerate(panels):
+            panel.draw(figure.add_subplot(grid[k]), list(evidence.values()))
+        if len(evidence) > 1:
             figure.legend(handles=legend_keys(list(evidence)), loc="outside upper center", ncols=3)
+    figure.alt = f"The audit as a figure: {', '.join(panel.words for panel in panels)}."
     return figure
 
 
@@ -59,18 +83,26 @@ def _named_draws(found: Evidence) -> list[tuple[str, Draws]]:
 
 
 def _spread_rows(found: Evidence) -> Rows:
-    rows: dict[str, Interval] = {}
+    """With a log link these are factors, and otherwise they are in the outcome's units."""
+    rows: dict[str, Sequence[float]] = {}
     for label, term in zip(term_labels(found), found.terms, strict=False):
-        rows[label] = term.spread
-        rows |= {f"{label}: effect of {name}": spread for name, spread in term.slopes.items()}
+        if "mu" in term.sd:
+            own = {label: term.sd["mu"] if _in_factors(found) else term.spread}
+            effects = term.effect_sd if _in_factors(found) else term.slopes
+            own |= {f"{label}: effect of {name}": sd for name, sd in effects.items()}
+            rows |= {k: exp(sd[:3]).tolist() if _in_factors(found) else sd for k, sd in own.items()}
     return rows
+
+
+def _in_factors(found: Evidence) -> bool:
+    return found.model is not None and found.model.whole.link.name == "log"
 
 
 def _share_rows(found: Evidence) -> Rows:
     if not found.terms or not found.differences or not found.differences.residual_share:
         return {}
     pairs = zip(term_labels(found), found.terms, strict=True)
-    rows = {label: term.share for label, term in pairs if term.share}
+    rows = {label: term.share for label, term in pairs if term.share and "mu" in term.sd}
     return rows | {"within groups": found.differences.residual_share}
 
 
@@ -83,24 +115,25 @@ def _scale_rows(found: Evidence) -> Rows:
 
 
 def _correlation_rows(found: Evidence) -> Rows:
-    """Under LKJ all pairs of a term are alike, so they share a row."""
     rows: dict[str, Interval] = {}
     for k, (prefix, draws) in enumerate(_named_draws(found)):
-        pairs = free_pairs(draws)
-        corr = getattr(found.priors[k], "corr", None)
-        if len(pairs) > 3 and isinstance(corr, LKJ):
-            pairs = {f"each of {len(pairs)} pairs": (0, 1)}
+        pairs = distinct_pairs(found.priors[k], draws)
         rows |= {prefix + name: interval(draws.corr[:, *pair]) for name, pair in pairs.items()}
     return rows
 
 
 def _spreads(ax: Axes, priors: Priors) -> None:
-    units = {spread_unit(found) for found in priors if found.terms}
+    units = {
+        "as a factor" if _in_factors(found) else f"in {spread_unit(found)}"
+        for found in priors
+        if found.terms
+    }
     intervals(ax, [_spread_rows(found) for found in priors])
-    ax.set(
-        title="How much groups differ", xlabel=literal(f"spread in {' or '.join(sorted(units))}")
-    )
-    _log_axis(ax)
+    ax.set(title="How much groups differ", xlabel=literal(f"one SD, {' or '.join(sorted(units))}"))
+    if all(map(_in_factors, priors)) and ax.get_xlim()[1] < 5:
+        ax.set_xlim(left=1)
+    else:
+        _log_axis(ax)
 
 
 def _shares(ax: Axes, priors: Priors) -> None:

@@ -14,7 +14,9 @@ from ..priors.draws import Draws, Prior
 from ..support import arguments as check
 from .differences import Differences, TermEvidence, differences
 from .estimates import Share
+from .faults import Faults, find_faults
 from .outcomes import Outcomes, tally
+from .plausible import Plausible, checked_range
 
 USUAL_DRAWS = 4000
 LEAST_DRAWS = 100
@@ -34,6 +36,8 @@ class Evidence:
         How much the groups differ. `terms` holds each term's `spread` and `share`.
     outcomes : Outcomes or None
         None if the given numbers do not determine them; `lacking` then says why.
+    faults : Faults
+        What is too wide, too narrow or in the wrong place.
     """
 
     priors: tuple[Prior, ...]
@@ -42,7 +46,8 @@ class Evidence:
     model: Specification | None = None
     differences: Differences | None = None
     outcomes: Outcomes | None = None
-    plausible: tuple[float, float] | None = None
+    plausible: Plausible | None = None
+    faults: Faults = Faults()
     lacking: str = ""
     _start: np.random.Generator | None = field(default=None, repr=False)
 
@@ -59,7 +64,12 @@ class Evidence:
     @property
     def outside(self) -> Share | None:
         """The prior mass of outcomes outside the plausible range, if one was given."""
-        return self.outcomes.outside if self.outcomes else None
+        return self.outcomes.strays.outside if self.outcomes and self.outcomes.strays else None
+
+    @property
+    def culprits(self) -> tuple[str, ...]:
+        """The priors that make the outcomes too wide, worst first, under brms's names."""
+        return self.faults.culprits
 
     @cached_property
     def simulated(self) -> Predictive | None:
@@ -80,21 +90,19 @@ def gather(
     if plausible is not None:
         if lacking:
             raise ValueError(f"The plausible range cannot be judged. {lacking}")
-        plausible = _checked_range(plausible, model)
+        plausible = checked_range(plausible, model.whole)
     n = draw_count(n, 1 if lacking else model.whole.rows)
 
     start = copy.deepcopy(rng)
     parameters = draw_parameters(model, n, rng)
+    outcomes = None if lacking else tally(model, parameters, plausible, rng)
+    found, faults = None, Faults()
+    if model.design:
+        found = differences(model, parameters)
+        faults = find_faults(model, parameters, found, outcomes, plausible)
+    priors, covariances = tuple(term.prior for term in model.terms), parameters.covariances
     return Evidence(
-        tuple(term.prior for term in model.terms),
-        parameters.covariances,
-        n,
-        model,
-        differences(model, parameters) if model.design else None,
-        None if lacking else tally(model, parameters, plausible, rng),
-        plausible,
-        lacking,
-        start,
+        priors, covariances, n, model, found, outcomes, plausible, faults, lacking, start
     )
 
 
@@ -111,24 +119,3 @@ def draw_count(n: int | None, rows: int) -> int:
             f"{MAX_OUTCOMES // rows:,}, or leave n out."
         )
     return n
-
-
-def _checked_range(plausible: Any, model: Specification) -> tuple[float, float]:
-    ends = check.floats(plausible, "plausible")
-    if ends.shape != (2,) or not ends[0] < ends[1]:
-        raise ValueError(f"plausible must be (low, high), but it is {plausible!r}.")
-    low, high = ends.tolist()
-    family = model.whole.family
-    least, most = model.whole.judged
-    if family.outcome.probability and not all(0 <= x <= 1 or np.isinf(x) for x in (low, high)):
-        raise ValueError(
-            f"A {family.name} model is judged by its success probability, so plausible must lie "
-            f"within 0 to 1, such as (0.05, 0.95). It is ({low:g}, {high:g})."
-        )
-    holds_all = low <= least and high >= most
-    if holds_all or high < least:
-        raise ValueError(
-            f"The range ({low:g}, {high:g}) holds {'all' if holds_all else 'none'} of what a "
-            f"{family.name} model can give, so it cannot tell one prior from another."
-        )
-    return low, high

@@ -1,5 +1,7 @@
 """The audit of a prior or a model, as one report for a notebook or a terminal."""
 
+from __future__ import annotations
+
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -24,8 +26,8 @@ from .tables import CHECKS
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_CLOSING = "This is evidence, not a verdict. Compare it with what you know about your groups."
-_ALT = "The audit as a figure: outcomes, differences between groups, scales and correlations."
+_CLOSING = "An audit finds gross errors only. Do these numbers agree with what you know?"
+_MORE = "For every table, print this report's details()."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,7 +38,8 @@ class Audit:
     ----------
     evidence : mapping
         For each label ("prior" if there is just one): `outside`, the prior mass outside
-        the plausible range as (value, Monte Carlo error); `terms`, each with its `spread`
+        the plausible range as (value, Monte Carlo error); `culprits`, the priors that make
+        that too large, worst first; `terms`, each with its `spread`
         and its `share` of the variance as (low, median, high, error); the `draws`; and
         the `simulated` data sets.
     """
@@ -65,7 +68,14 @@ class Audit:
             blocks.append("\n".join(lines))
         return "\n\n".join(blocks)
 
-    def figure(self, against: str | None = None) -> "Figure":
+    def details(self) -> str:
+        """Give the findings, and then every table."""
+        parts = [self.findings(), textwrap.fill(self._method(), 80)]
+        for k, (title, table) in enumerate(self.tables.items(), 1):
+            parts.append(f"{k}. {title}\n{textwrap.fill(CHECKS[title].note, 80)}\n{table!r}")
+        return "\n\n".join(parts)
+
+    def figure(self, against: str | None = None) -> Figure:
         """Draw the checks as one Matplotlib figure, with the outcomes against a predictor."""
         from .figure import audit_figure  # Matplotlib loads only when it is needed.
 
@@ -79,13 +89,10 @@ class Audit:
         )
 
     def __repr__(self) -> str:
-        parts = [self.findings(), textwrap.fill(self._method(), 80)]
-        for k, (title, table) in enumerate(self.tables.items(), 1):
-            parts.append(f"{k}. {title}\n{textwrap.fill(CHECKS[title].note, 80)}\n{table!r}")
-        return "\n\n".join([*parts, textwrap.fill(_CLOSING, 80)])
+        return f"{self.findings()}\n\n{_CLOSING}\n{_MORE}"
 
     def _repr_html_(self) -> str:
-        from ..plots.images import image_tag
+        from .figure import audit_figures
 
         parts = []
         for label, evidence in self.evidence.items():
@@ -96,13 +103,14 @@ class Audit:
                 *(f"<li>{escape(line)}</li>" for line in headlines(evidence)),
                 "</ul>",
             ]
-        parts += [image_tag(self.figure(), _ALT), f"<p>{self._method()}</p>"]
+        first, *rest = (figure._repr_html_() for figure in audit_figures(self.evidence))
+        parts += [first, f"<p>{_CLOSING}</p>"]
+        parts.append("<details><summary>More figures, and every table</summary>")
+        parts += [*rest, f"<p>{self._method()}</p>"]
         for k, (title, table) in enumerate(self.tables.items(), 1):
-            parts.append(
-                f"<details><summary>{k}. {title}</summary>"
-                f"<p>{escape(CHECKS[title].note)}</p>{table._repr_html_()}</details>"
-            )
-        body = "\n".join([*parts, f"<p>{_CLOSING}</p>"])
+            note = escape(CHECKS[title].note)
+            parts.append(f"<p><b>{k}. {title}.</b> {note}</p>{table._repr_html_()}")
+        body = "\n".join([*parts, "</details>"])
         return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
 
 
@@ -111,18 +119,18 @@ def audit(
     Z: ArrayLike | None = None,
     groups: ArrayLike | None = None,
     *,
-    plausible: tuple[float, float] | None = None,
+    plausible: tuple[ArrayLike, ArrayLike] | None = None,
     n: int | None = None,
     rng: Seed = 0,
     **arrays: Any,
 ) -> Audit:
     r"""Check a model or a prior, for being too wide and for being too narrow.
 
-    The report covers the scales in context, correlations, joint draws and support. Given
-    a design, it says how much the groups differ. Given all priors, it simulates outcomes,
-    and estimates :math:`P(y < \text{low or } y > \text{high})` for a row picked at random.
-    It uses quantiles throughout, so it suits priors that have no moments. It fills in no
-    number that you left out.
+    The report opens with a verdict, and names the priors at fault. Its tables cover the scales
+    in context, correlations, joint draws and support. Given a design, it says how much the
+    groups differ. Given all priors, it simulates outcomes, and estimates
+    :math:`P(y < \text{low or } y > \text{high})` for a row picked at random. It uses quantiles
+    throughout, so it suits priors that have no moments. It fills in no number that you left out.
 
     Parameters
     ----------
@@ -134,14 +142,14 @@ def audit(
         For a prior: each row's group. Only findings on whole data sets need it.
     plausible : (low, high), optional
         The outcomes that you find plausible; success probabilities in a Bernoulli or
-        binomial model.
+        binomial model. Each end is one number, or one for each row.
     n : int, optional
         The number of draws, at least 100. By default 4,000, or fewer above 100,000 rows.
     rng : int, Generator or None
         Seeded by default, so that a report can be repeated.
     **arrays
-        For a prior: `family`, `fixed`, `beta`, `X`, `sigma` and `shape`, as for
-        `prior_predictive`.
+        For a prior: `family`, `fixed`, `beta`, `X`, and the family's parameters, such as
+        `sigma`, as for `prior_predictive`.
 
     Returns
     -------

@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..matrices.validity import check_correlation
+from ..models.terms import Term
 from ..priors.draws import Draws, Prior
 from ..priors.joint import JointPrior
-from ..support.arguments import Array
+from ..priors.lkj import LKJ
 from ..support.table import short
 from .estimates import interval, rank_correlation, share
+from .faults import has_data_sets
 from .findings import Evidence
 
 LARGE_RHO = 0.8
@@ -27,11 +29,11 @@ class Check(NamedTuple):
 
 
 class _Drawn(NamedTuple):
-    """One term's prior, its draws, and its predictors if there is a design."""
+    """One term's prior, its draws, and the term if there is a design."""
 
     prior: Prior
     draws: Draws
-    Z: Array | None
+    term: Term | None
 
 
 def term_labels(evidence: Evidence) -> list[str]:
@@ -50,7 +52,7 @@ def _each_term(check: Callable[[_Drawn], Rows]) -> Callable[[Evidence], Rows]:
         found: Rows = {}
         terms = zip(term_labels(evidence), evidence.model.terms, evidence.covariances, strict=True)
         for label, term, draws in terms:
-            own = check(_Drawn(term.prior, draws, term.Z))
+            own = check(_Drawn(term.prior, draws, term))
             prefix = f"{label}: " if evidence.model.formula else ""
             found |= {prefix + row: value for row, value in own.items()}
         return found
@@ -61,8 +63,10 @@ def _each_term(check: Callable[[_Drawn], Rows]) -> Callable[[Evidence], Rows]:
 def _scales(one: _Drawn) -> Rows:
     draws, found = one.draws, {}
     for k, name in enumerate(draws.names):
+        if one.term and name in one.term.unscaled:
+            continue
         found[f"tau[{name}]"] = interval(draws.tau[:, k])
-        if one.Z is not None and (span := float(np.ptp(one.Z[:, k]))) > 0:
+        if one.term and (span := one.term.effects[k].column.span):
             heading = f"tau[{name}] × its predictor's range ({short(span)})"
             found[heading] = interval(draws.tau[:, k] * span)
     return found
@@ -71,7 +75,7 @@ def _scales(one: _Drawn) -> Rows:
 def _correlations(one: _Drawn) -> Rows:
     draws = one.draws
     found: Rows = {}
-    for label, (i, j) in free_pairs(draws).items():
+    for label, (i, j) in distinct_pairs(one.prior, draws).items():
         rho = draws.corr[:, i, j]
         found[f"rho[{label}]"] = interval(rho)
         found[f"P(|rho[{label}]| < 0.2)"] = share(abs(rho) < 0.2)
@@ -83,23 +87,18 @@ def _correlations(one: _Drawn) -> Rows:
 
 
 def _dependence(one: _Drawn) -> Rows:
-    def link(x: Array, y: Array) -> Any:
-        """Among many estimates of a known zero, one would look like a finding by chance."""
-        if isinstance(one.prior, JointPrior) and one.prior.independent:
-            return "0 (independent)"
-        return rank_correlation(x, y)
-
     draws = one.draws
-    found: Rows = {}
     tau, names, free = draws.tau, draws.names, free_pairs(draws)
+    found: Rows = {f"cov[{label}]": interval(draws.cov[:, *pair]) for label, pair in free.items()}
+    if isinstance(one.prior, JointPrior) and one.prior.independent:
+        # Among many estimates of a known zero, one would look like a finding by chance.
+        return found | ({"dependence": "none, by construction"} if draws.pairs else {})
     for label, (i, j) in draws.pairs.items():
-        if label in free:
-            found[f"cov[{label}]"] = interval(draws.cov[:, i, j])
-        found[f"tau[{names[i]}] with tau[{names[j]}]"] = link(tau[:, i], tau[:, j])
+        found[f"tau[{names[i]}] with tau[{names[j]}]"] = rank_correlation(tau[:, i], tau[:, j])
         if label in free:
             rho, product = draws.corr[:, i, j], np.log(tau[:, i]) + np.log(tau[:, j])
-            found[f"their product with rho[{label}]"] = link(product, rho)
-            found[f"their product with |rho[{label}]|"] = link(product, abs(rho))
+            found[f"their product with rho[{label}]"] = rank_correlation(product, rho)
+            found[f"their product with |rho[{label}]|"] = rank_correlation(product, abs(rho))
     return found
 
 
@@ -122,18 +121,32 @@ def free_pairs(draws: Draws) -> dict[str, tuple[int, int]]:
     return {label: pair for label, pair in draws.pairs.items() if draws.corr[:, *pair].any()}
 
 
+def distinct_pairs(prior: Prior, draws: Draws) -> dict[str, tuple[int, int]]:
+    """Return the free pairs. Under LKJ all are alike, so the first stands for them all."""
+    pairs = free_pairs(draws)
+    if len(pairs) > 1 and isinstance(getattr(prior, "corr", None), LKJ):
+        return {f"each of {len(pairs)} pairs": (0, 1)}
+    return pairs
+
+
 def _outcomes(evidence: Evidence) -> Rows:
-    outcomes = evidence.outcomes
-    if outcomes is None:
+    outcomes, model = evidence.outcomes, evidence.model
+    if outcomes is None or model is None:
         return {}
-    found: Rows = {outcome_name(evidence): outcomes.pooled}
-    if evidence.model and all(len(term.labels) > 1 for term in evidence.model.terms):
+    found: Rows = {model.whole.judged_name: outcomes.pooled}
+    found |= {f"P(outcome = {value})": part for value, part in outcomes.categories.items()}
+    if has_data_sets(model):
         found["largest in one data set"] = outcomes.largest
-    if evidence.plausible:
-        found[f"P(below {evidence.plausible[0]:g})"] = outcomes.below
-        found[f"P(above {evidence.plausible[1]:g})"] = outcomes.above
-        found["P(outside the plausible range)"] = outcomes.outside
-        found["the same, in the worst row"] = outcomes.worst_row
+        if model.whole.family.outcome.whole:
+            found["P(a data set has just one value)"] = outcomes.constant
+    if evidence.plausible and outcomes.strays:
+        found[f"P(below {evidence.plausible.end(0)})"] = outcomes.strays.below
+        found[f"P(above {evidence.plausible.end(1)})"] = outcomes.strays.above
+        found["P(outside the plausible range)"] = outcomes.strays.outside
+        found["the same, in the worst row"] = outcomes.strays.worst_row
+    if blame := evidence.faults.overall:
+        found["P(outside), with all priors at their centres"] = blame.held
+        found |= {f"the same, if {name} alone varied": part for name, part in blame.alone.items()}
     return found
 
 
@@ -143,29 +156,24 @@ def _differences(evidence: Evidence) -> Rows:
     found: Rows = {}
     unit = spread_unit(evidence)
     for label, term in zip(term_labels(evidence), evidence.terms, strict=True):
-        found[f"{label}: spread in {unit}"] = term.spread
-        for name, spread in term.slopes.items():
-            found[f"{label}: spread in the effect of {name}"] = spread
-        if term.share:
-            found[f"{label}: share of the variance"] = term.share
+        for parameter, sd in term.sd.items():
+            if parameter != "mu":
+                found[f"{label}: SD in the link's units of {parameter}"] = sd
+        if "mu" in term.sd:
+            found[f"{label}: one SD, in {unit}"] = term.spread
+            found |= {f"{label}: one SD of the effect of {k}": sd for k, sd in term.slopes.items()}
+            if term.share:
+                found[f"{label}: share of the variance"] = term.share
     if found and evidence.differences.residual_share:
         found["within groups: share of the variance"] = evidence.differences.residual_share
     return found
-
-
-def outcome_name(evidence: Evidence) -> str:
-    """Name what the audit judges."""
-    assert evidence.model is not None
-    if evidence.model.whole.family.outcome.probability:
-        return "success probability"
-    return evidence.model.whole.response.text
 
 
 def spread_unit(evidence: Evidence) -> str:
     """Name the scale that the spreads are on."""
     assert evidence.model is not None and evidence.differences is not None
     if evidence.differences.on_outcome_scale:
-        return outcome_name(evidence)
+        return evidence.model.whole.judged_name
     return f"the {evidence.model.whole.link.name} link"
 
 
@@ -193,8 +201,9 @@ CHECKS = {
     ),
     "Differences between groups": Check(
         _differences,
-        "A spread is how far a group one SD from the average lies from it. An effect runs "
-        "over its predictor's whole range. Shares are of the variance in the link's units, "
+        "How far does a group one SD from the average lie from it? An effect runs "
+        "over its predictor's whole range, and an interaction is a difference of differences. "
+        "Shares are of the variance in the link's units, "
         "given the fixed effects. Could real groups be this alike, or this different?",
     ),
 }

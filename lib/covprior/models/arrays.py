@@ -43,7 +43,9 @@ class Columns(NamedTuple):
     def each(self) -> tuple[Column, ...]:
         """Give the columns one by one. Each is a variable of its own."""
         pairs = zip(self.names, self.values.T, strict=True)
-        return tuple(Column(name, values, variables=(name,)) for name, values in pairs)
+        return tuple(
+            Column(name, values, "", (name,), float(np.ptp(values))) for name, values in pairs
+        )
 
 
 def whole_prior(prior: Any) -> Any:
@@ -92,11 +94,13 @@ def one_term_model(
     if beta is None and fixed is None:
         fixed_part, priors = Columns(np.ones((N, 1)), ("Intercept",)), [_NO_FIXED_PART]
     offset = Column("offset", _offset(0.0 if fixed is None else fixed, N))
+    labelled: list[Any] = [one for one in (Z, groups, X, fixed) if is_labelled(one)]
     design = ModelDesign(
         record.name,
         next(iter(record.likelihoods)),
         {"mu": Predictor(fixed_part.each(), offset)},
         variables={one.name: Variable(one.values) for one in columns.each()},
+        index=labelled[0].index if labelled else None,
     )
     given = {name: value for name, value in parameters.items() if value is not None}
     refuse_others(design, list(given))

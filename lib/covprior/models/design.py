@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,12 +15,17 @@ from .records import LINKS, LOG, Family, Likelihood, Link
 
 
 class Column(NamedTuple):
-    """One column of a design matrix, the Python code that makes it, and what it is made from."""
+    """One column of a design matrix, the Python code that makes it, and what it is made from.
+
+    `span` turns its coefficient into an effect: over a predictor's whole range or, for an
+    interaction, as a difference of differences. It is 0 for a constant.
+    """
 
     name: str
     values: Array
     code: str = ""
     variables: tuple[str, ...] = ()
+    span: float = 0.0
 
 
 class Variable(NamedTuple):
@@ -77,7 +82,7 @@ class Predictor:
 class Response:
     """The outcome. A planned study has no `y` yet. `labels` name its values, if the data do."""
 
-    text: str = "outcome"
+    text: str = "y"
     y: Array | None = None
     labels: tuple[str, ...] = ()
     code: str = ""
@@ -97,6 +102,7 @@ class ModelDesign:
     variables: Mapping[str, Variable] = field(default_factory=dict)
     readings: Mapping[str, Reading] = field(default_factory=dict)
     fixed: Mapping[str, float] = field(default_factory=dict)
+    index: Any = None  # The data frame's, for matching other values with the rows.
 
     @property
     def family(self) -> Family:
@@ -132,6 +138,16 @@ class ModelDesign:
             return 0, 1
         most = self.response.thresholds + 1 if outcome.thresholds else math.inf
         return outcome.above + outcome.whole, most
+
+    @property
+    def judged_name(self) -> str:
+        """What an audit judges: the outcome, or a probability such as P(answer = 'error')."""
+        response = self.response
+        if not self.family.outcome.probability:
+            return response.text
+        if response.trials or not response.columns:
+            return "success probability"
+        return f"P({response.text} = {repr(response.labels[1]) if response.labels else 1})"
 
     def link_of(self, parameter: str) -> Link:
         """Give the link of mu, or of another parameter."""

@@ -24,6 +24,7 @@ SHAPE = Parameter(
     default="inv_gamma(0.4, 0.3)",
     default_intercept="student_t(3, 0, 2.5)",
     quiet=HUGE,
+    may_be_zero=False,
 )
 ZI = Parameter(
     "zi",
@@ -31,7 +32,6 @@ ZI = Parameter(
     LOGIT,
     default="beta(1, 1)",
     default_intercept="logistic(0, 1)",
-    quiet=0.0,
     high=1.0,
 )
 NDT = Parameter(
@@ -40,11 +40,10 @@ NDT = Parameter(
     LOG,
     default="uniform(0, min_Y)",
     default_intercept="",
-    quiet=0.0,
     below_outcomes=True,
 )
 DISC = Parameter(
-    "disc", "discrimination", LOG, default=1.0, default_intercept="normal(0, 1)", quiet=1.0
+    "disc", "discrimination", LOG, default=1.0, default_intercept="normal(0, 1)", may_be_zero=False
 )
 
 REAL = Outcome("a number")

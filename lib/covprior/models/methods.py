@@ -103,6 +103,11 @@ def _priors(model: Specification) -> Iterator[str]:
                 f"{_by(model.terms[one.term])} lies within ±0.5 with probability "
                 f"{one.prior.prob_within(0.5):.2f}."
             )
+        elif len(one.prior.pairs) < len(model.terms[one.term].correlation_names()):
+            yield (
+                f"The correlations {_by(model.terms[one.term])} with no belief of their own lie "
+                f"within ±0.5 with probability {one.prior.others_within(0.5):.2f}, on average."
+            )
     used = {one.prior.dist.name for one in model.unknowns if is_frozen(one.prior)}
     if notation := [text for name, text in _NOTATION.items() if name in used]:
         yield f"We write {joined(notation)}."

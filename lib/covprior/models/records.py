@@ -51,7 +51,7 @@ class Parameter(NamedTuple):
 
     `default` and `default_intercept` are brms's priors in those two cases, as R text. There
     `spread` is the outcomes' MAD and `min_Y` their least. A parameter whose default is a number
-    is fixed unless it has a formula. `quiet` is the value at which it adds the least variation.
+    is fixed unless it has a formula. One that only adds noise adds none at the value `quiet`.
     """
 
     name: str
@@ -59,7 +59,8 @@ class Parameter(NamedTuple):
     link: Link
     default: str | float
     default_intercept: str
-    quiet: float
+    quiet: float | None = None
+    may_be_zero: bool = True
     low: float = 0.0
     high: float = math.inf
     below_outcomes: bool = False

@@ -92,9 +92,14 @@ def batches(
         yield Batch(part, effects, given_by(design, linear, constants))
 
 
-def given_by(
-    design: ModelDesign, linear: Mapping[str, Array], constants: Mapping[str, Any]
-) -> Given:
+def median_coefficients(model: Specification, parameter: str) -> Array:
+    """Give the exact prior medians of one formula's coefficients; NaN for a flat prior."""
+    priors = [one.prior for one in model.of_kind("b") if one.parameter == parameter]
+    known: list[Any] = [np.nan if isinstance(prior, Flat) else prior for prior in priors]
+    return np.array([prior.median() if is_frozen(prior) else prior for prior in known])
+
+
+def given_by(design: ModelDesign, linear: Mapping[str, Any], constants: Mapping[str, Any]) -> Given:
     """Put each parameter on the scale that the family expects: all but mu leave their links."""
     values = {
         name: np.clip(design.link_of(name).inverse(one), 1 / HUGE, HUGE)

@@ -144,7 +144,7 @@ def parameter_prior(prior: Any, parameter: Parameter) -> Any:
     if is_frozen(prior):
         prior = require_scale(prior, name)
     else:
-        prior = (check.number if parameter.quiet == 0 else check.positive)(prior, name)
+        prior = (check.number if parameter.may_be_zero else check.positive)(prior, name)
     low, high = prior.support() if is_frozen(prior) else (prior, prior)
     if low < parameter.low or high > parameter.high:
         raise ValueError(

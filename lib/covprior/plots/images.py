@@ -7,6 +7,15 @@ from html import escape
 from matplotlib.figure import Figure
 
 
+class Picture(Figure):
+    """A figure that a notebook shows, with its `alt` text, whether or not pyplot is in use."""
+
+    alt = ""
+
+    def _repr_html_(self) -> str:
+        return image_tag(self, self.alt)
+
+
 def image_tag(picture: Figure | bytes, alt: str) -> str:
     """Return an HTML image, with alt text, of a figure or of PNG data."""
     if isinstance(picture, Figure):

@@ -114,6 +114,16 @@ class PairwisePrior:
             rows[f"rho[{i}, {j}] obtained"] = quantiles(R[:, i, j]).tolist()
         return Table(["5%", "median", "95%"], rows)
 
+    def others_within(self, limit: float) -> float:
+        """Estimate P(|rho| < limit), averaged over the pairs with no belief; NaN if all have one.
+
+        They are drawn as uniform, but only valid matrices are kept, so they are not.
+        """
+        others = [pair for pair in combinations(range(self.dim), 2) if pair not in self.pairs]
+        if not others:
+            return np.nan
+        return float(np.mean(abs(self.sample(8000, rng=0)[:, *np.transpose(others)]) < limit))
+
     def _propose(self, n: int, rng: np.random.Generator) -> Array:
         """Return the valid ones of n proposals, dropping each at its first bad row."""
         R = L = np.ones((n, 1, 1))  # L is the Cholesky factor of R.

@@ -59,6 +59,7 @@ def whole_design(
         FrozenMap(found),
         FrozenMap(variables.data.readings),
         FrozenMap(fixed),
+        variables.data.frame.index,
     )
     return design, groupings
 

@@ -62,11 +62,13 @@ def require_distinct(names: Iterable[str], problem: str) -> None:
 
 
 def _product(factors: tuple[Column, ...]) -> Column:
+    spans = [span for one in factors if (span := float(np.ptp(1.0 * one.values)))]
     return Column(
         brms_name(":".join(one.name for one in factors)),
         read_only(np.prod([one.values for one in factors], axis=0, dtype=float)),
         " * ".join(one.code for one in factors),
         tuple(name for one in factors for name in one.variables),
+        math.prod(spans) if spans else 0.0,
     )
 
 
