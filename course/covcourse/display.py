@@ -21,8 +21,15 @@ def figure(panels: int = 1, **shared: Any) -> tuple[Figure, Any]:
     return fig, fig.subplots(1, panels, **shared)
 
 
-def show(fig: Figure, alt: str) -> None:
-    """Display a figure, with a description for readers who cannot see it."""
+def show(fig: Figure, alt: str | None = None) -> None:
+    """Display a figure, with a description for readers who cannot see it.
+
+    The default description names only the titles and axes, so it gives no answer away.
+    """
+    if alt is None:
+        texts = [(ax.get_title(), ax.get_xlabel(), ax.get_ylabel()) for ax in fig.axes]
+        labels = dict.fromkeys(text for panel in texts for text in panel if text)
+        alt = f"A figure. Its titles and axes read: {'; '.join(labels) or 'nothing'}."
     display({"text/html": image_tag(fig, alt), "text/plain": alt}, raw=True)
 
 

@@ -1,5 +1,6 @@
 """What a learner's copy of a lesson, and the web's, keep out of sight."""
 
+import ast
 import re
 
 import pytest
@@ -31,9 +32,7 @@ def in_view(notebook):
     """Return the words that a reader sees while every fold is shut."""
     parts = []
     for cell in notebook.cells:
-        if cell.metadata.get("jupyter", {}).get("source_hidden"):
-            parts.append(cell.source[0])
-        elif "remove-input" not in cell.metadata.get("tags", []):
+        if "remove-input" not in cell.metadata.get("tags", []):
             parts.append(cell.source)
         parts += [output.get("text", "") for output in cell.get("outputs", [])]
     text, count = " ".join(parts), 1
@@ -72,8 +71,13 @@ def in_view(notebook):
         ),
         (
             ["**Predict.**", "print(1)\nshow(fig, 'NO')", "NO"],
-            "**Predict.** print(1) #",
-            "**Predict.** print(1)",
+            "**Predict.** print(1) show(fig)",
+            "**Predict.** print(1) show(fig)",
+        ),
+        (
+            ["**Predict.**", "print('ρ')\nshow(a.b(1, 2),\n 'NO' 'NO')\nprint(2)", "## c"],
+            "**Predict.** print('ρ') show(a.b(1, 2)) print(2) ## c",
+            "**Predict.** print('ρ') show(a.b(1, 2)) print(2) ## c",
         ),
     ],
     ids=[
@@ -83,11 +87,22 @@ def in_view(notebook):
         "code and folds within",
         "one medium",
         "alt text",
+        "alt text with no explanation",
     ],
 )
 def test_what_is_in_view(sources, for_learner, on_web):
     assert in_view(editions.learner_lesson(lesson(*sources))) == for_learner
     assert in_view(editions.web_lesson(lesson(*sources))) == on_web
+
+
+def calls(source, name):
+    nodes = ast.walk(ast.parse(source))
+    return [n for n in nodes if isinstance(n, ast.Call) and getattr(n.func, "id", "") == name]
+
+
+def texts_in(source):
+    """Return the descriptions of a cell's figures."""
+    return [ast.literal_eval(call.args[1]) for call in calls(source, "show")]
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
@@ -97,8 +112,11 @@ def test_folding_hides_each_explanation_and_loses_nothing(path):
     shown = in_view(copy)
     whole = "\n".join(cell.source for cell in copy.cells)
     for cell in source.cells:
-        for line in re.sub(r"<!--.*?-->", "\n", cell.source, flags=re.S).splitlines():
-            assert line in whole
+        if cell.cell_type == "code":
+            pieces = texts_in(cell.source)
+        else:
+            pieces = re.sub(r"<!--.*?-->", "\n", cell.source, flags=re.S).splitlines()
+        assert [piece for piece in pieces if piece not in whole] == []
     for output in (output for cell in copy.cells for output in cell.get("outputs", [])):
         assert "cov-explorer" in output.data["text/html"]
     assert code(editions.web_lesson(source)) == code(editions.web_words(source))
@@ -107,3 +125,20 @@ def test_folding_hides_each_explanation_and_loses_nothing(path):
         if cell.split("\n\n")[-1].startswith("**Predict"):
             assert not following.startswith("#"), "This prompt has no explanation."
             assert " ".join(following.split("\n\n")[0].split()) not in shown
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_a_learner_runs_the_same_cells_that_nbval_does(path):
+    """A cell that is cut in two prints its last value, and can leave an empty cell behind."""
+
+    def without_descriptions(source):
+        tree = ast.parse(source)
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "show":
+                del node.args[1:]
+        return ast.dump(tree)
+
+    source = notebooks.read(path)
+    copy = editions.learner_lesson(source)
+    assert [*map(without_descriptions, code(copy))] == [*map(without_descriptions, code(source))]
+    assert all(cell.source.strip() and not cell.metadata for cell in copy.cells)

@@ -86,14 +86,14 @@ def test_a_lesson_keeps_its_answers_until_asked(page, link):
     explanation = shown(page, "p").get_by_text("At birth the two are alike")
     expect(explanation).to_be_attached()
     expect(explanation).to_be_hidden()
-    expect(page.get_by_text("Run this to show the figure").first).to_be_visible()
     for giveaway in ("draw together", "D @ R @ D = ["):
         assert giveaway not in page.locator(".jp-NotebookPanel").inner_text()
     shown(page, "h1").click()
-    for _ in range(5):  # As far as the figure, through the collapsed cell that shows it.
+    for _ in range(4):  # As far as the figure.
         page.keyboard.press("Shift+Enter")
-    expect(shown(page, "img[alt*='draw together']")).to_be_visible()
+    expect(shown(page, "img[alt*='age (months)']")).to_be_visible()
     shown(page, "summary").get_by_text("Explanation").first.click()
+    expect(shown(page, "p").get_by_text("The figure in words").first).to_be_visible()
     expect(explanation.locator("mjx-container").first).to_be_visible()
 
 

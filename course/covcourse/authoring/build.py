@@ -40,7 +40,9 @@ def _run(notebook: NotebookNode, folder: Path) -> NotebookNode:
     options: dict[str, Any] = {"store_widget_state": False, "coalesce_streams": True}
     options["extra_arguments"] = ["--log-level=ERROR"]
     options["resources"] = {"metadata": {"path": str(folder)}}
-    return NotebookClient(notebook, kernel_name="python3", **options).execute()
+    client = NotebookClient(notebook, kernel_name="python3", **options)
+    client.widget_registry = {}  # So what `interact` draws is saved in its cell, as nbval sees it.
+    return client.execute()
 
 
 def _with_saved_outputs(notebook: NotebookNode, saved: Path) -> NotebookNode:

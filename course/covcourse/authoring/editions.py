@@ -4,6 +4,7 @@ Words between ``<!-- notebook -->`` and ``<!-- /notebook -->`` are for the noteb
 A comment ``<!-- web: words -->`` is for the web alone.
 """
 
+import ast
 import copy
 import itertools
 import re
@@ -23,6 +24,7 @@ _CODE_AS_TEXT = (
 def learner_lesson(lesson: NotebookNode) -> NotebookNode:
     """Return a lesson with no results in it, and with the words of each answer folded."""
     lesson = copy.deepcopy(lesson)
+    lesson.cells = _with_descriptions_as_text(lesson.cells)
     for cell in lesson.cells:
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = list(filter(_is_explorer, cell.outputs)), None
@@ -35,8 +37,6 @@ def learner_lesson(lesson: NotebookNode) -> NotebookNode:
         if first.cell.cell_type == "markdown":
             text = "\n\n".join(_folded(passage, begun) for passage in (first, *others))
             cells.append(_with_source(first.cell, text))
-        elif first.answers:
-            cells += _with_description_collapsed(first.cell)
         else:
             cells.append(first.cell)
     return _with_cells(lesson, cells)
@@ -47,23 +47,34 @@ def _is_explorer(output: NotebookNode) -> bool:
     return 'class="cov-explorer' in output.get("data", {}).get("text/html", "")
 
 
-def _with_description_collapsed(cell: NotebookNode) -> list[NotebookNode]:
-    code, showing = _split_off_showing(cell.source)
-    if not showing:
-        return [cell]
-    # A collapsed cell shows its first line, and runs like any other.
-    note = "# Run this to show the figure. Its description is folded, since it tells the answer."
-    collapsed = v4.new_code_cell(
-        f"{note}\n{showing}", metadata={"jupyter": {"source_hidden": True}}
-    )
-    return [_with_source(cell, code), collapsed]
+def _with_descriptions_as_text(cells: list[NotebookNode]) -> list[NotebookNode]:
+    """Move the description of each figure that answers a prompt into the words that follow it."""
+    answering = {id(passage.cell) for passage in passages(cells) if passage.answers}
+    moved: list[NotebookNode] = []
+    for cell, following in itertools.pairwise([*cells, None]):
+        assert cell is not None
+        moved.append(cell)
+        if cell.cell_type != "code" or id(cell) not in answering:
+            continue
+        cell.source, descriptions = _split_off_descriptions(cell.source)
+        words = "\n\n".join(f"*The figure in words:* {text}" for text in descriptions)
+        if words and following and following.cell_type == "markdown":
+            following.source = f"{words}\n\n{following.source}"
+        elif words:
+            moved.append(v4.new_markdown_cell(words))
+    return moved
 
 
-def _split_off_showing(code: str) -> tuple[str, str]:
-    """Split code before its `show(fig, description)`. A description says what the figure shows."""
-    if match := re.search(r"^show\(", code, re.M):
-        return code[: match.start()].rstrip(), code[match.start() :]
-    return code, ""
+def _split_off_descriptions(code: str) -> tuple[str, list[str]]:
+    """Turn each `show(fig, "words")` into `show(fig)`. Return that code, and the words."""
+    plain, descriptions = code, []
+    for node in ast.walk(ast.parse(code)):
+        match node:
+            case ast.Call(ast.Name("show"), [figure, ast.Constant(str(description))]):
+                call, shown = (ast.get_source_segment(code, part) for part in (node, figure))
+                plain = plain.replace(str(call), f"show({shown})")
+                descriptions.append(description)
+    return plain, descriptions
 
 
 def _folded(passage: Passage, begun: set[int]) -> str:
@@ -93,6 +104,9 @@ def web_words(notebook: NotebookNode) -> NotebookNode:
 def web_lesson(lesson: NotebookNode) -> NotebookNode:
     """Return a lesson with its results, and with each whole answer in one fold."""
     lesson = web_words(lesson)
+    for cell in lesson.cells:
+        if cell.cell_type == "code":
+            cell.outputs = list(itertools.filterfalse(_is_dead_widget, cell.outputs))
     cells = []
     for answers, group in itertools.groupby(passages(lesson.cells), key=lambda p: p.answers):
         run = [_with_source(passage.cell, passage.text) for passage in group]
@@ -100,12 +114,17 @@ def web_lesson(lesson: NotebookNode) -> NotebookNode:
     return _with_cells(lesson, cells)
 
 
+def _is_dead_widget(output: NotebookNode) -> bool:
+    """Recognise what is saved of an ipywidget: its repr, which tells a reader nothing."""
+    return output.output_type == "display_data" and set(output.data) == {"text/plain"}
+
+
 def _in_one_fold(cells: list[NotebookNode]) -> list[NotebookNode]:
     """Fold the cells. A prompt may ask about the code below it, so only its result is folded."""
     in_view = []
     if cells[0].cell_type == "code":
         # As text, so that the lesson's code still runs once when the explorers are recorded.
-        code, _ = _split_off_showing(cells[0].source)
+        code, _ = _split_off_descriptions(cells[0].source)
         in_view = [v4.new_markdown_cell(_CODE_AS_TEXT.format(code))]
         cells[0].metadata.tags = ["remove-input"]
     start = '<details class="answer">\n<summary>Make your guess, then open the answer</summary>'
