@@ -3,6 +3,8 @@
 Plots are in `covprior.plots`, which is imported separately because it needs Matplotlib.
 """
 
+from .auditing.recovery import recovery
+from .auditing.recovery_report import Recoveries, Recovery
 from .auditing.report import Audit, audit
 from .auditing.sensitivity import Sensitivity, sensitivity
 from .exporting import export
@@ -41,6 +43,8 @@ __all__ = [
     "PairwisePrior",
     "Posterior",
     "Predictive",
+    "Recoveries",
+    "Recovery",
     "SamplingError",
     "Sensitivity",
     "Table",
@@ -61,6 +65,7 @@ __all__ = [
     "posterior",
     "prior_predictive",
     "recentre",
+    "recovery",
     "scale_between",
     "sensitivity",
     "sleepstudy",

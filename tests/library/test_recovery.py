@@ -1,0 +1,183 @@
+"""`recovery`, against reference values, a brute-force posterior and stored full fits."""
+
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from recovery_cases import CROSSED, GROWTH, TASKS, build, latin_square, thinned, two_tasks, waves
+from scipy import stats
+
+import covprior as cp
+from covprior.inference import recovery as grid
+from covprior.inference.recovery_design import find_pair
+
+STROOP = dict(group="id", effects=("stroop", "flanker"), tau=(25, 25), rho=0.5, sigma=200)
+LINE = dict(group="id", effects=("Intercept", "x"), tau=(30, 8), rho=0.5, sigma=25, n=50)
+HALVES = [cp.half_normal(50), cp.half_normal(10)]
+
+
+def stated(prior, rows=None, formula=GROWTH):
+    rows = waves(20, 6) if rows is None else rows
+    beta = {"Intercept": 0, "x": 0}
+    return cp.Model(formula, rows, family="gaussian", beta=beta, effects={"id": prior}, sigma=25)
+
+
+@pytest.mark.parametrize(
+    ("subjects", "trials", "eta", "estimate", "width", "above"),
+    [
+        (100, 50, 1, 0.31, 1.21, 0.10),
+        (100, 50, 4, 0.19, 0.96, 0.04),
+        (200, 50, 2, 0.36, 0.86, 0.33),
+    ],
+)
+def test_the_two_task_study(subjects, trials, eta, estimate, width, above):
+    found = cp.recovery(build(TASKS, two_tasks(subjects, trials), eta), **STROOP)
+    assert found.median.shape == found.lower.shape == found.upper.shape == (1000,)
+    assert found.median.mean() == pytest.approx(estimate, abs=0.025)
+    assert np.mean(found.upper - found.lower) == pytest.approx(width, abs=0.025)
+    assert np.mean(found.lower > 0) == pytest.approx(above, abs=4 * (above / 1000) ** 0.5)
+    assert found.reliability["stroop"] == pytest.approx(625 / (625 + 2 * 200**2 / 50))
+    assert found.plain.mean() == pytest.approx(0.140, abs=0.012)
+
+
+def test_the_noise_in_a_line_is_correlated():
+    """With no true correlation, own intercepts and slopes still correlate negatively."""
+    found = cp.recovery(build(GROWTH, waves(200, 4)), **LINE | {"rho": 0, "n": 200})
+    noise = 25**2 * np.linalg.inv([[4, 6], [6, 14]])
+    expected = noise[0, 1] / np.sqrt((900 + noise[0, 0]) * (64 + noise[1, 1]))
+    assert found.plain.mean() == pytest.approx(expected, abs=0.02) and expected < -0.35
+    assert abs(found.median.mean()) < 0.06
+
+
+def by_importance(prior, rows, y, sigma):
+    """The posterior from draws of the whole prior, weighted by the likelihood of all rows."""
+    Z = np.column_stack([np.ones(len(rows)), rows.x])
+    model, draws = cp.MixedModel(y=y, X=Z, Z=Z, groups=rows.id), prior.sample(150_000, rng=0)
+    log = model.log_likelihood(draws.tau[:, :2], draws.corr[:, :2, :2], np.full(len(draws), sigma))
+    weights = np.exp(log - log.max())
+    return np.quantile(
+        draws.corr[:, 0, 1], [0.025, 0.5, 0.975], weights=weights, method="inverted_cdf"
+    )
+
+
+@pytest.mark.parametrize(
+    ("corr", "unbalanced"),
+    [
+        (cp.LKJ(dim=2, eta=0.5), False),
+        (cp.LKJ(dim=2, eta=2), True),
+        (cp.LKJ(dim=5, eta=1), False),
+        (cp.PairwisePrior(dim=3, pairs={(0, 1): stats.norm(-0.5, 0.6)}), False),
+    ],
+)
+def test_one_posterior_by_another_route(corr, unbalanced):
+    rows, rng = thinned(waves(18, 6), 0.2) if unbalanced else waves(14, 6), np.random.default_rng(3)
+    prior = cp.JointPrior([*HALVES, *HALVES * 2][: corr.dim], corr)
+    Sigma = np.array([[900, 120], [120, 64]])
+    b = rng.multivariate_normal([300, 10], Sigma, 18, method="cholesky")[rows.id]
+    y = b[:, 0] + b[:, 1] * rows.x.to_numpy() + rng.normal(0, 15, len(rows))
+
+    pair = find_pair(build(GROWTH, rows), "id", ("Intercept", "x"))
+    assert pair.complete.all() != unbalanced
+    studies = grid.summarise((pair.weights.T @ y).reshape(-1, 2, 1) / 15, pair.A / 15)
+    ours = np.ravel(grid.intervals(studies, grid.pair_prior(prior, (0, 1))))
+    assert ours == pytest.approx(by_importance(prior, rows, y, 15), abs=0.025)
+
+
+@pytest.mark.parametrize("rho", [-0.95, 0.3])
+def test_a_narrow_posterior_is_resolved(rho):
+    """With many groups and no noise, the posterior is Fisher's interval."""
+    truth = LINE | {"rho": rho, "sigma": 0.1}
+    found = cp.recovery(build(GROWTH, waves(1000, 4), eta=1), **truth)
+    for end, z in ((found.lower, -1.96), (found.median, 0), (found.upper, 1.96)):
+        errors = (np.arctanh(end) - np.arctanh(found.plain)) * 997**0.5
+        assert errors == pytest.approx(z, abs=0.15)
+
+
+def test_priors_that_contradict_the_truth_decide():
+    narrow = cp.JointPrior([cp.half_normal(0.01)] * 2, cp.LKJ(dim=2, eta=1))
+    found = cp.recovery(stated(narrow), **LINE)
+    assert found.lower == pytest.approx(-0.95, abs=0.01)  # The data say nothing about rho.
+    belief = cp.PairwisePrior(dim=2, pairs={(0, 1): stats.uniform(-0.9, 0.4)})
+    found = cp.recovery(stated(cp.JointPrior(HALVES, belief)), **LINE)
+    assert found.upper.max() < -0.49 and "pulls it down" in " ".join(repr(found).split())
+
+
+def test_names_count_and_units_do_not():
+    model = stated(cp.JointPrior(HALVES, cp.LKJ(dim=2, eta=2)))
+    first = cp.recovery(model, **LINE)
+    for tau in ({"x": 8, "Intercept": 30}, pd.Series({"x": 8, "Intercept": 30})):
+        assert np.array_equal(cp.recovery(model, **LINE | {"tau": tau}).median, first.median)
+    turned = cp.recovery(model, **LINE | {"effects": ["x", "Intercept"], "tau": (8, 30)})
+    assert turned.reliability == pytest.approx(first.reliability)
+    small = cp.JointPrior([cp.half_normal(0.05), cp.half_normal(0.01)], cp.LKJ(dim=2, eta=2))
+    seconds = cp.recovery(stated(small), **LINE | {"tau": (0.03, 0.008), "sigma": 0.025})
+    assert seconds.median == pytest.approx(first.median, abs=1e-4)
+
+
+def test_a_lognormal_model_is_gaussian_in_the_logs():
+    models = {one: build(GROWTH, waves(20, 6), family=one) for one in ("gaussian", "lognormal")}
+    found = cp.recovery(models, **LINE)
+    assert np.array_equal(found["gaussian"].median, found["lognormal"].median)
+
+
+def test_a_comparison_and_its_report():
+    label = "<b>$\\eta$ = 1"
+    models = {label: build(GROWTH, waves(20, 6), 1), "ten": build(GROWTH, waves(20, 6), 10)}
+    found = pickle.loads(pickle.dumps(cp.recovery(models, **LINE, rng=np.random.default_rng(1))))
+    flat, ten = found.values()
+    assert np.array_equal(flat.plain, ten.plain) and np.allclose(flat.median, ten.flat_median)
+    assert found.to_frame().loc["ten", "estimate"] == pytest.approx(ten.to_frame()["median"].mean())
+    assert f"{ten.median.mean():.2f}" in repr(found) and "<b>" not in found._repr_html_()
+    pull = round(flat.median.mean(), 2) - round(ten.median.mean(), 2)
+    assert f"pulls it down by {pull:.2f}" in ten._repr_html_()
+    assert "leaves it where it is" in flat._repr_html_()
+    drawn = ten.figure().axes[1].lines[0].get_xdata()
+    assert len(drawn) == 20 and np.isin(drawn, ten.median).all()
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"group": "subject"}, r"Its terms are .*Intercept \+ x \| id"),
+        ({"effects": ("Intercept", "days")}, "no correlation between 'Intercept' and 'days'"),
+        ({"effects": "x"}, "two different names"),
+        ({"effects": ("x", "x")}, "two different names"),
+        ({"tau": 25}, "two SDs"),
+        ({"tau": (25, 0)}, "above 0"),
+        ({"tau": {"x": 1, "y": 2}}, "tau is for"),
+        ({"rho": 1}, "between -1 and 1"),
+        ({"sigma": 1e6}, "same units"),
+        ({"n": 10**7}, "at most 100,000"),
+    ],
+)
+def test_bad_arguments(change, message):
+    with pytest.raises(ValueError, match=message):
+        cp.recovery(build(GROWTH, waves(20, 6)), **LINE | change)
+
+
+def pasted(formula, rows, family="gaussian"):
+    y = np.arange(len(rows)) % 2
+    return cp.Model.from_brms(formula, rows.assign(y=y), family=family)
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: pasted(GROWTH, waves(20, 6), "bernoulli"), "not bernoulli"),
+        (lambda: pasted(f"bf({GROWTH}, sigma ~ x)", waves(20, 6)), "one sigma"),
+        (lambda: pasted("y ~ s(x, k = 4) + (x | id)", waves(20, 6)), "whole model"),
+        (lambda: pasted("y ~ x + (x || id)", waves(20, 6)), "single bar"),
+        (lambda: pasted(GROWTH, waves(9, 6)), "at least 10"),
+        (lambda: pasted(GROWTH, waves(30, 6).assign(x=lambda d: d.id % 2)), "0 of the 30"),
+        (lambda: pasted(GROWTH, waves(30, 3)), "only 1 rows"),
+        (lambda: pasted(f"{GROWTH} + (1 | id:x)", pd.concat([waves(20, 3)] * 2)), "id:x"),
+        (lambda: pasted(CROSSED, latin_square(24, 8, lists=6)), r"takes \(.* \| item\) as known"),
+        (lambda: pasted("y ~ x + factor(id) + (x | id)", waves(20, 6)), "the fixed effects"),
+        (lambda: stated(cp.InverseWishart(df=3, scale=np.eye(2))), "independent priors"),
+        (lambda: {"few": pasted(GROWTH, waves(9, 6))}, "^few: "),
+    ],
+)
+def test_models_that_are_refused(make, message):
+    with pytest.raises(ValueError, match=message):
+        cp.recovery(make(), **LINE)
