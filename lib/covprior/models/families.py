@@ -67,25 +67,30 @@ def _normal(g: Given, rng: Generator) -> Array:
     return y
 
 
-def _poisson(rate: Array, rng: Generator) -> Array:
-    """NumPy refuses huge rates. There a normal is as good."""
+def _count(mu: Array, shape: Any, rng: Generator) -> Array:
+    """A Poisson count or, given a shape, one whose rate is multiplied by a gamma with mean 1."""
+    rate = exp(mu)
+    if shape is not None:
+        with np.errstate(over="ignore"):
+            rate *= rng.standard_gamma(shape, mu.shape) / shape
     if rate.max(initial=0) <= 1e12:
         return rng.poisson(rate).astype(float)
-    huge = rate > 1e12
-    counts = rng.poisson(np.where(huge, 0, rate)).astype(float)
+    huge = rate > 1e12  # NumPy refuses such rates. There a normal is as good.
+    counts, rate = (
+        rng.poisson(np.where(huge, 0, rate)).astype(float),
+        np.minimum(rate, exp(math.inf)),
+    )
     counts[huge] = np.round(rng.normal(rate[huge], np.sqrt(rate[huge])))
     return counts
 
 
-def _mixed_rate(g: Given, rng: Generator) -> Array:
-    """A negative binomial is a Poisson whose rate is multiplied by a gamma with mean 1."""
-    factor = rng.standard_gamma(g.shape, g.mu.shape) / g.shape
-    with np.errstate(over="ignore"):
-        return np.minimum(exp(g.mu) * factor, exp(math.inf))
-
-
-def _not_zeroed(g: Given, rng: Generator) -> Any:
-    return rng.random(g.mu.shape) >= g.zi
+def _inflated(g: Given, shape: Any, rng: Generator) -> Array:
+    """Counts are slow to draw, so draw none where an extra zero stands."""
+    y, kept = np.zeros(g.mu.shape), np.flatnonzero(rng.random(g.mu.shape) >= g.zi)
+    if shape is not None:
+        shape = np.broadcast_to(shape, y.shape).ravel()[kept]
+    y.ravel()[kept] = _count(g.mu.ravel()[kept], shape, rng)
+    return y
 
 
 def _count_noise(g: Given) -> Array:
@@ -236,7 +241,7 @@ _FAMILIES = [
         name="poisson",
         title="Poisson",
         outcome=COUNT,
-        draw=lambda g, rng: _poisson(exp(g.mu), rng),
+        draw=lambda g, rng: _count(g.mu, None, rng),
         noise=_count_noise,
         likelihoods={
             "log": Likelihood(
@@ -251,7 +256,7 @@ _FAMILIES = [
         title="negative binomial",
         outcome=COUNT,
         parameters=(SHAPE,),
-        draw=lambda g, rng: _poisson(_mixed_rate(g, rng), rng),
+        draw=lambda g, rng: _count(g.mu, g.shape, rng),
         noise=_count_noise,
         likelihoods={
             "log": Likelihood(
@@ -266,7 +271,7 @@ _FAMILIES = [
         title="zero-inflated Poisson",
         outcome=COUNT,
         parameters=(ZI,),
-        draw=lambda g, rng: _poisson(exp(g.mu) * _not_zeroed(g, rng), rng),
+        draw=lambda g, rng: _inflated(g, None, rng),
         mean=lambda g: (1 - g.zi) * exp(g.mu),
         noise=_count_noise,
         likelihoods={
@@ -285,7 +290,7 @@ _FAMILIES = [
         title="zero-inflated negative binomial",
         outcome=COUNT,
         parameters=(SHAPE, ZI),
-        draw=lambda g, rng: _poisson(_mixed_rate(g, rng) * _not_zeroed(g, rng), rng),
+        draw=lambda g, rng: _inflated(g, g.shape, rng),
         mean=lambda g: (1 - g.zi) * exp(g.mu),
         noise=_count_noise,
         likelihoods={
