@@ -204,7 +204,7 @@ def test_shares_of_zeros_and_of_ratings():
     )
     exact = np.diff(stats.norm.cdf([-np.inf, -1, 0.5, np.inf]))
     assert_allclose([part.value for part in found.outcomes.categories.values()], exact, atol=0.003)
-    assert "1: 16%, 2: 53%, 3: 31%" in text
+    assert "1: 16%, 2: 53%, 3: 31%" in text and "commonest category takes 53%" in text
 
 
 def test_the_report_is_one_screen_unless_asked():

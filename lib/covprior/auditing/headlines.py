@@ -157,13 +157,16 @@ def _outcomes(evidence: Evidence, design: ModelDesign) -> Iterator[str]:
     if (found := evidence.outcomes) is None:
         return
     name = design.judged_name
-    if design.response.thresholds:
+    if found.commonest is not None:
         labels = design.response.labels
         shares = [
             f"{labels[k - 1] if k <= len(labels) else k}: {percent(part.value)}"
             for k, part in found.categories.items()
         ]
-        yield f"The categories of {name} have the shares {', '.join(shares)}."
+        yield (
+            f"The categories of {name} have the shares {', '.join(shares)}. In a typical data "
+            f"set, the commonest category takes {percent(found.commonest)}."
+        )
         return
     text = f"90% of the simulated values of {name} lie between {short(found.pooled.low)} and "
     text += f"{short(found.pooled.high)}"

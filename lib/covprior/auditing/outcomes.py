@@ -38,6 +38,8 @@ class Outcomes:
         A random sample of each data set, and the row that each value is from.
     categories : mapping
         The share of each rating, or of zeros among counts. Shares count every row.
+    commonest : float or None
+        The share of the commonest rating in a data set: its median.
     constant : Share
         The share of data sets in which every outcome is the same.
     strays : Strays or None
@@ -49,6 +51,7 @@ class Outcomes:
     pooled: Interval
     largest: Interval
     categories: dict[int, Share]
+    commonest: float | None
     constant: Share
     strays: Strays | None
 
@@ -113,12 +116,16 @@ def tally(
         largest[part] = judged.max(axis=1)
         if counter:
             counter.add(part, judged)
+    commonest = None
+    if design.response.thresholds:
+        commonest = float(np.median(np.max(list(categories.values()), axis=0)))
     return Outcomes(
         values,
         rows,
         interval(values),
         interval(largest),
         {value: share(shares) for value, shares in categories.items()},
+        commonest,
         share(constant),
         counter.result() if counter else None,
     )

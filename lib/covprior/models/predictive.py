@@ -1,5 +1,7 @@
 """Data sets that a model expects before it has seen any data."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property

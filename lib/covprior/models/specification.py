@@ -1,5 +1,7 @@
 """The one checked object that simulation, audit, export and the reading of draws all share."""
 
+from __future__ import annotations
+
 import copy
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields

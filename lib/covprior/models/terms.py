@@ -1,5 +1,7 @@
 """The random effects of a model. Each term is one covariance matrix."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple

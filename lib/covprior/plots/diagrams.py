@@ -1,5 +1,7 @@
 """Pictures of the geometry behind a correlation matrix."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np

@@ -1,5 +1,7 @@
 """Figures as pictures in a web page."""
 
+from __future__ import annotations
+
 import base64
 import io
 from html import escape

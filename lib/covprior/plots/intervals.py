@@ -1,5 +1,7 @@
 """A panel of medians with intervals, one row for each quantity."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from typing import Any
 

@@ -1,5 +1,7 @@
 """From a belief of the form "probably between this and that" to a prior."""
 
+from __future__ import annotations
+
 import math
 
 from scipy import optimize, special, stats

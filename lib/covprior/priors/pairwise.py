@@ -1,5 +1,7 @@
 """Beliefs about single correlations, restricted to the matrices that exist."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import combinations

@@ -86,7 +86,7 @@ def _prior(slot: Slot, found: list[Statement]) -> Any:
     if code is None and slot.default and not any(_is_general(one.address) for one in found):
         code = one_expression(slot.default, "A default")
     if code is None:
-        if any(map(_has_bounds, found)) or slot.low == 0 or slot.dim:
+        if any(map(_has_bounds, found)) or slot.low > -math.inf or slot.dim:
             raise NotSimulated("Nothing can be drawn from a flat prior with bounds.")
         return Flat(_flat_advice(slot.address))
     law = read_law(code, slot.lookup, is_correlation=slot.dim > 0)

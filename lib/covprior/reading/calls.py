@@ -48,7 +48,7 @@ def last_value(statements: list[Node], what: str, makers: tuple[str, ...]) -> No
     A call to one of the `makers` that it does not use would be left out in silence, so that
     is refused.
     """
-    kept = [one for one in statements if not _only_sets_up(resolved(one))]
+    kept = [one for one in statements if not _only_sets_up(one)]
     if not kept:
         return None
     used = {id(node) for node in walk(kept[-1], follow=True)}
@@ -70,6 +70,9 @@ def one_expression(text: str, what: str, earlier: dict[str, Node] | None = None)
 
 
 def _only_sets_up(node: Node) -> bool:
-    if isinstance(node, Call) and node.function in ("+", "c") and node.args:
-        return all(_only_sets_up(resolved(part)) for part in node.args)
+    match node:
+        case Call("<-", (_, value)):
+            return isinstance(value, Number) or _only_sets_up(value)
+        case Call("+" | "c", parts) if parts:
+            return all(_only_sets_up(resolved(part)) for part in parts)
     return isinstance(node, Call) and node.function in _SET_UP

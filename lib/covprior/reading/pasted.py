@@ -45,11 +45,13 @@ def _whole(written: Written, variables: Variables, statements: list[Statement]) 
     slots = [_fixed_slot(one, design, lookup) for one in fixed_unknowns(design)]
     slots += _term_slots(groupings, lambda parameter: lookup, lambda parameter: "mu")
     fixed = [one for one in family_unknowns(design) if one.name in design.fixed]
-    for record in design.family.parameters:
-        for one in family_unknowns(design):
-            if one.name == record.name and one not in fixed:
-                high = "min_Y" if record.below_outcomes else record.high
-                slots.append(Slot(one, Address(one.name), str(record.default), lookup, 0, high))
+    records = {record.name: record for record in design.family.parameters}
+    for one in family_unknowns(design):
+        if one.name not in design.fixed:
+            record = records[one.name]
+            high = "min_Y" if record.below_outcomes else record.high
+            default = str(record.default)
+            slots.append(Slot(one, Address(one.name), default, lookup, record.low, high))
     model = Specification(
         family=design.family_name,
         formula=written.text,

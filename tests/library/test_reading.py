@@ -1,0 +1,153 @@
+"""Forms of brms text that `test_brms_results` cannot hold, since brms needs more than the text."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from brms_cases import awkward
+from numpy.testing import assert_allclose
+from scipy import special, stats
+
+import covprior as cp
+
+DATA = awkward()
+
+
+def read(formula, prior=None, family=None, data=DATA):
+    return cp.Model.from_brms(formula, data, family=family, prior=prior)
+
+
+@pytest.mark.parametrize(
+    "formula, family",
+    [
+        ("ok ~ x + (x | g)", "bernoulli('probit')"),
+        ("f <- ok ~ x +\n (x | g)  # the model", "family = brms::bernoulli(link = probit),"),
+        ("bf(ok ~ x + (x | g)) + bernoulli('probit')", None),
+        ("brms::bf(formula = 'ok ~ x + (x | g)', family = bernoulli('probit'))", "poisson"),
+        ("one <- bf(ok ~ x + (x | g)); one", 'brmsfamily("bernoulli", "probit")'),
+        ("as.formula('ok ~ x + (x | g)')", 'c("bernoulli", "probit")'),
+    ],
+)
+def test_the_same_model_as_different_authors_write_it(formula, family):
+    model = read(formula, family=family)
+    assert (model.family, model.design.link_name) == ("bernoulli", "probit")
+    assert model.terms[0].names == ("Intercept", "x")
+
+
+@pytest.mark.parametrize(
+    "prior",
+    [
+        "s <- 0.5\nprior(normal(0, s), class = sd)",
+        "sd <- 0.5; prior(normal(0, sd), class = sd)",
+        "p = prior(normal(0, w), class = sd)\nw = 9\nvars <- stanvar(0.5, 'w')",
+        "p <- prior(lkj(1), class = cor)\np <- c(p, prior(normal(0, .5), class = sd))",
+        "half <- 1/2\nset_prior(paste0('normal(0, ', half, ')'), class = 'sd')",
+        "prior(lkj(1), class = cor), prior(normal(0, 0.5), class = sd),",
+    ],
+)
+def test_lines_before_the_priors(prior):
+    assert_allclose(read("y ~ (x | g)", prior).terms[0].prior.scales[1].moment(2), 0.25)
+
+
+def test_a_shared_id_makes_one_larger_matrix():
+    apart = read("bf(y ~ (x | g), sigma ~ (1 | g))", "prior(lkj(2), class = cor)")
+    shared = read("bf(y ~ (x | p | g), sigma ~ (1 | p | g))", "prior(lkj(2), class = cor)")
+    assert [term.names for term in apart.terms] == [("Intercept", "x"), ("sigma_Intercept",)]
+    assert [term.prior.corr for term in shared.terms] == [cp.LKJ(dim=3, eta=2)]
+
+
+def test_a_shared_term_correlates_the_mean_with_sigma():
+    belief = cp.PairwisePrior(dim=2, pairs={(0, 1): stats.uniform(0.8, 1e-9)})
+    known = cp.JointPrior([cp.discrete([2], [1]), cp.discrete([0.5], [1])], belief)
+    model = cp.Model(
+        "bf(y ~ (1 | p | g), sigma ~ (1 | p | g))",
+        {"g": range(50)},
+        family="gaussian",
+        beta={"Intercept": 0, "sigma_Intercept": 1},
+        effects={"g": known},
+    )
+    sim = cp.prior_predictive(model, n=2000, rng=0)
+    found = np.cov(sim.linear.ravel(), np.log(sim.parameters["sigma"]).ravel())
+    assert_allclose(found, [[4, 0.8], [0.8, 0.25]], rtol=0.03)
+    assert_allclose(np.std((sim.y - sim.linear) / sim.parameters["sigma"]), 1, rtol=0.01)
+
+
+@pytest.mark.parametrize(
+    "family, extra, mean",
+    [
+        ("shifted_lognormal", {"sigma": 0.5, "ndt": 2}, 2 + np.exp(1.125)),
+        ("zero_inflated_poisson", {"zi": 0.3}, 0.7 * np.e),
+        ("zero_inflated_negbinomial", {"zi": 0.3, "shape": 2}, 0.7 * np.e),
+        ("bernoulli('probit')", {}, special.ndtr(1)),
+        ("cumulative", {"thresholds": [0, 3]}, 1 + special.expit([1, -2]).sum()),
+    ],
+)
+def test_means_of_the_families(family, extra, mean):
+    beta = {"x": 1} if "thresholds" in extra else {"Intercept": 0, "x": 1}
+    model = cp.Model("y ~ x", {"x": [1] * 20}, family=family, beta=beta, **extra)
+    sim = cp.prior_predictive(model, n=5000, rng=0)
+    assert_allclose(sim.mean, mean)
+    assert abs(sim.y.mean() - mean) < 5 * stats.sem(sim.y, axis=None)
+
+
+def test_ordered_factors_are_polynomial_in_brms_alone():
+    assert list(read("y ~ dose").beta)[1:] == ["dose.L", "dose.Q", "dose.C", "doseE4"]
+    with pytest.raises(ValueError, match="'dosel': ..., 'dosem'"):
+        cp.Model("y ~ dose", DATA, family="gaussian")
+
+
+def test_ratings_may_be_ordered_labels():
+    labels = pd.Categorical.from_codes(DATA.rating - 1, list("vwxyz")[::-1], ordered=True)
+    model = read("rating ~ x", family="cumulative", data=DATA.assign(rating=labels))
+    assert model.design.response.y.tolist() == DATA.rating.rank(method="dense").tolist()
+    assert "categories, z < " in repr(model)
+
+
+def test_the_covariance_level_says_what_it_left_out():
+    model = read("y ~ s(x) + (x | gr(g, cov = A))", "prior(horseshoe(1)) + prior(lkj(4), cor)")
+    assert model.left_out == "The term `s(x)` is not simulated." and model.left_out in repr(model)
+    assert model.terms[0].prior.corr == cp.LKJ(dim=2, eta=4)
+    assert model.unread == ("prior(horseshoe(1))",)
+    for needs_outcomes in (cp.prior_predictive, lambda one: cp.export(one, "stan")):
+        with pytest.raises(ValueError, match=r"needs the whole model.*`s\(x\)`"):
+            needs_outcomes(model)
+
+
+@pytest.mark.parametrize(
+    "formula, family, prior, message",
+    [
+        ("y ~ (bs(x, 3) | g)", None, None, r"`bs\(x, 3\)` cannot be computed"),
+        ("y ~ s(x)", None, None, "no group term"),
+        ("y ~ (1 | g)", "my_family", None, "no family 'my_family'"),
+        ("y ~ (1 | g)", "gausian", None, "Did you mean 'gaussian'"),
+        ("first + second", None, None, "`first`. If that is a variable"),
+        ("y ~ (1 | g)", "student", "prior(normal(0, s), class = sd)", "`s` is not a number"),
+        ("y ~ (1 | g)", "student", "prior(lkj(2), class = cor)", "matches no parameter"),
+        ("y ~ (1 | g)", None, "set_prior('target += 1', check = FALSE)", "check = FALSE"),
+        ("y ~ (1 | p | g) + (1 | p | h)", None, None, "need one group"),
+        ("bf(y ~ a, b ~ (1 | g))", None, None, "no parameter b.*nl = TRUE"),
+        (
+            "bf(y ~ (1|p|g), sigma ~ (1|p|g))",
+            None,
+            "prior(normal(0, 1), sd, ub = 2)",
+            "same bounds",
+        ),
+        ("rating ~ 0 + x", "cumulative", None, "cannot lose its intercept"),
+        ("c ~ x", "cumulative", None, "have no order"),
+        ("later ~ x", "cumulative", None, r"thres\(4\)"),
+        ("cbind(ok, h) ~ x", "binomial", None, r"trials\(n\)"),
+    ],
+)
+def test_what_is_not_certain_is_refused_by_name(formula, family, prior, message):
+    with pytest.raises(ValueError, match=message):
+        read(formula, prior, family)
+
+
+def test_a_cholesky_factor_is_called_that():
+    L = np.linalg.cholesky([[4, 1.8], [1.8, 1]])
+    with pytest.raises(ValueError, match=r"Cholesky factor L, use L @ L.T"):
+        cp.decompose(L)
+
+
+def test_one_scale_prior_will_do_for_one_effect():
+    report = cp.audit(cp.half_normal(2), np.ones((4, 1)))
+    assert_allclose(report.evidence["prior"].terms[0].spread.median, 1.349, rtol=0.06)
