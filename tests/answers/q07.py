@@ -49,5 +49,5 @@ def centred_rho(p):
 
 
 def first_repair(p):
-    verb = "Shrink" if "spread out" in p else "Widen"
+    verb = "Narrow" if "too variable" in p else "Widen"
     return p.pick(f"{verb}.*{'slope' if 'look right at time zero' in p else 'intercept'}")

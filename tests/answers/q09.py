@@ -44,4 +44,8 @@ def posterior_tie(p):
 
 
 def useful_refit(p):
-    return p.pick(r"same scale priors, and LKJ\(1\)" if "narrow interval" in p else "sizes chosen")
+    return p.pick(
+        r"same scale priors, and LKJ\(1\)"
+        if "narrow interval" in p
+        else "priors.* with .* chosen in"
+    )

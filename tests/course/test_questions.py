@@ -221,8 +221,8 @@ SHARE = """def share_above(s0, s1, limit, n, rng):
     [
         ("mean_variance", "mean_variance = (15^2) / 100", "not a power", True),
         ("mean_variance", "mean_variance = 3^2", "not a power", True),
-        ("mean_variance", "mean_variance = 3^2", "size s is missing", False),  # It gives 1.
-        ("mean_variance", "mean_variance = 1", "size s is missing", True),
+        ("mean_variance", "mean_variance = 3^2", "factor s is missing", False),  # It gives 1.
+        ("mean_variance", "mean_variance = 1", "factor s is missing", True),
         ("mean_variance", "mean_variance = 2.25  # 1.5^2", "not a power", False),
         ("mean_variance", "mean_variance = 7.77  # 1.5^2", "not a power", False),
         ("clinic_scale", "clinic_scale = cp.half_normal(8) / 1.96", "inside its brackets", True),

@@ -32,7 +32,7 @@ class ScaleLaw:
 
 HALF_NORMAL = ScaleLaw(
     "half-normal",
-    "half-normal with size `{}`",
+    "half-normal with $s$ = `{}`",
     "{} * np.abs(rng.standard_normal(n))",
     special.ndtri((1 + _LEVELS) / 2),
 )

@@ -37,7 +37,7 @@ def question(draw: Draw) -> Number:
         section="Checking a covariance matrix",
         prompt=f"""
             Two effects have *variances* {v0} and {v1}. Their covariance matrix is positive
-            definite as long as the size of the covariance stays below some limit. Set
+            definite as long as the covariance's magnitude stays below some limit. Set
             `largest_covariance` to that limit.
         """,
         hints=(
@@ -66,7 +66,7 @@ def question(draw: Draw) -> Number:
             "other_root": one_root,
             "two_roots": "You took the square root twice. The scales need no further root.",
             "halved": "The covariance is squared in the determinant, not doubled.",
-            "doubled": "That is the width of the whole range. The limit on the size is half of it.",
+            "doubled": "That is the width of the whole range. The limit is half of it.",
             "determinant": "Zero is the determinant at the limit. Solve for the covariance.",
             "difference": "You subtracted the variances. The determinant has their product.",
             "smaller_scale": "That is the smaller scale alone. A covariance has both.",

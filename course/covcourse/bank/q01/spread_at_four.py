@@ -14,7 +14,7 @@ def question(draw: Draw) -> Number:
     moral = (
         "Catching up keeps the infants closer together."
         if rho < 0
-        else "Heavy infants also grow faster, which spreads them further apart."
+        else "Heavy infants also grow faster, which takes them further apart."
     )
 
     def solve(slip: Slip) -> float:
@@ -32,7 +32,7 @@ def question(draw: Draw) -> Number:
         )
 
     return Number(
-        title="The spread at four months",
+        title="The SD at four months",
         points=2,
         section="Checking a covariance matrix",
         prompt=rf"""
@@ -66,7 +66,7 @@ def question(draw: Draw) -> Number:
             "cross_no_four": "The term with the covariance needs the 4 as well.",
         },
         rarer={
-            "no_four": "The 4 is missing: that is the spread at one month.",
+            "no_four": "The 4 is missing: that is the SD at one month.",
             "unsquared": "You used the scales as variances. Square them first.",
             "rho_as_covariance": "You used the correlation where the covariance belongs.",
             "of_variances": "You built the covariance from the variances, not from the scales.",

@@ -34,7 +34,7 @@ def question(draw: Draw) -> Number:
         return slip(sd, mean=0, halved=moment / 2, mean_absolute=s0 * s1 * mean**2 / 2)
 
     return Number(
-        title="The size of a covariance",
+        title="The prior SD of a covariance",
         points=2,
         section="A zero mean is not a zero covariance",
         prompt=f"""
@@ -56,11 +56,11 @@ def question(draw: Draw) -> Number:
         solve=solve,
         mistakes={
             "second_moment": "That is the second moment; the question asks for the SD.",
-            "mean": "That is the mean of the covariance, which hides its size.",
+            "mean": "That is the mean of the covariance, in which the two signs cancel.",
             "no_rho": "You left out the correlation, as if it were always -1 or 1.",
             "mean_size": "The mean of rho squared is not the square of the mean of |rho|.",
             "outside_root": "The mean of rho squared belongs under the square root too.",
-            "mean_absolute": "That is the mean absolute covariance, another measure of size.",
+            "mean_absolute": "That is the mean absolute covariance, which is not its SD.",
             "unsquared": "The second moment of a scale is s squared, and you used s.",
             "squared_means": "You used each scale's mean. You need the mean of its square.",
             "spreads": "You used each scale's variance. You need the mean of its square.",

@@ -50,16 +50,16 @@ def question(draw: Draw) -> Number:
             "mean_scale": "That is the mean of the scale; the question is about its square.",
             "unsquared": "That is s itself. A variance is in squared units.",
             "spread": "That is the prior variance of the scale, not the prior mean of its square.",
-            "halved": "Folding a normal does not halve anything here: the square ignores the sign.",
-            "doubled": "Folding doubles the density, and halves the range. "
+            "halved": "Dropping the sign of u halves nothing: a square ignores the sign anyway.",
+            "doubled": "Dropping the sign doubles the density, and halves the range. "
             "The square is unchanged.",
-            "zero": "The normal has mean zero before it is folded. A variance is never negative.",
+            "zero": "That is the mean of u itself. A variance is never negative.",
         },
         rarer={
             "mixed": "You squared s but not |u|. The mean of u squared is not the mean of |u|.",
-            "root": "You took the root of s. It is on the scale of an SD, so square it.",
-            "fourth": "You squared twice. s is on the scale of an SD.",
-            "standard": "That is the mean of u squared. The size s is missing.",
+            "root": "You took the root of s. It is in the units of an SD, so square it.",
+            "fourth": "You squared twice. s is in the units of an SD.",
+            "standard": "That is the mean of u squared. The factor s is missing.",
             "times_two": "You doubled s where it is squared: `**2`, not `*2`.",
         },
     )

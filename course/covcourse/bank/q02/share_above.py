@@ -31,7 +31,7 @@ def question(draw: Draw) -> Function:
     # With |rho| near the public sheet's, the public answer would pass.
     draw.require(UNIFORM in (law0, law1) or high < 0.7 or low > 0 or (low < -0.3 and not absolute))
     if draw.released:
-        prior = "half-normal scales of sizes `s0` and `s1` and a uniform correlation"
+        prior = "scales that are half-normal(`s0`) and half-normal(`s1`), and a uniform correlation"
     else:
         prior = rf"""$\tau_0$ {law0.words("s0")}, $\tau_1$ {law1.words("s1")}, and $\rho$ uniform
             between ${low:g}$ and ${high:g}$"""
@@ -90,11 +90,11 @@ def question(draw: Draw) -> Function:
         inputs=released_inputs("share_above") + ([] if draw.released else MORE_INPUTS),
         draws=20_000,
         mistakes={
-            "one_tail": "You counted one tail only. The question is about the covariance's size.",
+            "one_tail": "You counted one tail only. The question is about the absolute value.",
             "two_tails": "You counted both tails. This question keeps the covariance's sign.",
             "below": "That is the share below the limit.",
-            "squared_sizes": "You used the squares of s0 and s1. They are on the scale of an SD.",
-            "no_sizes": "The sizes s0 and s1 are missing: your scales are the standard ones.",
+            "squared_sizes": "You used the squares of s0 and s1. They are in the units of an SD.",
+            "no_sizes": "s0 and s1 are missing: you drew both scales as if they were 1.",
             "shared": "Both scales use the same normal numbers, so they are not independent.",
             "fixed": "You used s0 and s1 as the scales themselves. Draw the scales from the prior.",
             "variances": "You multiplied the variances. A covariance uses the scales.",

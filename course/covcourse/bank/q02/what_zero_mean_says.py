@@ -21,7 +21,7 @@ def question(draw: Draw) -> Choice:
         ),
         (
             f"Learning that {variance} is large tells you nothing about the sign of {cov}.",
-            rf"{shared}, which affects only the size. The sign is that of $\rho$ alone.",
+            rf"{shared}, which affects only the magnitude. The sign is that of $\rho$ alone.",
         ),
     ]
     truth, why = draw(truths[0], truths)

@@ -49,7 +49,7 @@ def question(draw: Draw) -> Design:
     return Design(
         title="Design the dependence",
         points=2,
-        section="A shared latent",
+        section="Scales that rise and fall together",
         prompt=rf"""
             Set `linked_prior` to a `cp.JointPrior` in which:
 
@@ -72,7 +72,7 @@ def question(draw: Draw) -> Design:
         worked=rf"""
             Independent scales give ${mean0} \times {mean1} \times 0.5 = {apart:g}$, and matched
             scales give {2 * apart:g}. The mean rises steadily between them, and a dependence of
-            {dependence} gives about {centre:g}. The marginals alone left a factor of two open.
+            {dependence} gives about {centre:g}. So the same marginals allow a twofold range.
         """,
         kind="JointPrior",
         fault=fault,
@@ -81,11 +81,11 @@ def question(draw: Draw) -> Design:
             "swapped": "The two scale priors are swapped: the intercept's comes first.",
             "marginals": "The marginals have changed. Keep both scale priors as they are given.",
             "not_uniform": "The correlation is not uniform. Which eta makes it so for two effects?",
-            "tied_to_rho": "You tied the scales to the correlation. It should stay independent.",
+            "tied_to_rho": "Your scales depend on the correlation. Leave `corr_dependence` at 0.",
             "independent": "Your scales are independent. Set `scale_dependence`.",
             "matched": "Your scales are fully matched. Look between the two extremes.",
-            "too_small": "The mean absolute covariance is too small: link the scales more closely.",
-            "too_large": "The mean absolute covariance is too large: link the scales less closely.",
+            "too_small": "The mean absolute covariance is too small: raise `scale_dependence`.",
+            "too_large": "The mean absolute covariance is too large: lower `scale_dependence`.",
         },
         rarer={
             "location": "A scale prior starts above zero. SciPy's first argument is a location.",

@@ -1,4 +1,4 @@
-"""The mean absolute covariance from a joint table. A fresh variant has another law for rho."""
+"""The mean absolute covariance from a joint table. A fresh variant has another prior on rho."""
 
 import numpy as np
 
@@ -65,8 +65,8 @@ def question(draw: Draw) -> Function:
         code=f"""
             def mean_abs_covariance(values0, values1, table):
                 mean_product = np.sum(np.outer(values0, values1) * table)
-                mean_size_of_rho = {working}
-                return mean_product * mean_size_of_rho
+                mean_abs_rho = {working}
+                return mean_product * mean_abs_rho
         """,
         worked=rf"""
             The mean product needs the whole table. Its row and column sums are the marginals, and
@@ -88,7 +88,7 @@ def question(draw: Draw) -> Function:
             "vector_product": "`values0 * values1` pairs only like positions. You need every pair.",
             "signed": "You used the mean of rho. Take the absolute value first.",
             "second_moment": "One third is the mean square of a uniform rho. You need E|rho|.",
-            "uniform": "One half is E|rho| for a uniform from -1 to 1. This rho has another law.",
+            "uniform": "One half is E|rho| for a uniform from -1 to 1. This rho has another prior.",
             "matrix_product": "Each product gets its own probability, entry by entry: `*`, "
             "not `@`.",
         },

@@ -24,9 +24,9 @@ def question(draw: Draw) -> Number:
         return slip(mean * slip(0.5, unweighted=1), zero=0)
 
     return Number(
-        title="A tie to the sign",
+        title="Scales that follow the sign",
         points=2,
-        section="Scales tied to the correlation",
+        section="Scales that depend on the correlation",
         prompt=f"""
             The correlation is uniform. If it is negative, both scales are {negative}. If it is
             positive, both are {positive}. Set `tied_mean` to the prior mean of the covariance.
@@ -50,7 +50,7 @@ def question(draw: Draw) -> Number:
             "zero": "A mean correlation of zero is not enough when the scales depend on its sign.",
             "swapped": "The sign is wrong. Check which correlations go with the large scales.",
             "unweighted": "A factor of one half is missing. Each sign has probability one half, "
-            "and given its sign, rho has a mean size of one half.",
+            "and given its sign, rho has a mean magnitude of one half.",
             "one_scale": "The covariance has both scales as factors, and you used one.",
             "absolute": "That is the mean absolute covariance. Keep the signs.",
             "variances": "You multiplied the variances. A covariance uses the scales.",

@@ -74,7 +74,7 @@ def question(draw: Draw) -> Function:
         points=3,
         section="A positive determinant is not enough",
         prompt=f"""
-            Write `is_valid(R)`. It gets a symmetric NumPy array of any size, with ones on its
+            Write `is_valid(R)`. It gets a symmetric NumPy array of any dimension, with ones on its
             diagonal. {task} is positive definite, and `False` if not. Use NumPy, not `covprior`.
         """,
         hints=(first_hint, "`np.linalg.eigvalsh(R)` gives the eigenvalues of a symmetric matrix."),

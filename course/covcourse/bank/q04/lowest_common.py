@@ -42,7 +42,7 @@ def question(draw: Draw) -> Number:
         return rho if draw.released else rho * slip(tau**2, correlation=1, one_scale=tau)
 
     return Number(
-        title="All against all",
+        title="Many negative correlations",
         points=2,
         section="Three beliefs that cannot all hold",
         prompt=prompt,

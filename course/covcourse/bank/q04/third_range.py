@@ -5,14 +5,17 @@ import numpy as np
 from ...questions import Draw, Function, Slip, released_inputs, steps
 
 FORMS = {
-    "ends": ("the pair `(low, high)` between which {} must lie", "centre - reach, centre + reach"),
+    "ends": (
+        "the pair `(low, high)` between which {} must lie",
+        "centre - half_width, centre + half_width",
+    ),
     "centre": (
         "the pair `(centre, half_width)` of the interval in which {} must lie",
-        "centre, reach",
+        "centre, half_width",
     ),
     "width": (
         "the pair `(low, width)` of the interval in which {} must lie",
-        "centre - reach, 2 * reach",
+        "centre - half_width, 2 * half_width",
     ),
 }
 
@@ -73,7 +76,7 @@ def question(draw: Draw) -> Function:
         code=f"""
             def third_range(a, b):
                 centre = {factor}a * b
-                reach = {factor}np.sqrt((1 - a**2) * (1 - b**2))
+                half_width = {factor}np.sqrt((1 - a**2) * (1 - b**2))
                 return {returned}
         """,
         worked=rf"""

@@ -32,7 +32,7 @@ def question(draw: Draw) -> Number:
         points=1,
         section="A power of the determinant",
         prompt=rf"""
-            Two valid correlation matrices of the same size have determinants {first} and {second}.
+            Two valid correlation matrices of one dimension have determinants {first} and {second}.
             Under an LKJ prior with $\eta = {eta}$, set `density_ratio` to the density of the first
             divided by the density of the second.
         """,

@@ -32,7 +32,7 @@ def question(draw: Draw) -> Number:
 
     brackets = "Brackets are missing: the whole sum belongs below the line."
     return Number(
-        title="The width of one correlation",
+        title="The prior SD of one correlation",
         points=1,
         section="The marginal in any dimension",
         prompt=f"""

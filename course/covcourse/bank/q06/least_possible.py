@@ -30,8 +30,8 @@ def question(draw: Draw) -> Number:
         points=1,
         section="Choosing eta from a statement",
         prompt=rf"""
-            For {count} effects, $P(\lvert\rho\rvert < {limit})$ stays above some floor, however
-            small $\eta$ is. Set `least_possible` to that floor.
+            For {count} effects, $P(\lvert\rho\rvert < {limit})$ stays above some value, however
+            small $\eta$ is. Set `least_possible` to that value.
         """,
         hints=(
             r"What does $\alpha$ approach as $\eta$ goes to zero?",
@@ -45,14 +45,14 @@ def question(draw: Draw) -> Number:
         worked=rf"""
             $\alpha$ approaches ${q}/2 - 1 = {alpha:g}$, so the density approaches
             ${law.constant_text}{law.curve}$, whose area within ±{limit} is
-            {about(within(alpha, limit))}. The loosest LKJ prior on {count} effects is as tight, for
+            {about(within(alpha, limit))}. The widest LKJ prior on {count} effects is as narrow, for
             one pair, as `lkj({alpha:g})` on two.
         """,
         solve=solve,
         mistakes={
             "eta_one": "That is the value at eta = 1. Eta can be smaller than that.",
             "uniform": "That would be a uniform correlation. Work out the limit of alpha.",
-            "two_effects": "That is the floor for two effects. With more, alpha stays above zero.",
+            "two_effects": "That is the answer for two effects. With more, alpha stays above zero.",
             "one_side": "That is the area on one side of zero. The interval has two.",
             "upper_end": "That is all the probability below the limit. Take off the lower tail.",
             "complement": "That is the probability of lying outside the interval.",

@@ -12,8 +12,8 @@ def question(draw: Draw) -> Choice:
     culprit = draw("slope", ["slope", "intercept"])
     too_wide = draw(True, [True, False])
     outcomes = draw("outcomes", ["reaction times", "test scores", "weights"])
-    spread = "far too spread out" if too_wide else "far too much alike"
-    repair, opposite = ("Shrink", "Widen") if too_wide else ("Widen", "Shrink")
+    spread = "far too variable" if too_wide else "far too much alike"
+    repair, opposite = ("Narrow", "Widen") if too_wide else ("Widen", "Narrow")
     if culprit == "slope":
         symptom = f"look right at time zero, and {spread} at the end of the study"
         other = "intercept"
@@ -30,14 +30,14 @@ def question(draw: Draw) -> Choice:
     )
     heavier = Option(
         "heavier_tail",
-        "Change the half-normal priors to half-Cauchy priors of the same size.",
+        "Change the half-normal priors to half-Cauchy priors with the same $s$.",
         "A heavier tail gives more extreme outcomes, not fewer.",
     )
     options = [
         Option(
             "eta",
             r"Raise $\eta$." if too_wide else r"Lower $\eta$.",
-            "Eta shapes the correlations. It does little to the spread of the outcomes.",
+            "Eta shapes the correlations. It does little to how much the outcomes vary.",
         ),
         Option("right", f"{repair} the prior on the {culprit}'s scale."),
         Option("other_scale", f"{repair} the prior on the {other}'s scale.", innocent),

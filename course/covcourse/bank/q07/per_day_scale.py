@@ -63,12 +63,12 @@ def question(draw: Draw) -> Design:
             "root": "You divided by the root of the days. A scale converts just as its slope does.",
             "square": "The square of the factor is for a variance. This is a scale.",
             "wrong_way_square": "You converted the wrong way, and by the square of the factor.",
-            "misses": "The size is not right. A scale converts by the same factor as its slope.",
+            "misses": "Your s is not right. A scale converts by the same factor as its slope.",
         },
         rarer={
             "wrong_way_root": "You converted the wrong way, and by the root of the factor.",
-            "variance": "You gave the square of s. `half_normal` takes a size like an SD.",
-            "variance_over_days": "You squared s. `half_normal` takes a size like an SD.",
+            "variance": "You gave the square of s. `half_normal` takes s itself.",
+            "variance_over_days": "You squared s. `half_normal` takes s itself.",
             "upside_down": "The ratio is upside down.",
         },
     )

@@ -85,7 +85,7 @@ def question(draw: Draw) -> Function:
             "scale_as_effect": "You used the scale as the effect. Draw an effect with that SD.",
             "no_predictor": "The slope effect must be multiplied by x.",
             "times_outside": "x belongs inside the exponential, where it multiplies the slope.",
-            "squared_size": "You used the square of s1. It is on the scale of an SD.",
+            "squared_size": "You used the square of s1. It is in the units of an SD.",
             "variance": "You gave the normal the scale's square. NumPy's normal takes an SD.",
             "root": "You gave the normal the scale's root. The scale is an SD already.",
             "no_intercept": "The random intercept is missing from the linear predictor.",

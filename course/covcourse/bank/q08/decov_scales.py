@@ -45,8 +45,8 @@ def question(draw: Draw) -> Function:
         points=2,
         section="Huang-Wand and decov",
         prompt=f"""
-            Decov draws one overall `size`, and an array of `shares` that add up to 1, one for each
-            of the $q$ effects. The variances add up to $q$ times the square of the size, and each
+            Decov draws one overall SD, `size`, and an array of `shares` that add up to 1, one for
+            each of the $q$ effects. The variances add up to $q$ times `size` squared, and each
             effect gets its share of that sum. Write `decov_scales(size, shares)`, {task} Use
             NumPy, not `covprior`.
         """,
@@ -60,8 +60,8 @@ def question(draw: Draw) -> Function:
                 return {result}
         """,
         worked=f"""
-            With equal shares, every square root equals the size, which is the point of the factor
-            $q$. The size multiplies all the scales, so they rise and fall together. {why}
+            With equal shares, every square root equals `size`, which is the point of the factor
+            $q$. And `size` multiplies all the scales, so they rise and fall together. {why}
         """,
         solve=solve,
         inputs=released_inputs("decov_scales"),
@@ -71,13 +71,12 @@ def question(draw: Draw) -> Function:
             "Yours does not.",
             "shares_of_sd": "The shares divide up the variance, not the standard deviation.",
             "root_first": "Take the square root after sharing out the variance, not before.",
-            "count_outside": "Only the size is squared, not the number of effects.",
-            "divided": "The square of the size is multiplied by the number of effects, "
-            "not divided.",
+            "count_outside": "Only `size` is squared, not the number of effects.",
+            "divided": "The square of `size` is multiplied by the number of effects, not divided.",
             "one_fewer": "Your number of effects is one short.",
-            "size_unsquared": "The size must be squared in the sum of the variances.",
-            "size_doubled": "You doubled the size where it is squared: `**2`, not `*2`.",
-            "size_outside": "The square of the size belongs under the square root.",
+            "size_unsquared": "`size` must be squared in the sum of the variances.",
+            "size_doubled": "You doubled `size` where it is squared: `**2`, not `*2`.",
+            "size_outside": "The square of `size` belongs under the square root.",
             "equal": "You split the variance equally. Use the shares.",
             "by_shares": "You divided by the shares. A larger share is a larger variance.",
             "halved": "`**1/2` raises to the power 1 and then halves. Write `**0.5`.",

@@ -10,7 +10,7 @@ def question(draw: Draw) -> Choice:
     with_size = rf"The rank correlation of {tau} with $\lvert\rho\rvert$."
     if rival == "Huang-Wand":
         story = r"""One is Huang-Wand with $\nu_0 = 2$. The other has independent half-t(2) scales
-            of the same sizes, and LKJ(1)."""
+            with the same $s$, and LKJ(1)."""
     else:
         name = "decov" if rival == "decov" else r"the inverse Wishart with $\nu = 3$ and $S = I$"
         story = f"""One is {name}. The other gives each scale the same marginal as that, has LKJ(1),
@@ -25,7 +25,7 @@ def question(draw: Draw) -> Choice:
         apart = Option("size_of_rho", with_size, "Decov keeps rho independent of the scales too.")
         last = draw(apart, [apart, with_rho])
         hint = "Under decov, what do the two scales have in common?"
-        worked = r"""Decov's scales share one overall size, so they rise and fall together. Its
+        worked = r"""Decov's scales share one overall SD, so they rise and fall together. Its
             correlation is independent of them, so no summary that involves $\rho$ can help."""
     else:
         right, last = Option("right", with_size), with_rho

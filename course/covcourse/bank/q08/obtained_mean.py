@@ -42,7 +42,7 @@ def question(draw: Draw) -> Number:
             exact mean of $\rho_{{01}}$ under the prior that results.
         """,
         hints=(
-            r"""Validity multiplies the density by $\sqrt{1 - \rho^2}$. See what that did to the
+            r"""Throwing them away multiplies the density by $\sqrt{1 - \rho^2}$. See the
             Beta in the lesson.""",
             r"Both shapes grow by one half. Then go back from the Beta's range to that of $\rho$.",
         ),
@@ -55,12 +55,12 @@ def question(draw: Draw) -> Number:
         """,
         solve=solve,
         mistakes={
-            "written": "That is the mean that was written. Validity pulls it toward zero.",
+            "written": "That is the mean that was written. The one obtained is nearer zero.",
             "beta_range": "That is the mean of (rho + 1) / 2. Stretch it back to the range of rho.",
             "full_power": "You added 1 to each shape. Three effects give a root, not a full power.",
             "subtracted": "You took one half from each shape. The factor adds to both powers.",
             "swapped": "The sign is wrong: a Beta's mean has the first shape on top.",
-            "symmetric": "Validity pulls the mean toward zero, but not all the way.",
+            "symmetric": "The mean moves toward zero, but not all the way.",
         },
         rarer={
             "first_only": one_shape,

@@ -1,4 +1,4 @@
-"""Keep the inverse Wishart's uniform correlations, and drop its wall."""
+"""Keep the inverse Wishart's uniform correlations, and allow small scales."""
 
 from math import log
 
@@ -39,14 +39,14 @@ def question(draw: Draw) -> Design:
                 return slip or ("median", f"It is {about(found)}.")
         return "wall" if any(below(scale.cdf(small), 0.04) for scale in prior.scales) else None
 
-    backwards = "The median is below the size, so the size must be larger. Divide, do not multiply."
+    backwards = "The median is below s, so s must be larger. Divide, do not multiply."
     return Design(
         title="Replace an inverse Wishart",
         points=3,
         section="The inverse Wishart",
         prompt=f"""
             An old analysis with {in_words(q)} effects used an inverse Wishart, because its authors
-            wanted each correlation to be uniform. Keep that, and drop the wall and the ties. Set
+            wanted each correlation to be uniform. Keep that, but allow small scales. Set
             `wishart_stand_in` to a `cp.JointPrior` with independent parts, in which:
 
             - each single correlation is uniform between −1 and 1;
@@ -72,14 +72,14 @@ def question(draw: Draw) -> Design:
         mistakes={
             "dimension": "Count the effects again, and give each one a scale prior.",
             "dependent": "The parts should be independent.",
-            "flat_matrices": "Eta = 1 is flat over matrices. Here a single correlation is not.",
+            "flat_matrices": "Eta = 1 is flat over matrices, but not in one correlation here.",
             "not_uniform": "With this many effects, that eta does not make a correlation uniform.",
-            "size_as_median": "You used the median as a half-normal's size. Its median is smaller.",
+            "size_as_median": "You used the median as a half-normal's s. Its median is smaller.",
             "mean_as_median": "You used the median as an exponential's mean. "
             "Its median is smaller.",
             "multiplied": backwards,
             "median": "A scale's median is not the one asked for, to within 1%.",
-            "wall": "Small scales are too unlikely: that is the wall you set out to remove.",
+            "wall": "Small scales are still too unlikely, as under the inverse Wishart.",
         },
         rarer={
             "times_log": backwards,

@@ -39,7 +39,7 @@ def question(draw: Draw) -> Number:
         return slip(tail, other_tail=1 - tail)
 
     return Number(
-        title="Find the wall",
+        title="The chance of a small scale",
         points=2,
         section="The inverse Wishart",
         prompt=rf"""
@@ -57,8 +57,8 @@ def question(draw: Draw) -> Number:
         worked=rf"""
             $\tau_{k} < {limit}$ means that the chi-squared exceeds ${entry:g}/{limit**2} = {t}$,
             which has probability $e^{{-{t / 2:g}}} = {about(np.exp(-t / 2))}$. Halve the limit, and
-            this drops to $e^{{-{2 * t:g}}}$, or about 1 in {odds:,.0f}. That steep fall is the
-            wall.
+            this drops to $e^{{-{2 * t:g}}}$, or about 1 in {odds:,.0f}. This is how the
+            inverse Wishart nearly forbids small scales.
         """,
         solve=solve,
         mistakes={

@@ -34,7 +34,7 @@ def question(draw: Draw) -> Choice:
         ),
     ]
     return Choice(
-        title="A tie that you did not write",
+        title="Dependence that you did not write",
         points=1,
         section="From prior to posterior",
         prompt=rf"""

@@ -33,9 +33,9 @@ def question(draw: Draw) -> Choice:
             DRAWS,
             Option("tiny_change", r"An inverse Wishart with $\nu = 3.1$ and the identity.", TINY),
         ]
-        right = f"Half-t priors on the scales, with sizes chosen in {unit}, and LKJ(1)."
-        worked = r"""The suspect is the tie between large scales and extreme correlations. Separate
-            priors remove it and keep the uniform marginal for $\rho$, so a change in the result
+        right = f"Half-t priors on the scales, with $s$ chosen in {unit}, and LKJ(1)."
+        worked = r"""Under that prior, large scales come with extreme correlations. Separate
+            priors remove this and keep the uniform marginal for $\rho$, so a change in the result
             would point at that prior's treatment of the scales."""
     elif suspect == "eta":
         eta = draw(0, [20, 30, 50])
@@ -54,16 +54,16 @@ def question(draw: Draw) -> Choice:
             narrow band around zero. A flat prior removes that pull and keeps the rest, so a much
             wider interval would show where the first one came from."""
     else:
-        story = f"""half-normal priors of size 1 on both scales, and LKJ(2). It finds that the
+        story = f"""half-normal(1) priors on both scales, and LKJ(2). It finds that the
             groups differ far less than the {typical} seen in earlier studies."""
         wrong = [
             draw(SEED, [SEED, DRAWS]),
-            Option("tiny_change", "Half-normal priors of size 1.2, and LKJ(2).", TINY),
-            Option("other_part", "Half-normal priors of size 1, and LKJ(1).", ELSEWHERE),
+            Option("tiny_change", "Half-normal(1.2) priors, and LKJ(2).", TINY),
+            Option("other_part", "Half-normal(1) priors, and LKJ(1).", ELSEWHERE),
         ]
-        right = f"Half-normal priors with sizes chosen in {unit}, and LKJ(2)."
-        worked = f"""The suspect is the size of the scale priors, which all but forbids scales of
-            {typical}. Sizes in the outcome's units remove that and keep the rest, so larger
+        right = f"Half-normal priors with $s$ chosen in {unit}, and LKJ(2)."
+        worked = f"""The suspect is the half-normal(1), which all but forbids scales of
+            {typical}. Priors in the outcome's units remove that and keep the rest, so larger
             estimates would show that the prior had held them down."""
     return Choice(
         title="Choose a sensitivity check",
