@@ -115,6 +115,13 @@ def test_the_posterior_curve_matches_the_reference():
     assert_allclose([mean, np.sqrt(mass @ (CENTRES - mean) ** 2)], [0.085, 0.299], atol=0.01)
 
 
+@pytest.mark.parametrize(("eta", "median"), [(1, 0.70), (2, 0.63), (4, 0.52), (10, 0.32)])
+def test_eta_pulls_the_centred_correlation(eta, median):
+    """The medians are from a grid on the subjects' own fitted lines."""
+    cdf = rho_posterior(EDGES, sleep_likelihood(18, zero=4.5), eta).cumsum()
+    assert np.interp(0.5, cdf, EDGES[1:]) == pytest.approx(median, abs=0.01)
+
+
 def test_the_posterior_curve_matches_the_sampler_with_few_subjects():
     subject, days, y = (column[:30] for column in cp.sleepstudy())
     Z, wide = np.column_stack([np.ones(30), days]), cp.half_t(3, 59.3)
@@ -157,7 +164,7 @@ def test_a_refused_value_changes_nothing(typed):
 def test_a_count_takes_only_its_stops():
     explorer = explorers.PriorAndData()
     explorer.set(subjects=" 6.0 ", eta="2.5")
-    assert explorer.values == {"subjects": 6, "eta": 2.5}
+    assert explorer.values == {"subjects": 6, "eta": 2.5, "zero": 0}
     with pytest.raises(Refused, match="one of 3, 4, 6, 9"):
         explorer.set(subjects="5")
     with pytest.raises(TypeError, match="no control subject. Use eta, subjects"):

@@ -68,10 +68,10 @@ def film(folder):
 def test_a_small_explorer_has_every_setting(site):
     folder = site / "_explorers/lessons/small-1"
     frames, explorer = film(folder)["frames"], explorers.PriorAndData()
-    assert len(frames) == len(list(folder.glob("*.webp"))) == 15 * 7
+    assert len(frames) == len(list(folder.glob("*.webp"))) == 15 * 7 * 2
     explorer.set(eta=0.3, subjects=4)
-    assert frames["0.3|4"]["sentence"] == explorer.result.sentence
-    with Image.open(folder / frames["0.3|4"]["file"]) as saved:
+    assert frames["0.3|4|0"]["sentence"] == explorer.result.sentence
+    with Image.open(folder / frames["0.3|4|0"]["file"]) as saved:
         assert abs(np.asarray(saved, dtype=int) - explorer.canvas.image()).max() <= 4
 
 
@@ -112,12 +112,12 @@ def test_frames_load_on_demand_and_follow_a_finger(site, visit):
     assert loaded == {"0.webp"}
     view = find(page, "PriorAndData")
     control(view, explorer, "subjects").tap(position={"x": 4, "y": 13})
-    expect_setting(view, explorer, {"eta": 1, "subjects": 3})
+    expect_setting(view, explorer, {"eta": 1, "subjects": 3, "zero": 0})
     control(view, explorer, "eta").tap(position={"x": 4, "y": 13})
-    expect_setting(view, explorer, {"eta": 0.1, "subjects": 3})
-    frame = film(site / "_explorers/lessons/small-1")["frames"]["0.1|3"]
+    expect_setting(view, explorer, {"eta": 0.1, "subjects": 3, "zero": 0})
+    frame = film(site / "_explorers/lessons/small-1")["frames"]["0.1|3|0"]
     assert view.get_by_role("img").get_attribute("src").endswith(f"/{frame['file']}")
-    assert len(loaded) <= 15 + 7
+    assert len(loaded) <= 15 + 7 + 2
 
 
 @needs_chromium
@@ -137,7 +137,7 @@ def test_a_large_explorer_offers_only_what_it_has(site, visit):
 def test_a_frame_that_fails_to_load_is_not_passed_over(site, visit):
     page, explorer = visit(site / "lessons/small.html"), explorers.PriorAndData()
     folder = site / "_explorers/lessons/small-1"
-    picture = folder / film(folder)["frames"]["15|18"]["file"]
+    picture = folder / film(folder)["frames"]["15|18|0"]["file"]
     away = picture.rename(folder / "away")
     view = find(page, "PriorAndData")
     control(view, explorer, "eta").press("End")
@@ -145,4 +145,4 @@ def test_a_frame_that_fails_to_load_is_not_passed_over(site, visit):
     expect(control(view, explorer, "eta")).to_have_attribute("aria-valuetext", "1")
     away.rename(picture)
     control(view, explorer, "eta").press("End")
-    expect_setting(view, explorer, {"eta": 15, "subjects": 18})
+    expect_setting(view, explorer, {"eta": 15, "subjects": 18, "zero": 0})

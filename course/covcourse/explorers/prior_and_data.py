@@ -1,6 +1,7 @@
 """Lesson 09: a prior against data."""
 
 from functools import cache
+from itertools import product
 
 import numpy as np
 
@@ -15,13 +16,15 @@ from .example import ETAS, probability
 EDGES = np.linspace(-1, 1, 41)
 CENTRES = (EDGES[1:] + EDGES[:-1]) / 2
 SUBJECTS = [3, 4, 6, 9, 12, 15, 18]
+ZEROS = [0, 4.5]  # The first day, and the middle of the study.
+REACTIONS = (180, 480)  # The ends of the left panel's axis, in ms.
 
 
 @cache
-def sleep_likelihood(subjects: int) -> np.ndarray:
-    """Return the likelihood of rho at `CENTRES`, from the study's first subjects."""
+def sleep_likelihood(subjects: int, zero: float = 0) -> np.ndarray:
+    """Return the likelihood of rho at `CENTRES`, from the first subjects, centred at `zero`."""
     subject, days, reaction = (column[: 10 * subjects] for column in cp.sleepstudy())
-    Z = np.column_stack([np.ones(len(days)), days])
+    Z = np.column_stack([np.ones(len(days)), days - zero])
     model = cp.MixedModel(y=reaction, X=Z, Z=Z, groups=subject)
     grids = [np.geomspace(0.2, 400, 30), np.geomspace(1, 300, 26), np.geomspace(18, 48, 10)]
     return rho_likelihood(model, CENTRES, [cp.half_t(3, 59.3)] * 3, grids)
@@ -32,12 +35,13 @@ def _sd(mass: np.ndarray) -> float:
 
 
 class PriorAndData(Explorer):
-    """The shape eta and the number of subjects drive the posterior of the correlation."""
+    """Eta, the number of subjects and the predictor's zero drive the correlation's posterior."""
 
     alt = "Left: reaction times of the subjects in use. Right: prior and posterior of rho."
     controls = {
         "eta": Slider("shape η", 1, ETAS),
         "subjects": Slider("subjects", 18, SUBJECTS, only_stops=True),
+        "zero": Slider("intercept at day", 0, ZEROS, only_stops=True),
     }
     tries = [
         Try(
@@ -52,16 +56,28 @@ class PriorAndData(Explorer):
             prompt="With all 18, compare η = 1, 2 and 15.",
             start={},
             move="eta",
-            notice="Going from 1 to 2 changes little. At 15 the prior is narrower than the "
-            "likelihood, and it sets most of the width.",
+            notice="The posterior stays centred near zero. Going from 1 to 2 changes little. At 15 "
+            "it is much narrower, but nearly all of that certainty comes from the prior.",
             check=lambda s: [
+                abs(s["mean"][s.stops >= 1]) < 0.1,
                 _sd(s.at(2).after) > 0.85 * _sd(s.at(1).after),
                 _sd(s.at(15).before) < _sd(s.at(1).after),  # Under η = 1 that is the likelihood.
                 _sd(s.at(15).after) > 0.8 * _sd(s.at(15).before),
             ],
         ),
         Try(
-            prompt="With all 18, lower η to 0.1. What happens near ρ = 1, and near ρ = −1?",
+            prompt="Now the intercept is at day 4.5, with all 18. Raise η from 1 to 2, and on "
+            "to 10. Watch the posterior mean.",
+            start={"zero": 4.5},
+            move="eta",
+            notice="It falls from 0.67 to 0.61, and on to 0.32. Here the data suggest a strong "
+            "correlation, so a pull toward zero changes the estimate itself.",
+            check=lambda s: [
+                np.array([s.at(eta).mean for eta in (1, 2, 10)]).round(2) == [0.67, 0.61, 0.32]
+            ],
+        ),
+        Try(
+            prompt="Back at day 0, lower η to 0.1. What happens near ρ = 1, and near ρ = −1?",
             start={},
             move="eta",
             notice="A spike appears near 1, and none near −1. The data rule out −1 firmly, but "
@@ -75,18 +91,19 @@ class PriorAndData(Explorer):
 
     def __init__(self) -> None:
         self.reaction = cp.sleepstudy().reaction.reshape(18, 10)
-        self.likelihoods = {count: sleep_likelihood(count) for count in SUBJECTS}
+        self.likelihoods = {key: sleep_likelihood(*key) for key in product(SUBJECTS, ZEROS)}
         super().__init__()
 
-    def compute(self, eta: float, subjects: int) -> Result:
+    def compute(self, eta: float, subjects: int, zero: float = 0) -> Result:
         before = rho_posterior(EDGES, np.ones(len(CENTRES)), eta)
-        after = rho_posterior(EDGES, self.likelihoods[subjects], eta)
+        after = rho_posterior(EDGES, self.likelihoods[subjects, zero], eta)
         large, mean = abs(CENTRES) > 0.5, after @ CENTRES
         return Result(
             f"Prior: P(|ρ| > 0.5) {probability(before[large].sum(), 2)}. "
             f"Posterior: P(|ρ| > 0.5) {probability(after[large].sum(), 2)}. "
             f"Posterior mean of ρ: {mean:z.2f}.",
             reaction=self.reaction[:subjects],
+            zero=zero,
             before=before,
             after=after,
             mean=mean,
@@ -97,7 +114,9 @@ class PriorAndData(Explorer):
         left.plot(*strands(range(10), self.reaction), color=PALE, linewidth=1)
         left.set(xlabel="day of the study", ylabel="reaction time (ms)", title="Subjects in use")
         self.data = canvas.curve(left, linewidth=1.2)
-        right.set(xlabel=RHO, ylabel="density", xlim=(-1, 1), ylim=(0, 2.7))
+        left.set_ylim(REACTIONS)
+        self.zero = canvas.curve(left, GREY, ":", linewidth=1.5)
+        right.set(xlabel=RHO, ylabel="density", xlim=(-1, 1), ylim=(0, 3.2))
         right.set_title("Before and after the data")
         self.prior = canvas.curve(right, GREY, "--", label="prior")
         self.posterior = canvas.curve(right, BLUE, label="posterior")
@@ -105,5 +124,6 @@ class PriorAndData(Explorer):
 
     def draw(self, result: Result) -> None:
         self.data.set_data(strands(range(10), result.reaction))
+        self.zero.set_data([result.zero] * 2, REACTIONS)
         self.prior.set_data(CENTRES, result.before / np.diff(EDGES))
         self.posterior.set_data(CENTRES, result.after / np.diff(EDGES))
