@@ -142,3 +142,33 @@ def test_a_learner_runs_the_same_cells_that_nbval_does(path):
     copy = editions.learner_lesson(source)
     assert [*map(without_descriptions, code(copy))] == [*map(without_descriptions, code(source))]
     assert all(cell.source.strip() and not cell.metadata for cell in copy.cells)
+
+
+def giveaways(source, copy):
+    """Yield what, in a copy's code that answers a prompt, tells the result before it is run."""
+    passages = list(predictions.passages(source.cells))
+    cells = [passage for passage in passages if passage.cell.cell_type == "code"]
+    for cell, text in zip(cells, code(copy), strict=True):
+        if not cell.answers:
+            continue
+        for call in calls(text, "show"):
+            yield from map(ast.unparse, call.args[1:] + call.keywords)
+        words = [p.text for p in passages if p.answers == cell.answers and p not in cells]
+        explained = re.findall(r"\d+(?:\.\d+)?", " ".join(words))
+        for call in calls(text, "compare"):
+            exact = ast.unparse([*call.args, *(keyword.value for keyword in call.keywords)][-1])
+            if not re.search("[a-zA-Z]", exact) and f"{abs(eval(exact)):g}" in explained:
+                yield f"exact={exact}"
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_the_code_below_a_prompt_does_not_hold_its_answer(path):
+    source = notebooks.read(path)
+    assert list(giveaways(source, editions.learner_lesson(source))) == []
+
+
+def test_an_answer_in_the_code_is_found():
+    cell = "print(1)\nshow(fig, 'It rises.')\ncompare('mean', x, exact=(1 + 9) / 2)"
+    asked, told = (lesson(start, cell, "It is 5.") for start in ("**Predict.**", "No prompt."))
+    assert list(giveaways(asked, asked)) == ["'It rises.'", "exact=(1 + 9) / 2"]
+    assert list(giveaways(told, told)) == []

@@ -20,7 +20,7 @@ class Dimension(Explorer):
 
     alt = (
         "The density of one correlation, a scatter of two that is coloured by the third, "
-        "and the law of the determinant."
+        "and the distribution of the determinant."
     )
     panels = 3
     controls = {
@@ -41,8 +41,8 @@ class Dimension(Explorer):
             start={"q": 3},
             move="eta",
             notice="Yes. Where ρ₀₁ and ρ₀₂ have the same sign, ρ₁₂ leans positive, and where "
-            "they differ it leans negative. The smaller η is, the tighter the tie. The "
-            "correlations are uncorrelated, but they are not independent.",
+            "they differ it leans negative. The smaller η is, the stronger this pattern. Any two "
+            "of the correlations are independent, but the three together are not.",
             check=lambda s: [
                 np.mean(s["three"].prod(axis=1) > 0, axis=1) > 0.5,
                 np.mean(s.at(0.1).three.prod(axis=0) > 0) > 0.7,

@@ -18,8 +18,8 @@ class InducedCovariance(Explorer):
 
     alt = "Left: the two scale priors. Right: the sharply peaked prior on the covariance."
     controls = {
-        "s0": Slider("size s₀ (kg)", 0.5, between(0.2, 1.5, 0.05)),
-        "s1": Slider("size s₁ (kg/month)", 0.2, between(0.1, 1, 0.05)),
+        "s0": Slider("prior on τ₀: s₀ (kg)", 0.5, between(0.2, 1.5, 0.05)),
+        "s1": Slider("prior on τ₁: s₁ (kg/month)", 0.2, between(0.1, 1, 0.05)),
         "family": Menu("family", "half-normal", list(SCALE_FAMILIES)),
     }
     tries = [
@@ -43,8 +43,8 @@ class InducedCovariance(Explorer):
             start={},
             move="family",
             notice="The exact mean is infinite. A simulation still returns a finite number, but "
-            "a few huge draws rule it, and each batch gives another. The signed mean E(Σ₀₁) is "
-            "then not zero but undefined. For heavy tails, use the median.",
+            "it depends on a few huge draws, so each batch gives another. Even the plain mean "
+            "E(Σ₀₁) does not exist then. For heavy tails, use the median.",
             check=lambda s: [
                 np.isinf(s["exact"]) == (s.stops == "half-Cauchy"),
                 s.at("half-Cauchy").batches.max() > 1.5 * s.at("half-Cauchy").batches.min(),

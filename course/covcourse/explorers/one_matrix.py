@@ -27,7 +27,7 @@ class OneMatrix(Explorer):
             start={"rho": -0.9},
             move="rho",
             notice="Only the covariance. The ellipse tilts, but it reaches just as far left and "
-            "right, and up and down: that reach belongs to the scales.",
+            "right, and up and down, because the scales have not changed.",
             check=lambda s: [
                 np.isclose(s["cov"][:, [0, 1], [0, 1]], [0.16, 0.09]),
                 np.diff(s["cov"][:, 0, 1]) > 0,

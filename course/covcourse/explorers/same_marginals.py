@@ -33,8 +33,8 @@ class SameMarginals(Explorer):
             start={"dependence": 0},
             move="dependence",
             notice="Apart from simulation noise, the left panel stands still. On the right the "
-            "tails rise, and the bars beside the spike fall: middling products give way to "
-            "extreme ones.",
+            "tails rise, and the bars beside the peak fall. When the scales are small together "
+            "or large together, fewer covariances are of middling magnitude.",
             check=lambda s: [
                 np.ptp(s["margins"], axis=0) * np.diff(SCALE_EDGES) < 0.025,
                 s.at(1).heights[:5].sum() > 1.5 * s.at(0).heights[:5].sum(),

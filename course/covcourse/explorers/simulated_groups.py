@@ -32,8 +32,8 @@ class SimulatedGroups(Explorer):
 
     alt = "Left: 30 simulated infants over a plausible band. Right: the share outside it, by age."
     controls = {
-        "s0": Slider("intercept's size s₀", 0.5, SIZES),
-        "s1": Slider("slope's size s₁", 1, SIZES),
+        "s0": Slider("prior on τ₀: s₀", 0.5, SIZES),
+        "s1": Slider("prior on τ₁: s₁", 1, SIZES),
         "last": Slider("last visit (months)", 6, range(3, 13)),
         "family": Menu("family", "gaussian", list(_OUTCOMES)),
     }
@@ -54,11 +54,11 @@ class SimulatedGroups(Explorer):
             check=lambda s: [s.at(6).share[-1] < 0.01, s.at(12).share[-1] > 0.05],
         ),
         Try(
-            prompt="With s₁ = 0.1, raise s₀. How does its harm differ from that of a large s₁?",
+            prompt="With s₁ = 0.1, raise s₀. At what age are the most infants outside the band?",
             start={"s1": 0.1},
             move="s0",
-            notice="A large s₀ does most harm at birth, when the average infant is nearest the "
-            "lower edge of the band. The harm of s₁ starts at nothing and grows with age.",
+            notice="At birth, when the average infant is nearest the lower edge of the band. A "
+            "large s₁ does the opposite: it has no effect at birth, and more with each month.",
             check=lambda s: [s["share"][s.stops >= 1].argmax(axis=1) == 0],
         ),
         Try(

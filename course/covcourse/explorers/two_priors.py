@@ -48,7 +48,7 @@ class TwoPriors(Explorer):
     controls = {
         "left": Menu("left prior", "half-normal(s), LKJ(1)", list(_PRIORS)),
         "right": Menu("right prior", WISHART_3, list(_PRIORS)),
-        "s": Slider("size s (kg)", 1, [0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 1, 2, 3, 5]),
+        "s": Slider("s of both priors (kg)", 1, [0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 1, 2, 3, 5]),
     }
     tries = [
         Try(
@@ -56,7 +56,7 @@ class TwoPriors(Explorer):
             "say about a scale of 1?",
             start={},
             move="s",
-            notice="The C slides left and keeps its shape. A scale of 1 is now far out in the "
+            notice="The cloud slides left and keeps its shape. A scale of 1 is now far out in the "
             "tail, where the correlation is near ±1. If the data insist on that scale, the prior "
             "will push ρ to an extreme. Lesson 09 shows it happening.",
             check=lambda s: [
@@ -93,11 +93,11 @@ class TwoPriors(Explorer):
 
     def compute(self, left: str, right: str, s: float) -> Result:
         names = (left, right)
-        unit, rho, couplings = map(np.array, zip(*map(_unit_draws, names), strict=True))
+        unit, rho, dependences = map(np.array, zip(*map(_unit_draws, names), strict=True))
         lines = [
             f"{name}: τ₀ < 0.2 in {percent(np.mean(tau < 0.2))} of 10,000 draws; "
-            f"rank correlation of τ₀ with |ρ|: {coupling:z.2f}."
-            for name, tau, coupling in zip(names, s * unit, couplings, strict=True)
+            f"rank correlation of τ₀ with |ρ|: {dependence:z.2f}."
+            for name, tau, dependence in zip(names, s * unit, dependences, strict=True)
         ]
         return Result("\n".join(lines), names=names, tau=s * unit, rho=rho)
 
