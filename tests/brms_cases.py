@@ -50,6 +50,7 @@ def awkward():
             "count": k**3 % 11 * (k % 4 > 0),
             "wide": np.round(np.exp(6 * np.sin(2 * k)), 4),
             "ok": k % 3 % 2,
+            "gaps": np.where(k % 9, 10.0 * k, np.nan),
         }
     )
 
@@ -189,6 +190,7 @@ COVARIANCE = {
     "wide ~ a + (1 | g)": "Gamma",
     "wide ~ a + (a | g)": "hurdle_lognormal()",
     "wide ~ (1 | g)": "gaussian('log')",
+    "gaps | mi() ~ x + (x | g)": "gaussian",
     "y | se(x) + weights(x) ~ 1 + (1 | g/h)": "gaussian",
     "rating | thres(gr = site) ~ (0 + a | g)": "cumulative",
     "rating ~ cs(x) + (cs(1) | g) + (x | h)": "acat",

@@ -47,16 +47,18 @@ def read_covariances(written: Written, variables: Variables) -> Covariances:
 
 
 def outcome_values(equation: Equation, variables: Variables) -> Array | None:
-    """Return what brms takes its default priors from: the outcomes, or none if they are labels."""
+    """Return what brms takes its default priors from: the outcomes, unless labels or with gaps."""
     data = variables.data
     names = names_in(equation.outcome)
     if any(map(data.lacks, names)):
         return None
-    if equation.addition("mi") or equation.addition("subset"):
+    if equation.addition("subset"):
         raise ValueError(
-            f"With mi() or subset(), brms's default priors for {equation.name} are not worked out "
-            f"here. Give them, as prior(..., class = sd, resp = {equation.name})."
+            f"With subset(), brms's default priors for {equation.name} are not worked out here. "
+            f"Give them, as prior(..., class = sd, resp = {equation.name})."
         )
+    if equation.addition("mi") and data.frame[list(names)].isna().any(axis=None):
+        return np.empty(0)
     if isinstance(equation.outcome, Name) and data.is_factor(equation.outcome.id):
         return np.empty(0)
     return variables.numbers(equation.outcome).values
