@@ -234,3 +234,12 @@ def test_every_kind_of_model_is_audited_and_described(name):
     assert one.left_out in report.findings().replace("\n  ", " ")
     for term in one.terms:
         assert ("among" in report.findings()) or not term.correlation_names()
+
+
+def test_the_bands_are_the_quantiles_along_a_predictor():
+    laws = FAIR | {"Intercept": "constant(300)", "b": "constant(10)", "sigma": "constant(15)"}
+    one = model("reaction ~ days + (1 | subject)", SLEEP, **laws | {"sd": "constant(20)"})
+    bands = cp.audit(one).bands()["prior"]
+    assert (bands.predictor, bands.x.tolist(), bands.levels) == ("days", list(range(10)), ())
+    exact = stats.norm(255 + 10 * bands.x, 25).ppf([[0.05], [0.25], [0.5], [0.75], [0.95]])
+    assert_allclose(bands.quantiles, exact, atol=1.5)

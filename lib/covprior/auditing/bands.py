@@ -1,7 +1,7 @@
 """The panel of an audit that shows outcomes against a predictor."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -23,6 +23,28 @@ _PROBS = (0.05, 0.25, 0.5, 0.75, 0.95)
 _MOST_BINS = 12
 _MOST_LEVELS = 24
 _FEW_VALUES = 4
+
+
+class Bands(NamedTuple):
+    """The outcomes' 5%, 25%, 50%, 75% and 95% `quantiles`, with shape (5, bins).
+
+    `x` is the predictor's mean in each bin. For a factor, `levels` names the bins.
+    """
+
+    predictor: str
+    x: Array
+    levels: tuple[str, ...]
+    quantiles: Array
+
+
+def bands_of(found: Evidence, against: str | None) -> Bands:
+    """Sum up the simulated outcomes along one predictor."""
+    assert found.model is not None and found.outcomes is not None
+    name = chosen_predictor(found.model, against)
+    predictor = predictor_named(found.model, name)
+    x, bands = binned(predictor, found.outcomes.rows, found.outcomes.values)
+    levels = tuple(predictor.levels[round(place)] for place in x) if predictor.levels else ()
+    return Bands(name, x, levels, bands)
 
 
 def outcome_panel(ax: Axes, evidence: Sequence[Evidence], against: str | None) -> None:

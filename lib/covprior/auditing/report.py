@@ -26,6 +26,8 @@ from .tables import CHECKS
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from .bands import Bands
+
 _CLOSING = "An audit finds gross errors only. Do these numbers agree with what you know?"
 _MORE = "For every table, print this report's details()."
 
@@ -80,6 +82,13 @@ class Audit:
         from .figure import audit_figure  # Matplotlib loads only when it is needed.
 
         return audit_figure(self.evidence, against)
+
+    def bands(self, against: str | None = None) -> dict[str, Bands]:
+        """Give the numbers behind the figure's outcomes, for each prior that has outcomes."""
+        from .bands import bands_of
+
+        found = {label: one for label, one in self.evidence.items() if one.outcomes}
+        return {label: bands_of(one, against) for label, one in found.items()}
 
     def _method(self) -> str:
         n = min(evidence.n for evidence in self.evidence.values())
