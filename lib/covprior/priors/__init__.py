@@ -8,7 +8,7 @@ from ..support.catalogue import CATALOGUE
 from ..support.distributions import describe, is_frozen, parameters, require_scale
 from .draws import Prior
 from .scales import by_name, scaled
-from .smooth import lkj_factors
+from .smooth import lkj_factors, one_pair_factors
 
 __all__ = [
     "CATALOGUE",
@@ -18,6 +18,7 @@ __all__ = [
     "describe",
     "is_frozen",
     "lkj_factors",
+    "one_pair_factors",
     "parameters",
     "require_scale",
     "scaled",

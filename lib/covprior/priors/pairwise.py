@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -38,11 +39,6 @@ class PairwisePrior:
     pairs : mapping
         ``{(i, j): frozen SciPy distribution}``. Other pairs are uniform on (-1, 1).
 
-    Attributes
-    ----------
-    acceptance_rate : float
-        The share of valid matrices among 200,000 seeded proposals.
-
     Raises
     ------
     ValueError
@@ -56,7 +52,6 @@ class PairwisePrior:
 
     dim: int
     pairs: Mapping[tuple[int, int], Distribution]
-    acceptance_rate: float = field(init=False)
 
     def __post_init__(self) -> None:
         dim = check.whole(self.dim, "dim", least=2)
@@ -69,15 +64,25 @@ class PairwisePrior:
             pairs[position] = require_frozen(belief, f"pairs[{key}]", "stats.norm(0.5, 0.1)")
         check.assign(self, dim=dim, pairs=FrozenMap(pairs))
 
+        kept = 0
+        for valid in self._pilot():
+            if (kept := kept + valid) >= MIN_ACCEPTANCE * _PILOT:
+                return
+        raise ValueError(
+            f"Only {kept} of {_PILOT:,} proposed matrices were valid. Either the beliefs "
+            f"contradict each other (see correlation_bounds), or dim={dim} leaves too "
+            "many free pairs. Widen the beliefs, or use LKJ."
+        )
+
+    @cached_property
+    def acceptance_rate(self) -> float:
+        """The share of valid matrices among 200,000 seeded proposals."""
+        return sum(self._pilot()) / _PILOT
+
+    def _pilot(self) -> Iterator[int]:
+        """Count the valid ones in each batch of the seeded proposals."""
         rng = np.random.default_rng(0)
-        kept = sum(len(self._propose(_PILOT // 20, rng)) for _ in range(20))
-        if kept < MIN_ACCEPTANCE * _PILOT:
-            raise ValueError(
-                f"Only {kept} of {_PILOT:,} proposed matrices were valid. Either the beliefs "
-                f"contradict each other (see correlation_bounds), or dim={dim} leaves too "
-                "many free pairs. Widen the beliefs, or use LKJ."
-            )
-        check.assign(self, acceptance_rate=kept / _PILOT)
+        return (len(self._propose(_PILOT // 20, rng)) for _ in range(20))
 
     def __repr__(self) -> str:
         beliefs = ", ".join(f"{key}: {describe(dist)}" for key, dist in self.pairs.items())
