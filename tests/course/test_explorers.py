@@ -16,7 +16,6 @@ from covcourse.explorers.core import Explorer, Menu, Refused
 from covcourse.material import course_root
 
 every_explorer = pytest.mark.parametrize("name", explorers.__all__)
-TRIES = [(name, k) for name in explorers.__all__ for k in range(len(vars(explorers)[name].tries))]
 
 
 @cache
@@ -42,14 +41,14 @@ def test_no_explorer_is_left_out():
     assert {kind.__name__ for kind in Explorer.__subclasses__()} == set(explorers.__all__)
 
 
-@pytest.mark.parametrize(("name", "k"), TRIES)
-def test_what_to_notice_is_true(name, k):
+@every_explorer
+def test_what_to_notice_is_true(name):
     explorer = made(name)
-    attempt = explorer.tries[k]
-    claims = attempt.check(explorer.sweep(attempt))
-    assert claims
-    for number, claim in enumerate(claims, 1):
-        assert np.size(claim) and np.all(claim), f"Claim {number} fails: {attempt.notice}"
+    for attempt in explorer.tries:
+        claims = attempt.check(explorer.sweep(attempt))
+        assert claims
+        for number, claim in enumerate(claims, 1):
+            assert np.size(claim) and np.all(claim), f"Claim {number} fails: {attempt.notice}"
 
 
 @every_explorer
@@ -80,17 +79,20 @@ def test_every_control_moves_the_picture(name):
 def test_the_corners_of_the_controls(name):
     explorer = opened(name)
     first, controls = shown(explorer), explorer.controls
-    corners, seen = list(itertools.product(*map(ends, controls.values()))), 0
-    for k in np.random.default_rng(0).permutation(len(corners)):
+    shape = [len(ends(control)) for control in controls.values()]
+    corners, seen = np.prod(shape), 0
+    for k in np.random.default_rng(0).choice(corners, min(corners, 1000), replace=False):
+        places = zip(controls.items(), np.unravel_index(k, shape), strict=True)
+        corner = {key: ends(control)[place] for (key, control), place in places}
         with suppress(Refused):
-            explorer.set(**dict(zip(controls, corners[k], strict=True)))
+            explorer.set(**corner)
             seen += 1
-            assert not re.search(r"\bnan\b|^$", explorer.result.sentence), corners[k]
+            assert not re.search(r"\bnan\b|^$", explorer.result.sentence), corner
             picture, bare = explorer.canvas.image(), np.asarray(explorer.canvas._background)
-            assert np.any(np.asarray(picture) != bare[..., :3], axis=-1).sum() > 500, corners[k]
+            assert np.any(np.asarray(picture) != bare[..., :3], axis=-1).sum() > 500, corner
         if seen == 40:
             break
-    assert seen >= min(len(corners) / 2, 40)
+    assert seen >= min(corners / 2, 40)
     assert shown(opened(name)) == first  # The same random numbers, and no traces.
 
 

@@ -63,15 +63,19 @@ class Explorer(ABC):
         """Move some controls, also where they are on show. A refused value changes nothing."""
         self.move(changes)
         if "widget" in vars(self):
-            self.widget.refresh()
+            self.widget.catch_up()
 
     def move(self, changes: Mapping[str, Any]) -> None:
         """Read new values for some controls, and compute and draw the result."""
-        if unknown := ", ".join(sorted(changes.keys() - self.controls.keys())):
-            raise TypeError(f"There is no control {unknown}. Use {', '.join(self.controls)}.")
-        values = self.values | {name: self.controls[name].read(v) for name, v in changes.items()}
+        values = self.values | self.read(changes)
         self.values, self.result = values, self.compute(**values)
         self.draw(self.result)
+
+    def read(self, changes: Mapping[str, Any]) -> dict[str, Any]:
+        """Return the values that these stand for. They may be typed text."""
+        if unknown := ", ".join(sorted(changes.keys() - self.controls.keys())):
+            raise TypeError(f"There is no control {unknown}. Use {', '.join(self.controls)}.")
+        return {name: self.controls[name].read(value) for name, value in changes.items()}
 
     def start(self, attempt: Try) -> dict[str, Any]:
         """Return the whole setting from which a thing to try starts."""

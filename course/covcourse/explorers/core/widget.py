@@ -21,27 +21,38 @@ class Widget(anywidget.AnyWidget):
         super().__init__(html=markup.moving(explorer, typing=True))
         self._explorer = explorer
         self.on_msg(self._answer)
-        self.refresh()
+        self.catch_up()
 
-    def refresh(self, answers: str = "", refusal: str = "") -> None:
+    def catch_up(self) -> None:
+        """Put the controls on the page where the explorer has them."""
+        # Values that have no picture yet. To move an interval from 0.3-0.7 to 0.8-1.2, a learner
+        # passes through 0.8-0.7. The 0.8 must then wait for the 1.2.
+        self._waiting: dict[str, Any] = {}
+        self._refresh()
+
+    def _refresh(self, answers: str = "", refusal: str = "") -> None:
         """Send the page the explorer's state, in answer to the request with this id."""
         explorer = self._explorer
+        if self._waiting:
+            refusal += " The picture shows the last setting that worked."
         self.frame = {
             "answers": answers,
             "refusal": refusal,
-            "values": explorer.written(explorer.values),
+            "values": explorer.written(explorer.values | self._waiting),
             "sentence": explorer.result.sentence,
-            "code": explorer.result.code,
+            "code": "" if self._waiting else explorer.result.code,
             "jpeg": explorer.canvas.jpeg(),
         }
 
     def _answer(self, widget: Any, request: dict[str, Any], buffers: Any) -> None:
         try:
-            self._explorer.move(request["changes"])
+            self._waiting |= self._explorer.read(request["changes"])
+            self._explorer.move(self._waiting)
         except Refused as refusal:
-            self.refresh(request["id"], str(refusal))
+            self._refresh(request["id"], str(refusal))
         except Exception as error:  # A widget's errors are otherwise shown nowhere.
-            self.refresh(request["id"], f"{type(error).__name__}: {error}")
+            self._refresh(request["id"], f"{type(error).__name__}: {error}")
             raise
         else:
-            self.refresh(request["id"])
+            self._waiting = {}
+            self._refresh(request["id"])

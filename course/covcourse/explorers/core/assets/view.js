@@ -23,11 +23,20 @@ class ExplorerView {
       });
       row.field?.addEventListener("input", () => { row.typing = true; });
       row.field?.addEventListener("blur", () => { row.typing = false; });
-      row.field?.addEventListener("change", () => {
+      const submit = () => {
         row.typing = false;
         ask({ [name]: row.field.value });
+      };
+      row.field?.addEventListener("change", () => { if (row.typing) submit(); });
+      // With Shift or Ctrl too, Enter submits the number. Running the cell would start afresh.
+      row.field?.addEventListener("keydown", (event) => {
+        if (event.key !== "Enter") return;
+        event.preventDefault();
+        event.stopPropagation();
+        submit();
       });
     }
+    this.part("copy").addEventListener("click", () => this.copy());
     // The browser shows only the control that Tab reaches. Bring its picture and sentence too.
     this.part("controls").addEventListener("keyup", (event) => {
       if (event.key === "Tab") this.reveal(event.target);
@@ -95,7 +104,18 @@ class ExplorerView {
     this.part("picture").src = source;
     this.part("sentence").textContent = sentence;
     this.part("code").textContent = code;
-    this.part("code").hidden = !code;
+    this.part("listing").hidden = !code;
+    this.part("copy").textContent = "Copy";
+  }
+
+  async copy() {
+    try {
+      await navigator.clipboard.writeText(this.part("code").textContent);
+      this.part("copy").textContent = "Copied";
+    } catch { // A browser keeps its clipboard from some pages, such as those on plain http.
+      getSelection().selectAllChildren(this.part("code"));
+      this.part("copy").textContent = "Selected: now copy it";
+    }
   }
 
   refuse(message) {
