@@ -12,7 +12,7 @@ from covcourse.explorers.core import Refused
 from covcourse.explorers.prior_and_data import CENTRES, EDGES, sleep_likelihood
 from covprior.inference.grid import rho_posterior
 from covprior.plots import BLUE, RED
-from covprior.priors.smooth import lkj_factors
+from covprior.priors import lkj_factors, one_pair_factors
 
 
 def red_and_blue(explorer, x, y):
@@ -156,9 +156,36 @@ def test_the_workbench_holds_half_normals_and_shows_one_systems_code():
 def test_a_refused_value_changes_nothing(typed):
     bench = explorers.Workbench()
     result = bench.result
-    with pytest.raises(Refused, match="5% below"):
+    with pytest.raises(Refused, match="birth"):
         bench.set(eta=4, low0=typed)
     assert bench.values == bench.opening and bench.result is result
+
+
+def test_the_workbench_takes_a_belief_about_every_correlation():
+    bench = explorers.Workbench()
+    bench.set(correlations="LKJ, from a belief", within=0.4, prob=0.8)
+    alpha = bench.prior.corr.eta + 0.5
+    assert_allclose(1 - 2 * stats.beta(alpha, alpha).cdf(0.3), 0.8)
+    with pytest.raises(Refused, match="No eta gives"):
+        bench.set(within=0.9, prob=0.5)
+
+
+@pytest.mark.parametrize("pair", ["birth with growth", "birth with illness", "growth with illness"])
+def test_the_workbench_takes_a_belief_about_one_pair(pair):
+    """Its smooth draws are held against the prior's own, which come from rejection."""
+    bench = explorers.Workbench()
+    bench.set(correlations=pair, rho_low=-0.9, rho_high=-0.3, s2=1)
+    [(place, belief)] = bench.prior.corr.pairs.items()
+    assert [["birth", "growth", "illness"][k] for k in place] == pair.split(" with ")
+    assert_allclose(belief.cdf([-0.9, -0.3]), [0.05, 0.95])
+    draws, z = bench.prior.sample(20_000, rng=0), np.array([1, 3, 1])
+    exact = np.quantile(np.sqrt(z @ draws.cov @ z), [0.05, 0.5, 0.95])
+    assert_allclose(bench.result.spread[:, 3], exact, rtol=0.06)
+    rho, density = bench.density.get_data()
+    assert abs(np.trapezoid(rho * density, rho) - draws.corr[:, *place].mean()) < 0.005
+    F = one_pair_factors(bench.prior.corr, bench.noise, rho)[0]
+    for i, j in [(0, 1), (0, 2), (1, 2)]:
+        assert stats.ks_2samp((F @ F.mT)[:, i, j], draws.corr[:, i, j]).pvalue > 1e-4
 
 
 def test_a_count_takes_only_its_stops():

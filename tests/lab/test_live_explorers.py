@@ -59,7 +59,7 @@ def test_tab_reaches_each_control_by_name_with_its_picture(page, bench):
 def test_a_typed_value_reaches_the_picture_and_the_prior(page, bench):
     view, twin = bench
     control(view, twin, "family1").select_option("half-normal")
-    field = view.get_by_role("textbox", name="growth: size s₁")
+    field = view.get_by_role("textbox", name="growth: s₁ of the prior")
     field.fill("0.185")  # Between two stops.
     field.press("Tab")
     expect_setting(view, twin, twin.opening | {"family1": "half-normal", "s1": 0.185})
@@ -73,12 +73,45 @@ def test_a_typed_value_reaches_the_picture_and_the_prior(page, bench):
 @pytest.mark.parametrize(("typed", "key"), [("0,3", "Tab"), ("9", "Enter"), ("", "Enter")])
 def test_a_value_that_cannot_apply_is_refused_and_put_back(bench, typed, key):
     view, twin = bench
-    field = view.get_by_role("textbox", name="illness: size s₂")
+    field = view.get_by_role("textbox", name="illness: s₂ of the prior")
     field.fill(typed)
     field.press(key)
     expect(view.get_by_role("alert")).to_contain_text("must be a number from 0.01 to 2.5")
     expect(field).to_have_value("0.15")
     expect_setting(view, twin, twin.opening)
+
+
+@pytest.mark.parametrize("keys", ["Shift+Enter", "Control+Enter"])
+def test_the_keys_that_run_a_cell_submit_a_number(page, bench, keys):
+    view, twin = bench
+    control(view, twin, "eta").press("End")
+    field = view.get_by_role("textbox", name="illness: s₂ of the prior")
+    field.fill("0.9")
+    field.press(keys)
+    expect_setting(view, twin, twin.opening | {"eta": 15, "s2": 0.9})
+    expect(field).to_be_focused()
+
+
+def test_one_end_of_an_interval_waits_for_the_other(bench):
+    view, twin = bench
+    low, high = (view.get_by_role("textbox", name=f"birth: 90% {end}") for end in ("from", "up to"))
+    low.fill("0.8")
+    low.press("Tab")
+    expect(view.get_by_role("alert")).to_contain_text("Now move its other end")
+    expect(low).to_have_value("0.8")
+    expect(view.get_by_role("button", name="Copy")).to_be_hidden()  # The code would be out of date.
+    high.fill("1.2")
+    high.press("Enter")
+    expect_setting(view, twin, twin.opening | {"low0": 0.8, "high0": 1.2})
+    expect(view.get_by_role("alert")).to_be_empty()
+
+
+def test_the_code_can_be_copied(page, bench):
+    view, twin = bench
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    view.get_by_role("button", name="Copy").click()
+    expect(view.get_by_role("button", name="Copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == twin.result.code
 
 
 def test_keys_in_a_drop_down_choose_an_option(page, bench):

@@ -11,14 +11,14 @@ from .core import Canvas, Explorer, Menu, Result, Slider, Try, strands
 from .example import ETAS
 
 CODINGS = {"0 and 1": (0, 1), "−½ and ½": (-0.5, 0.5), "−1 and 1": (-1, 1)}
-SIZES = [0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5]
+WIDTHS = [0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5]
 SIGMA, DRAWS = 0.3, 8000
 SDS = np.linspace(0, 1, 101)
 PARTS = ["subjects", "items", "noise"]
 
 
 class Coding(Explorer):
-    """The coding and the scale priors drive each condition's spread, and each term's share."""
+    """The coding and the scale priors drive the SD in each condition, and the terms' shares."""
 
     alt = (
         "Left: the prior on the SD between subjects in each of two conditions. Right: the "
@@ -26,9 +26,9 @@ class Coding(Explorer):
     )
     controls = {
         "coding": Menu("conditions coded", "0 and 1", list(CODINGS)),
-        "s0": Slider("subjects' intercept: size", 0.2, SIZES),
-        "s1": Slider("subjects' slope: size", 0.2, SIZES),
-        "item": Slider("items' intercept: size", 0.2, SIZES),
+        "s0": Slider("subjects' intercept: s", 0.2, WIDTHS),
+        "s1": Slider("subjects' slope: s", 0.2, WIDTHS),
+        "item": Slider("items' intercept: s", 0.2, WIDTHS),
         "eta": Slider("shape η", 2, ETAS),
     }
     tries = [
@@ -44,24 +44,24 @@ class Coding(Explorer):
             ],
         ),
         Try(
-            prompt="With 0 and 1, raise the slope's size. Which condition is affected?",
+            prompt="With 0 and 1, widen the slope's prior. Which condition is affected?",
             start={"s1": 0.01},
             move="s1",
             notice="Only the second. The condition that is coded 0 never meets the slope.",
             check=lambda s: [np.ptp(s["medians"][:, 0]) == 0, np.diff(s["medians"][:, 1]) > 0],
         ),
         Try(
-            prompt="With 0 and 1, raise η. Does a cautious prior on the correlation even out "
+            prompt="With 0 and 1, raise η. Does keeping the correlation near zero even out "
             "the two conditions?",
             start={"eta": 0.1},
             move="eta",
             notice="It does the opposite. The second condition varies less only if the "
-            "correlation is negative enough: below −τ₁/(2τ₀). A large η keeps it near zero, so "
-            "that becomes rare.",
+            "correlation is negative enough: below −τ₁/(2τ₀). The larger η is, the rarer that "
+            "becomes.",
             check=lambda s: [np.diff(s["second_wider"]) > 0, s.at(15).second_wider > 0.9],
         ),
         Try(
-            prompt="Shrink the items' size. Who gets their share of the variance?",
+            prompt="Narrow the items' prior. Who gets their share of the variance?",
             start={"coding": "−½ and ½", "item": 0.5},
             move="item",
             notice="The subjects and the noise. The shares add up to one, so a prior on one "
@@ -97,7 +97,7 @@ class Coding(Explorer):
     def setup(self, canvas: Canvas) -> None:
         left, right = canvas.axes
         left.set(xlabel="SD between subjects (log units)", ylabel="probability below this value")
-        left.set(xlim=(0, 1), ylim=(0, 1.02), title="Spread in each condition")
+        left.set(xlim=(0, 1), ylim=(0, 1.02), title="How much subjects differ")
         right.set(xlim=(-0.03, 1.03), ylim=(2.5, -0.5), xlabel="median, and 5% to 95%")
         right.set_xticks([0, 0.5, 1], ["0%", "50%", "100%"])
         right.set_yticks(range(3), PARTS)

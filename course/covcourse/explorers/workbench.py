@@ -7,10 +7,9 @@ import numpy as np
 import covprior as cp
 from covprior.plots import BLUE, GREY, PALE
 from covprior.plots.panels import RHO
-from covprior.priors import lkj_factors
+from covprior.priors import lkj_factors, one_pair_factors
 
-from ..display import estimate
-from .core import Canvas, Control, Explorer, Menu, Refused, Result, Slider, Try
+from .core import Canvas, Control, Explorer, Menu, Refused, Result, Slider, Try, between
 from .example import AGE, BIRTH_WEIGHT, ETAS, GROWTH, RHOS, SCALE_FAMILIES, WEIGHT, Infants, percent
 
 AGES = np.arange(7)
@@ -19,17 +18,20 @@ BETA, LOW, HIGH = [BIRTH_WEIGHT, GROWTH, -0.2], 1.5, 11
 EFFECTS = [("birth", "₀", "kg"), ("growth", "₁", "kg/month"), ("illness", "₂", "kg")]
 SYSTEMS = {"brms": "brms", "Stan": "stan", "PyMC": "pymc", "NumPyro": "numpyro"}
 STOPS = [0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.17, 0.2, 0.25, 0.3, 0.4, 0.5, 0.7, 1, 1.5, 2.5]
+BY_SHAPE, BY_BELIEF = "LKJ, from its η", "LKJ, from a belief"
+PAIRS = {"birth with growth": (0, 1), "birth with illness": (0, 2), "growth with illness": (1, 2)}
+ENDS = between(-0.9, 0.9, 0.1)
 
 
 def _scale_controls(k: int, family: str, s: float, low: float, high: float) -> dict[str, Control]:
-    """A lognormal is stated by the ends of its central 90%, and any other family by its size."""
+    """A lognormal is stated by the ends of its central 90%, and any other family by its s."""
     effect, index, unit = EFFECTS[k]
-    by_ends, by_size = {f"family{k}": ["lognormal"]}, {f"family{k}": list(SCALE_FAMILIES)}
+    by_ends, by_s = {f"family{k}": ["lognormal"]}, {f"family{k}": list(SCALE_FAMILIES)}
     return {
         f"family{k}": Menu(f"{effect} τ{index} ({unit})", family, ["lognormal", *SCALE_FAMILIES]),
-        f"s{k}": Slider(f"{effect}: size s{index}", s, STOPS, when=by_size),
-        f"low{k}": Slider(f"{effect}: 5% below", low, STOPS, when=by_ends),
-        f"high{k}": Slider(f"{effect}: 5% above", high, STOPS, when=by_ends),
+        f"s{k}": Slider(f"{effect}: s{index} of the prior", s, STOPS, when=by_s),
+        f"low{k}": Slider(f"{effect}: 90% from", low, STOPS, when=by_ends),
+        f"high{k}": Slider(f"{effect}: 90% up to", high, STOPS, when=by_ends),
     }
 
 
@@ -38,8 +40,27 @@ def _scale_prior(k: int, values: dict[str, Any]) -> Any:
     if family != "lognormal":
         return SCALE_FAMILIES[family](s)
     if low >= high:
-        raise Refused(f"For {EFFECTS[k][0]}, “5% below” must be less than “5% above”.")
+        raise Refused(_backwards(EFFECTS[k][0], low, high))
     return cp.scale_between(low, high, prob=0.9)
+
+
+def _correlation_prior(values: dict[str, Any]) -> cp.LKJ | cp.PairwisePrior:
+    way, low, high = values["correlations"], values["rho_low"], values["rho_high"]
+    if way == BY_SHAPE:
+        return cp.LKJ(dim=3, eta=values["eta"])
+    if way in PAIRS and low >= high:
+        raise Refused(_backwards("the correlation", low, high))
+    try:
+        if way == BY_BELIEF:
+            return cp.LKJ.from_statement(dim=3, within=values["within"], prob=values["prob"])
+        belief = cp.correlation_between(low, high, prob=0.9)
+        return cp.PairwisePrior(dim=3, pairs={PAIRS[way]: belief})
+    except ValueError as error:
+        raise Refused(str(error)) from None
+
+
+def _backwards(name: str, low: float, high: float) -> str:
+    return f"The interval for {name} runs from {low:g} to {high:g}. Now move its other end."
 
 
 class Workbench(Explorer):
@@ -47,14 +68,23 @@ class Workbench(Explorer):
 
     alt = (
         "Simulated growth curves with an illness at month 3, the SD between infants at each "
-        "age, and the prior on each correlation."
+        "age, and the prior on a correlation."
     )
     panels = 3
     controls = {
         **_scale_controls(0, "lognormal", 0.5, 0.3, 0.7),
         **_scale_controls(1, "lognormal", 0.17, 0.05, 0.25),
         **_scale_controls(2, "half-normal", 0.15, 0.05, 0.3),
-        "eta": Slider("shape η", 2, ETAS),
+        "correlations": Menu("correlations", BY_SHAPE, [BY_SHAPE, BY_BELIEF, *PAIRS]),
+        "eta": Slider("shape η", 2, ETAS, when={"correlations": [BY_SHAPE]}),
+        "within": Slider(
+            "each ρ is within ±", 0.5, between(0.2, 0.9, 0.1), when={"correlations": [BY_BELIEF]}
+        ),
+        "prob": Slider(
+            "with probability", 0.75, between(0.5, 0.95, 0.05), when={"correlations": [BY_BELIEF]}
+        ),
+        "rho_low": Slider("ρ: 90% from", 0.2, ENDS, when={"correlations": list(PAIRS)}),
+        "rho_high": Slider("ρ: 90% up to", 0.7, ENDS, when={"correlations": list(PAIRS)}),
         "system": Menu("code for", "brms", list(SYSTEMS)),
     }
     tries = [
@@ -71,12 +101,12 @@ class Workbench(Explorer):
             ],
         ),
         Try(
-            prompt="Birth now has a half-normal prior. Shrink its size. Does the share outside "
+            prompt="Birth now has a half-normal prior. Lower its s. Does the share outside "
             "the band warn you?",
             start={"family0": "half-normal"},
             move="s0",
-            notice="Never: a narrower prior only passes more easily. But at a size of 0.1 it is "
-            "99% sure that birth weights have an SD below 0.25 kg, and even at 0.5 it gives that "
+            notice="Never: a narrower prior only passes more easily. But with s = 0.1 it is "
+            "99% sure that birth weights have an SD below 0.25 kg, and even s = 0.5 gives that "
             "38%. Real infants differ about twice as much. Check a prior from both sides.",
             check=lambda s: [
                 s["outside"][s.stops <= 0.5].mean(axis=(1, 2)) < 0.01,
@@ -89,16 +119,31 @@ class Workbench(Explorer):
             start={},
             move="eta",
             notice="Very little. Plausible outcomes are mostly a matter of the scales, so this "
-            "check cannot choose η for you. That is why the correlations get a check of their own.",
+            "check cannot choose η for you. That does not make η harmless: it can still move the "
+            "estimate of a correlation, as lesson 09 showed.",
             check=lambda s: [np.ptp(s["outside"].mean(axis=(1, 2))) < 0.003],
         ),
         Try(
-            prompt="Growth now has a half-Cauchy prior. How far must you shrink its size before "
+            prompt="You now believe that birth weight and growth are correlated, by at most 0.9. "
+            "Raise the lower end of that interval. At which age do the infants differ more?",
+            start={"correlations": "birth with growth", "rho_low": -0.9, "rho_high": 0.9},
+            move="rho_low",
+            notice="At month 6, and not at birth. With a positive correlation the heavy newborns "
+            "also grow faster, so their lead builds up. No LKJ prior can say this, since LKJ "
+            "treats both signs alike. The code now has a density for that one pair.",
+            check=lambda s: [
+                np.diff(s["spread"][:, 1, -1]) > 0,
+                np.ptp(s["spread"][:, :, 0], axis=0) < 1e-12,
+                ["beta_lpdf" in code for code in s["code"]],
+            ],
+        ),
+        Try(
+            prompt="Growth now has a half-Cauchy prior. How far must you lower its s before "
             "only about 1% of the infants are outside the band at month 6?",
             start={"family1": "half-Cauchy"},
             move="s1",
             notice="To about 0.02, and the typical infants then hardly fan out at all. A heavy "
-            "tail buys its tolerance of surprises with some absurd draws.",
+            "tail leaves room for surprises, and the price is that some draws are absurd.",
             check=lambda s: [
                 (s["outside"][:, :, -1].mean(axis=1) < 0.015) == (s.stops <= 0.02),
                 s.at(0.02).spread[1, -1] < 1.2 * s.at(0.02).spread[1, 0],
@@ -126,29 +171,38 @@ class Workbench(Explorer):
         """The prior that the controls now hold."""
         return self.result.prior
 
-    def compute(self, eta: float, system: str, **values: Any) -> Result:
-        scales, corr = [_scale_prior(k, values) for k in range(3)], cp.LKJ(dim=3, eta=eta)
+    def compute(self, system: str, **values: Any) -> Result:
+        scales, corr = [_scale_prior(k, values) for k in range(3)], _correlation_prior(values)
         prior = cp.JointPrior(scales, corr, names=["intercept", "month", "ill"])
         tau = np.column_stack([s.ppf(u) for s, u in zip(scales, self.levels, strict=True)])
-        ZDL = Z @ (tau[:, :, None] * lkj_factors(corr, self.noise))
+        if isinstance(corr, cp.LKJ):
+            L, density = lkj_factors(corr, self.noise), corr.marginal().pdf(RHOS)
+            on_rho = f"Under LKJ({corr.eta:.3g}), each ρ is within ±0.5 with probability "
+            on_rho += f"{corr.prob_within(0.5):.2f}."
+        else:
+            [pair] = corr.pairs
+            L, density = one_pair_factors(corr, self.noise, RHOS)
+            low, high = np.quantile(np.vecdot(L[:, pair[0]], L[:, pair[1]]), [0.05, 0.95])
+            on_rho = f"Among valid matrices, 90% of that ρ is from {low:.2f} to {high:.2f}."
+        ZDL = Z @ (tau[:, :, None] * L)
         weights = Z @ BETA + np.einsum("nak,nk->na", ZDL, self.z)
         outside = (weights < LOW) | (weights > HIGH)
         spread = np.quantile(np.linalg.norm(ZDL, axis=2), [0.05, 0.5, 0.95], axis=0)
         alike = scales[0].cdf(0.25)
         return Result(
-            f"Too wide? Percent of weights outside {LOW} to {HIGH} kg: "
-            f"{estimate(100 * outside.mean(axis=1))}; "
-            f"at month 6, {estimate(100 * outside[:, -1])}.\n"
-            f"Too narrow? The SD between infants (central 90%) is {spread[0, 0]:.2f} to "
+            f"Too wide? In {len(weights):,} simulated infants, {percent(outside.mean())} of the "
+            f"weights are outside {LOW} to {HIGH} kg "
+            f"({percent(outside[:, -1].mean())} at month 6).\n"
+            f"Too narrow? The SD between infants is 90% sure to be {spread[0, 0]:.2f} to "
             f"{spread[2, 0]:.2f} kg at birth, and {spread[0, -1]:.2f} to {spread[2, -1]:.2f} at "
-            f"month 6. Chance of under 0.25 kg at birth: {percent(alike)}.",
+            f"month 6. The chance that it is below 0.25 kg at birth is {percent(alike)}. {on_rho}",
             prior=prior,
             code=cp.export(prior, SYSTEMS[system], group="infant"),
             weights=weights,
             outside=outside,
             spread=spread,
             alike=alike,
-            density=corr.marginal().pdf(RHOS),
+            density=density,
         )
 
     def setup(self, canvas: Canvas) -> None:
@@ -158,8 +212,8 @@ class Workbench(Explorer):
         left.set_title("30 infants (grey: plausible)")
         middle.set(xlabel=AGE, ylabel="SD between infants (kg)", xlim=(0, 6), ylim=(0, 3))
         middle.set_title("How much they differ")
-        right.set(xlabel=RHO, ylabel="density", xlim=(-1, 1), ylim=(0, 2.3))
-        right.set_title("Each correlation")
+        right.set(xlabel=RHO, ylabel="density", xlim=(-1, 1), ylim=(0, 3.5))
+        right.set_title("The correlation")
         self.infants = Infants(canvas, left)
         self.median, self.density = canvas.curve(middle, label="median"), canvas.curve(right, GREY)
         [band] = middle.fill([0], [0], color=BLUE, alpha=0.3, linewidth=0, label="central 90%")
