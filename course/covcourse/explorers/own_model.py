@@ -1,19 +1,21 @@
 """Lesson 12: the scales of the learner's own model drive its outcomes."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
 import numpy as np
+from matplotlib.axes import Axes
 
 import covprior as cp
-from covprior.auditing.bands import binned, chosen_predictor, predictor_named
-from covprior.auditing.findings import gather
-from covprior.auditing.tables import term_labels
-from covprior.plots import BLUE, PALE
+from covprior.plots import BLUE, GREY, PALE
 from covprior.plots.panels import literal, plain_log_ticks, shortened
-from covprior.priors import scaled
+from covprior.priors import Prior, scaled
 
-from .core import Canvas, Explorer, Result, Slider, Try, strands
+from .core import Canvas, Explorer, Result, Slider, strands
+from .own_tries import FACTORS, Scale, rounded, things_to_try
 
-FACTORS = [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30]
-DRAWS, MOST_OUTCOMES = 400, 2 * 10**6
+DRAWS, LEAST_DRAWS, MOST_OUTCOMES = 400, 100, 400_000
 
 
 def _naming_study() -> cp.Model:
@@ -30,147 +32,176 @@ def _naming_study() -> cp.Model:
     )
 
 
+@dataclass(frozen=True)
+class _Stretched:
+    """A prior on a whole covariance matrix, with each of its scales multiplied by a factor."""
+
+    prior: Prior
+    factors: list[float]
+
+    def sample(self, n: int, rng: Any = None) -> cp.Draws:
+        draws = self.prior.sample(n, rng)
+        return cp.Draws(draws.tau * self.factors, draws.corr, draws.names)
+
+
+def _scales(model: cp.Model) -> list[Scale]:
+    """List every term's scales. Those of residuals count only where they are unknowns."""
+    found = []
+    for t, term in enumerate(model.terms):
+        for k, effect in enumerate(term.effects):
+            if effect.name not in term.unscaled:
+                span = effect.column.span if effect.column.span > 0 else 1
+                found.append(Scale(term.scale_name(k), t, k, effect.parameter, term.Z[:, k], span))
+    return found
+
+
 class OwnModel(Explorer):
-    """Multiply the scales of any model, and see its outcomes and its groups' spreads.
+    """Multiply each scale of any model by a factor, and see what the model then expects.
+
+    The controls and the things to try are built from the model, under brms's names.
 
     Parameters
     ----------
     model : covprior.Model
-        With at least one term, and no flat prior. By default a made-up naming study.
-    plausible : (low, high)
+        With at least one term. By default a made-up naming study. If its outcomes cannot be
+        simulated, the explorer says why, and shows the scales alone.
+    plausible : (low, high), optional
         As for `covprior.audit`.
     """
 
-    alt = (
-        "Left: the model's outcomes against a predictor, over the plausible band. Right: how "
-        "far a typical group of each term lies from the average."
-    )
-    controls = {
-        "intercept": Slider("first term: intercept's scale ×", 1, FACTORS),
-        "slopes": Slider("first term: slopes' scales ×", 1, FACTORS),
-        "others": Slider("other terms: all scales ×", 1, FACTORS),
-    }
-    tries = [
-        Try(
-            prompt="Multiply the first term's slopes. Where along the predictor does the band "
-            "open?",
-            start={},
-            move="slopes",
-            notice="Away from the predictor's zero. A slope does nothing at zero, and most "
-            "where the predictor is largest in size. If your predictor never comes near zero, "
-            "the whole band opens.",
-            check=lambda s: [
-                np.ptp(s["bands"][:, :, 0], axis=0) < 1e-9,
-                s.at(30).bands[2, -1] > 5 * s.at(1).bands[2, -1],
-            ],
-        ),
-        Try(
-            prompt="Shrink the intercept's scale, and watch the share outside. Does it warn you?",
-            start={},
-            move="intercept",
-            notice="No. Alike groups give no absurd outcomes. Only the right panel shows a "
-            "prior that is too narrow, and only you know how far it may go.",
-            check=lambda s: [
-                s["outside"][s.stops < 1] <= s.at(1).outside,
-                s.at(0.01).spreads[0, 1] < 0.5 * s.at(1).spreads[0, 1],
-            ],
-        ),
-        Try(
-            prompt="If the model has a second term, move its scales. How far can they be "
-            "wrong before the left panel shows it?",
-            start={},
-            move="others",
-            notice="Downward, without limit. Upward, until that term rivals all the other "
-            "variation together, because variances add.",
-            check=lambda s: [
-                abs(s["bands"][s.stops < 1] / s.at(1).bands - 1) < 0.1,
-                s.at(10).outside > 0.1,
-            ],
-        ),
-    ]
-
-    def __init__(
-        self, model: cp.Model | None = None, plausible: tuple[float, float] | None = None
-    ) -> None:
-        if model is None:
+    def __init__(self, model: cp.Model | None = None, plausible: Any = None) -> None:
+        if model is None and plausible is None:
             model, plausible = _naming_study(), (400, 5000)
-        if not isinstance(model, cp.Model) or not model.terms:
+        if not isinstance(model, cp.Model) or not _scales(model):
             raise ValueError("This needs a cp.Model whose formula has a term such as (1 | g).")
-        if plausible is None:
-            raise ValueError("Give the outcomes that you find plausible, as plausible=(low, high).")
-        self.model, self.plausible = model, plausible
-        self.against = chosen_predictor(model, None)
+        self.model, self.scales = model, _scales(model)
+        self.plausible = None if model.lacking else plausible
+        self.alt = "The median and the middle 90% of the prior on each scale of the model."
+        self.panels, self.n = 1, DRAWS
+        if not model.lacking:
+            self.alt = "Left: the outcomes against a predictor. Right: the prior on each scale."
+            self.panels = 2
+            self.n = max(LEAST_DRAWS, min(DRAWS, MOST_OUTCOMES // model.whole.rows))
+        self.controls = {one.name: Slider(f"{one.name} ×", 1, FACTORS) for one in self.scales}
+        self.as_written = self.compute(**self.opening)
+        self.tries = things_to_try(
+            self.scales, lambda name, factor: self.compute(**self.opening | {name: factor})
+        )
         super().__init__()
 
-    def compute(self, intercept: float, slopes: float, others: float) -> Result:
-        priors = {}
-        for one in self.model.of_kind("sd"):
-            first = intercept if one.name.endswith("__Intercept") else slopes
-            priors[one.name] = scaled(one.prior, others if one.term else first)
-        model = self.model.with_priors(priors)
-        n = max(100, min(DRAWS, MOST_OUTCOMES // model.whole.rows))
-        found = gather(model, self.plausible, n, np.random.default_rng(0))
-        assert found.outcomes is not None and found.outside is not None
-        x, bands = binned(
-            predictor_named(model, self.against), found.outcomes.rows, found.outcomes.values
-        )
-        labels = term_labels(found)
-        spreads = "; ".join(f"{k} {t.spread}" for k, t in zip(labels, found.terms, strict=True))
+    def compute(self, **factors: float) -> Result:
+        report = cp.audit(self._stretched(factors), plausible=self.plausible, n=self.n)
+        found = report.evidence["prior"]
+        taus = [found.covariances[one.term].tau[:, one.place] * one.span for one in self.scales]
+        scales = np.quantile(taus, [0.05, 0.5, 0.95], axis=1).T.clip(1e-100, 1e100)
+        if self.model.lacking:
+            moved = [
+                f"{one.name} is 95% sure to be below {rounded(high / one.span)}."
+                for one, high in zip(self.scales, scales[:, 2], strict=True)
+                if factors[one.name] != 1
+            ]
+            sentence = f"No outcomes can be drawn. {self.model.lacking}\n{' '.join(moved)}"
+            return Result(sentence.strip(), scales=scales, outside=None, bands=None)
+        outcomes = self._outcomes(found)
         return Result(
-            f"Too wide? Outside {self.plausible[0]:g} to {self.plausible[1]:g}: {found.outside}.\n"
-            f"Too narrow? Spread in {model.whole.judged_name}: {spreads}.",
-            x=x,
-            bands=bands[::2],
-            outside=found.outside.value,
-            spreads=np.array([term.spread[:3] for term in found.terms]).clip(1e-100, 1e100),
-            labels=labels,
-            unit=model.whole.judged_name,
+            f"Too wide? {outcomes}.\n{self._differences(found)}".strip(),
+            scales=scales,
+            outcomes=outcomes,
+            outside=found.outside and found.outside.value,
+            bands=report.bands()["prior"],
+            plausible=found.plausible,
         )
+
+    def _stretched(self, factors: Mapping[str, float]) -> cp.Model:
+        priors: dict[str, Any] = {}
+        for one in self.model.unknowns:
+            if one.kind == "sd" and factors.get(one.name, 1) != 1:
+                priors[one.name] = scaled(one.prior, factors[one.name])
+            elif one.kind == "cov" and one.term is not None:
+                term = self.model.terms[one.term]
+                names = map(term.scale_name, range(len(term.names)))
+                priors[one.name] = _Stretched(one.prior, [factors.get(name, 1) for name in names])
+        return self.model.with_priors(priors)
+
+    def _outcomes(self, found: Any) -> str:
+        name = self.model.whole.judged_name
+        if found.plausible:
+            return f"{found.outside} of the values of {name} are outside {found.plausible}"
+        if self.model.whole.response.thresholds:
+            first, *_, last = found.outcomes.categories.values()
+            return f"{first.value + last.value:.0%} of the ratings are in the two end categories"
+        low, high = rounded(found.outcomes.pooled.low), rounded(found.outcomes.pooled.high)
+        zeros = "".join(
+            f", and {one.value:.0%} are 0" for one in found.outcomes.categories.values()
+        )
+        return f"90% of the values of {name} are from {low} to {high}{zeros}"
+
+    def _differences(self, found: Any) -> str:
+        terms = [one for one in found.terms if "mu" in one.sd]
+        if not terms:
+            return ""
+        groups = [one.term.group for one in found.terms]
+        labels = [t.term.group if groups.count(t.term.group) == 1 else t.term for t in terms]
+        sds = "; ".join(f"{label} {one.spread}" for label, one in zip(labels, terms, strict=True))
+        return f"Too narrow? SD between groups, in units of {self.model.whole.judged_name}: {sds}."
 
     def setup(self, canvas: Canvas) -> None:
-        left, right = canvas.axes
-        start = self.compute(1, 1, 1)
-        low, high = self._view(start)
-        left.axhspan(*np.clip(self.plausible, low, high), color=PALE)
-        if self.model.whole.link.name == "log":
-            left.set_yscale("symlog" if self.model.whole.family.outcome.whole else "log")
-        left.set(ylim=(low, high), ylabel=literal(start.unit), xlabel=literal(self.against))
-        if left.get_yscale() == "log":
-            plain_log_ticks(left.yaxis)
-        room = 0.08 * np.ptp(start.x) or 1
-        left.set(xlim=(start.x[0] - room, start.x[-1] + room), title="Median and middle 90%")
-        if levels := predictor_named(self.model, self.against).levels:
-            left.set_xticks(start.x, [shortened(levels[round(x)], 14) for x in start.x])
-            left.tick_params(axis="x", labelrotation=20, labelsize=9)
+        ax, written = canvas.axes[-1], self.as_written.scales
+        self.rows = np.arange(len(written))
+        ax.plot(*strands(written[:, ::2], self.rows[:, None]), color=PALE, linewidth=9)
+        ax.set(xscale="log", xlim=(written[:, 1].min() / 200, written[:, 1].max() * 100))
+        ax.set(ylim=(len(written) - 0.5, -0.5), title="Scales (grey: as written)")
+        slopes = "\n(slopes: over the whole range)" * any(one.span != 1 for one in self.scales)
+        ax.set_xlabel(f"SD, in the link's units{slopes}")
+        names = [shortened(one.name, 30) for one in self.scales]
+        ax.set_yticks(self.rows, names, fontsize=min(9.5, 150 / len(names)))
+        plain_log_ticks(ax.xaxis)
+        self.bars, self.dots = canvas.curve(ax), canvas.dots(ax, markersize=8, alpha=1)
+        if self.as_written.bands:
+            self._set_up_outcomes(canvas, canvas.axes[0], self.as_written)
 
-        middle = np.median(start.spreads[:, 1])
-        widest = 1 if self.model.whole.family.outcome.probability else middle * 100
-        right.set(xscale="log", xlim=(middle / 300, widest), title="How much groups differ")
-        right.set(xlabel=literal(f"spread in {start.unit}"), ylim=(len(start.labels) - 0.5, -0.5))
-        right.set_yticks(range(len(start.labels)), [shortened(text, 20) for text in start.labels])
-        plain_log_ticks(right.xaxis)
-        self.band = canvas.curve(left, linewidth=5, alpha=0.45, solid_capstyle="butt")
-        self.median = canvas.curve(left, BLUE, marker="o")
-        self.bars, self.dots = canvas.curve(right), canvas.dots(right, markersize=9, alpha=1)
+    def _set_up_outcomes(self, canvas: Canvas, ax: Axes, start: Result) -> None:
+        design, bands = self.model.whole, start.bands
+        ends = [np.median(end) for end in start.plausible or ()]
+        # A wild tail may leave the picture, rather than squeeze the plausible range flat.
+        low, high = self._view(np.hstack([ends, bands.quantiles[2]]) if ends else bands.quantiles)
+        if ends and not np.ptp(start.plausible, axis=1).any():  # One range for all the rows.
+            ax.axhspan(*np.clip(ends, low, high), color=PALE)
+        if design.link.name == "log":
+            ax.set_yscale("symlog" if design.family.outcome.whole else "log")
+        ax.set(ylim=(low, high), ylabel=literal(design.judged_name), title="Middle 50% and 90%")
+        if design.link.name == "log" and not design.family.outcome.whole:
+            plain_log_ticks(ax.yaxis)
+        elif design.family.outcome.whole and not design.family.outcome.probability:
+            ax.yaxis.set_major_formatter("{x:g}")
+        room = 0.1 * np.ptp(bands.x) or 1
+        ax.set(xlim=(bands.x[0] - room, bands.x[-1] + room), xlabel=literal(bands.predictor))
+        if bands.levels:
+            ax.set_xticks(bands.x, [shortened(level, 14) for level in bands.levels], fontsize=9)
+            ax.tick_params(axis="x", labelrotation=20 if len(bands.x) < 8 else 90)
+        ax.plot(bands.x, bands.quantiles[[0, 4]].T, "_", color=GREY, markersize=13)
+        self.outer = canvas.curve(ax, solid_capstyle="butt")
+        self.inner = canvas.curve(ax, linewidth=9, alpha=0.45, solid_capstyle="butt")
+        self.median = canvas.curve(ax, BLUE, "" if bands.levels else "-", marker="o")
 
     def draw(self, result: Result) -> None:
-        low, median, high = result.bands
-        self.band.set_data(strands(result.x[:, None], np.column_stack([low, high])))
-        self.median.set_data(result.x, median)
-        rows = np.arange(len(result.spreads))
-        self.bars.set_data(strands(result.spreads[:, ::2], rows[:, None]))
-        self.dots.set_data(result.spreads[:, 1], rows)
+        self.bars.set_data(strands(result.scales[:, ::2], self.rows[:, None]))
+        self.dots.set_data(result.scales[:, 1], self.rows)
+        if bands := result.bands:
+            self.outer.set_data(strands(bands.x[:, None], bands.quantiles[[0, 4]].T))
+            self.inner.set_data(strands(bands.x[:, None], bands.quantiles[[1, 3]].T))
+            self.median.set_data(bands.x, bands.quantiles[2])
 
-    def _view(self, start: Result) -> tuple[float, float]:
-        """The plausible range and the medians, with room on both sides."""
-        design = self.model.whole
-        ends = np.array([*self.plausible, *start.bands[1]])
-        ends = ends[np.isfinite(ends)]
+    def _view(self, values: np.ndarray) -> tuple[float, float]:
+        """Limits that hold these outcomes, with room on both sides."""
+        design, values = self.model.whole, values[np.isfinite(values)]
         if design.family.outcome.probability:
             return -0.03, 1.03
+        if design.response.thresholds:
+            return 0.7, design.response.thresholds + 1.3
         if design.family.outcome.whole:
-            return -0.2, 10 * ends.max() + 10
+            return -0.2, 10 * values.max() + 10
         if design.link.name == "log":
-            return ends[ends > 0].min() / 5, 5 * ends.max()
-        room = np.ptp(ends) or np.ptp(start.bands)
-        return ends.min() - room, ends.max() + room
+            return values[values > 0].min() / 5, 5 * values.max()
+        room = np.ptp(values) or np.ptp(self.as_written.bands.quantiles)
+        return values.min() - room, values.max() + room
