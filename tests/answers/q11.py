@@ -36,7 +36,7 @@ def accuracy_range(p):
 
 
 def condition_variances(p):
-    *codes, s0, s1 = p("numbers # and #~size # ms~size # ms")
+    *codes, s0, s1 = p("numbers # and #~half-normal(#)~half-normal(#)")
     mean = np.diag(stats.halfnorm.moment(2) * np.square([s0, s1]))
     return [np.array([1, x]) @ mean @ [1, x] for x in codes]
 
@@ -46,7 +46,7 @@ def double_bar(p):
 
 
 def _script(p, **change):
-    last, start, gain, mean, size = p("weeks 0 to #~score of #~gain of #~mean #~size #")
+    last, start, gain, mean, size = p("weeks 0 to #~score of #~gain of #~mean #~half-normal(#)")
     parts = {
         "centre": f"normal({start} + {gain} * {np.arange(last + 1).mean()}, 3)",
         "general": f"exponential({1 / mean})",
@@ -62,7 +62,7 @@ def brms_priors(p):
 
 
 def wrong_brms_priors(p):
-    last, start, gain, mean, size = p("weeks 0 to #~score of #~gain of #~mean #~size #")
+    last, start, gain, mean, size = p("weeks 0 to #~score of #~gain of #~mean #~half-normal(#)")
     return {
         "default": _script(p, general=""),
         "week_zero": _script(p, centre=f"normal({start}, 3)"),

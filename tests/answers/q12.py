@@ -183,4 +183,4 @@ def wrong_two_widths(p):
 
 def true_sentence(p):
     rate, size = p("exponential(#)~normal(0, #), class = sigma")
-    return p.pick(f"week 6|mean {1 / rate:g} mmHg|size {size:g} mmHg|weak values")
+    return p.pick(f"week 6|mean {1 / rate:g} mmHg|half-normal\\({size:g}\\)|weak values")

@@ -6,8 +6,8 @@ from ...questions import Choice, Draw, Option, steps
 def question(draw: Draw) -> Choice:
     s0, s1, s2 = draw(7, steps(5, 12)), draw(1, [0.5, 1.5, 2]), draw(2, steps(2, 4))
     eta = draw(1, [1, 1, 2, 3, 4])
-    scales = f"""The three SDs had independent half-normal priors with sizes {s0} points, {s1}
-        {"point" if s1 == 1 else "points"}/year and {s2} points."""
+    scales = f"""The three SDs had independent half-normal priors with scale parameters {s0}
+        points, {s1} {"point" if s1 == 1 else "points"}/year and {s2} points."""
     lkj = f"the correlation matrix had an LKJ prior with shape {eta}"
     if eta == 1:
         misread = "The correlations had independent uniform priors, that is, LKJ with shape 1."
@@ -49,10 +49,14 @@ def question(draw: Draw) -> Choice:
             description is both complete and correct?
         """,
         offered=draw.shuffled(options),
-        hints=("A complete prior has three parts.", hint),
+        hints=(
+            "A complete prior covers the scales, the correlations and any dependence.",
+            hint,
+        ),
         worked="""
-            That version gives the scale priors with their units, the correlation prior with its
-            shape, and the dependence. Another has the right prior and describes it wrongly. A full
-            paragraph would add the coding and the checks.
+            The complete version gives the scale priors with their units, gives the correlation
+            prior with its shape, and says that the two are independent. Another version names the
+            right prior, but describes it wrongly. A full paragraph would also say how the
+            predictors were coded, and what was checked.
         """,
     )

@@ -23,7 +23,7 @@ def question(draw: Draw) -> Choice:
         ),
         (
             "If the intercepts vary a lot, the slopes probably do too.",
-            "That ties the scales to each other. It needs the `scale_dependence` of lesson 03.",
+            "That makes the scales dependent. It needs the `scale_dependence` of lesson 03.",
         ),
     ]
     belief, worked = draw(beyond[0], beyond)
@@ -61,7 +61,8 @@ def question(draw: Draw) -> Choice:
         hints=(
             """Think of what you can set: a prior for each scale, and one number for the whole
             matrix.""",
-            "LKJ has two symmetries, and independent priors say nothing about each other.",
+            """LKJ treats all pairs alike, and both signs alike. And under independent priors, one
+            scale tells you nothing about another.""",
         ),
         worked=worked,
     )

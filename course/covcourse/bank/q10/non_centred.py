@@ -74,11 +74,10 @@ def question(draw: Draw) -> Function:
         inputs=inputs,
         mistakes={
             "scales_first": "The scales were applied before the correlations. The order matters.",
-            "no_transpose": "A transpose is missing: with groups in rows, "
-            "the factor must be turned.",
+            "no_transpose": "A transpose is missing: with groups in rows, D L must be transposed.",
             "factor_turned": "L is the wrong way round: with groups in rows, "
             "it must be transposed.",
-            "whole_matrix": "You multiplied by R. Its Cholesky factor gives the right covariance.",
+            "whole_matrix": "You multiplied by R itself. Multiply by its Cholesky factor, L.",
             "as_column": "D L u is for one group in a column. Here each group is a row of u.",
             "groups_in_columns": "Your result has the groups in columns. Transpose it.",
             "both_turned": "u has its groups in rows, so it must be transposed before D L acts.",

@@ -96,7 +96,7 @@ def question(draw: Draw) -> Design:
         """,
         worked=rf"""
             The limits for the three scales are {intercept}, {slope} and {tutoring}. Dividing by {z}
-            gives half-normal sizes of {about(intercept / z)}, {about(slope / z)} and
+            gives half-normals with $s$ = {about(intercept / z)}, {about(slope / z)} and
             {about(tutoring / z)}, and the last statement gives an $\eta$ of about {about(eta, 2)}.
             The next step would be `cp.audit`, with the design and a plausible range of scores.
         """,
@@ -108,14 +108,14 @@ def question(draw: Draw) -> Design:
             "order": "The scale priors are in the wrong order: intercept, slope, tutoring.",
             "total_as_slope": "The second limit is for all the years, and the slope is per year.",
             "years": "You counted the visits. The change runs over the years between them.",
-            "limit_as_size": "You used a limit itself as a half-normal's size, "
-            "which leaves 32% above.",
-            "one_tail": "You counted one tail of the normal. Folding puts both above the limit.",
-            "intercept": "The intercept's scale misses its limit.",
-            "slope": "The slope's scale misses its limit.",
-            "tutoring": "The tutoring effect's scale misses its limit.",
+            "limit_as_size": "You used a limit itself as a half-normal's s. "
+            "That leaves 32% of the prior above the limit.",
+            "one_tail": "You counted one tail of the normal. In a half-normal, both count.",
+            "intercept": "The intercept's prior gives the wrong probability to its limit.",
+            "slope": "The slope's prior gives the wrong probability to its limit.",
+            "tutoring": "The tutoring effect's prior gives the wrong probability to its limit.",
             "two_effects": "That eta meets the statement for two effects, not for three.",
-            "correlation": "The correlation prior misses its limit in this dimension.",
+            "correlation": "With three effects, that eta does not meet the fourth belief.",
         },
         rarer={
             "conversion": "The total change is the slope times the years, so divide by the years.",
@@ -124,10 +124,10 @@ def question(draw: Draw) -> Design:
             "These beliefs have another probability.",
             "rule_of_thumb": "Half the limit is the rule for 95%. These have another probability.",
             "habit": "The familiar eta of 2 does not say this. Find eta from the statement.",
-            "flat": "An eta of 1 is too loose for the fourth belief. Find eta from it.",
+            "flat": "An eta of 1 allows more strong correlations than the fourth belief does.",
             "limit_as_eta": "Eta is not a correlation. It is found from the statement.",
             "probability_as_eta": "Eta is not the probability. It is found from the statement.",
-            "limit_as_mean": "You used a limit itself as an exponential's mean. It must lie above.",
+            "limit_as_mean": "You used a limit as an exponential's mean. The mean must be lower.",
             "limit_as_rate": "You used a limit as an exponential's rate. Solve for the rate.",
         },
     )

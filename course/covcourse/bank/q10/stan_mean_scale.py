@@ -50,14 +50,14 @@ def question(draw: Draw) -> Number:
         code=f"stan_mean_scale = [1 / {rate}, {size} * np.sqrt(2 / np.pi)]",
         worked=f"""
             A rate of {rate} is a mean of {1 / rate:g}, so a larger number makes this prior
-            *tighter*. The second is a half-normal with $s = {size}$, and its mean is
+            *narrower*. The second is a half-normal with $s = {size}$, and its mean is
             {about(size * FOLDED)}.
         """,
         solve=solve,
         mistakes={
             "rate_as_mean": "Stan's exponential takes a rate, not a mean.",
-            "unfolded": "The lower bound folds the normal, so its mean is not zero.",
-            "size_as_mean": "The size of a half-normal is not its mean.",
+            "unfolded": "The lower bound makes it a half-normal, whose mean is not zero.",
+            "size_as_mean": "The s of a half-normal is not its mean.",
             "as_variance": "Stan's normal takes a standard deviation, not a variance.",
             "no_root": "The half-normal's mean has the square root of 2 / pi.",
             "upside_down": "The ratio under the square root is upside down.",
@@ -69,8 +69,8 @@ def question(draw: Draw) -> Number:
             "squared": "You squared the normal's SD. The mean is in the units of the scale.",
             "as_precision": "Stan's normal takes a standard deviation, not a precision.",
             "root_of_two": "Pi belongs under the square root too.",
-            "halved": "A half-normal's mean is not half its size.",
+            "halved": "A half-normal's mean is not half its s.",
             "half_median": "That is the half-normal's median, not its mean.",
-            "one_side": "Folding doubles the density of the positive half. You left out that 2.",
+            "one_side": "A half-normal has twice the normal's density. You left out that 2.",
         },
     )

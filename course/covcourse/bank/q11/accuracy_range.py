@@ -40,7 +40,7 @@ def question(draw: Draw) -> Number:
             and for a subject one SD above.
         """,
         hints=(
-            "The scale is in log odds. Go there, move by one SD, and come back.",
+            "Turn the probability into log odds, move by one SD, and turn the result back.",
             r"The logit of $p$ is $\log(p/(1 - p))$, and its inverse is $1/(1 + e^{-x})$.",
         ),
         code=f"""

@@ -49,7 +49,7 @@ def question(draw: Draw) -> Design:
             - for `class = Intercept`, a normal with SD 3, centred where you expect that parameter
               to be;
             - for the scale of the pupils' intercepts, an exponential with mean {mean};
-            - for the scale of their slopes, a half-normal with size {size}.
+            - for the scale of their slopes, a half-normal({size}).
 
             Set `brms_priors` to the R text that says so, in triple quotes. Leave the other priors
             to brms.

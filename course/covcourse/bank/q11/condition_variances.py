@@ -34,9 +34,9 @@ def question(draw: Draw) -> Number:
         prompt=f"""
             A data file has two conditions, stored as the numbers {codes[0]} and {codes[1]}, and a
             colleague uses that column as it stands in `(1 + condition | subject)`. The intercept's
-            scale is half-normal with size {s0} ms, the slope's is half-normal with size {s1} ms,
-            and the correlation is LKJ(2), all independent. Set `condition_variances` to the list
-            of the prior's expected variances between subjects in the two conditions.
+            scale is half-normal({s0}) and the slope's is half-normal({s1}), both in ms. The
+            correlation is LKJ(2), and the three are independent. Set `condition_variances` to the
+            list of the prior's expected variances between subjects in the two conditions.
         """,
         hints=(
             r"At the code $x$, the variance is $\tau_0^2 + 2x\tau_0\tau_1\rho + x^2\tau_1^2$.",
@@ -54,13 +54,13 @@ def question(draw: Draw) -> Number:
             "centred": "That is for the codes −½ and ½. Use the codes in the file.",
             "squared_mean": "You squared the mean of a scale. You need the mean of its square.",
             "sds": "Those are the square roots. The question asks for variances.",
-            "sizes_added": "You added the sizes before squaring, as if the correlation were 1.",
+            "sizes_added": "You added the two SDs before squaring, as if the correlation were 1.",
         },
         rarer={
             "usual": "That is for the codes 0 and 1. A numeric column is used as it stands.",
             "variance_of_scale": "That uses the variance of each scale, not its mean square.",
             "code_not_squared": "The code multiplies the slope, so it enters the variance squared.",
-            "unsquared": "A half-normal's size is like an SD. Square it to get a variance.",
+            "unsquared": "A half-normal's s is in the units of an SD. Square it to get a variance.",
             "per_effect": "Those are the variances of the two effects, not in the two conditions.",
             "reversed": "The order is reversed: the condition with the lower code comes first.",
             "no_intercept": "The intercepts vary in both conditions too.",

@@ -55,7 +55,7 @@ def question(draw: Draw) -> Number:
         solve=solve,
         mistakes={
             "no_items": "You left out the items, as a model without their slopes would.",
-            "by_rows": "A slope is averaged over its own groups, not over all the rows.",
+            "by_rows": "Divide a slope's variance by its number of groups, not by the rows.",
             "one_mean": "That is the noise in one mean of all rows. You need a difference of two.",
             "variance": "That is the variance. A standard error is its square root.",
             "sds": "Standard errors do not add. Add the variances.",

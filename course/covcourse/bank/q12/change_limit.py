@@ -8,7 +8,7 @@ def question(draw: Draw) -> Number:
     intercept = draw(25, steps(26, 30))
     group = draw("patient", ["patient", "clinic"])
     size = patient if group == "patient" else general
-    line = "the second, for its group" if group == "patient" else "the first, for the whole class"
+    line = "second line, for its group" if group == "patient" else "first line, for all scales"
 
     def solve(slip: Slip) -> float:
         s = slip(size, other_line=general + patient - size, intercept_line=intercept)
@@ -43,17 +43,18 @@ def question(draw: Draw) -> Number:
         ),
         code=f"change_limit = 1.96 * {size} * 12",
         worked=rf"""
-            No line names the slope, so it gets {line}. The limit is
-            $1.96 \times {size} \times 12 = {about(1.96 * size * 12)}$ mmHg, which is of the order
-            of a whole blood pressure. The line was meant for an intercept, and it reached a slope.
+            No line names the slope, so it gets the {line}. The limit is
+            $1.96 \times {size} \times 12 = {about(1.96 * size * 12)}$ mmHg, which is absurdly large
+            for a change in blood pressure. That line would suit an intercept, but it also covers
+            the slope.
         """,
         solve=solve,
         mistakes={
             "other_line": "Another line applies. Check each line's group: the most specific wins.",
             "intercept_line": "That line is for the patients' intercept only.",
-            "size_as_limit": "That uses the half-normal's size, which is not its 95% limit.",
+            "size_as_limit": "That uses the half-normal's s, which is not its 95% limit.",
             "per_week": "That is the limit for one week. The question is about all twelve.",
-            "one_tail": "You counted one tail of the normal. Folding puts both above the limit.",
+            "one_tail": "You counted one tail of the normal. In a half-normal, both count.",
         },
         rarer={
             "mean": "That is the prior's mean, not its 95% limit.",
@@ -63,7 +64,7 @@ def question(draw: Draw) -> Number:
             "root": "A slope adds the same amount each week, so its SD grows with the weeks.",
             "with_intercept": "The intercept cancels in a change. Only the slope counts.",
             "intercept_added": "The intercept cancels in a change. Do not add its limit.",
-            "squared": "You squared the size. The question is about an SD.",
+            "squared": "You squared the prior's s. The question is about an SD.",
             "as_variance": "Stan's normal takes a standard deviation, not a variance.",
         },
     )

@@ -16,12 +16,12 @@ def question(draw: Draw) -> Choice:
         "clinic": draw(4, steps(3, 5)),
     }
     narrow = draw("clinic", list(PARTS))
-    # Where an intercept is the culprit, its size is still the larger number.
+    # Where an intercept is the culprit, its s is still the larger number.
     sizes[narrow] = {"intercept": 0.6, "slope": 0.01, "clinic": 0.6}[narrow]
     reach = sizes[narrow] * (12 if narrow == "slope" else 1)
     feedback = {
         "intercept": "That prior lets patients differ as much as your colleague expects.",
-        "slope": "That size is per week. Multiply it by the range before you judge it.",
+        "slope": "That prior is per week. Multiply it by 12 weeks before you judge it.",
         "clinic": "That prior lets clinics differ as much as your colleague expects.",
     }
     options = [
@@ -31,7 +31,7 @@ def question(draw: Draw) -> Choice:
         Option(
             "none",
             "Not one of them, since the outcomes are plausible.",
-            "A prior that is too narrow gives no absurd outcomes. Look at each spread.",
+            "A prior that is too narrow gives no absurd outcomes. Look at each SD.",
         )
     )
     return Choice(
@@ -53,7 +53,7 @@ def question(draw: Draw) -> Choice:
         """,
         offered=draw.shuffled(options),
         hints=(
-            "Put all three into the units of the beliefs.",
+            "The slope's prior is per week, but the belief is about the change over 12 weeks.",
             r"A half-normal is below $1.96\,s$ with probability 0.95.",
         ),
         worked=f"""

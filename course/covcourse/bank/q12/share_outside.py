@@ -80,9 +80,10 @@ def question(draw: Draw) -> Design:
             share_outside = report.evidence["prior"].outside.value
         ''',
         worked=f"""
-            About {share:.0%} of the pressures are implausible. In the figure the band opens with
-            the weeks, so the patients' slopes are to blame: the one line for `class = sd` gives
-            them a size of {size} mmHg a week.
+            About {share:.0%} of the pressures are implausible. The first prior that the audit
+            names is `sd_patient__week`, and in its figure the outcomes fan out over the weeks. The
+            one line for `class = sd` gives the patients' slopes a half-normal({size}), in mmHg a
+            week.
         """,
         kind="float",
         fault=fault,

@@ -87,7 +87,7 @@ def question(draw: Draw) -> Design:
             `cp.JointPrior`, and the clinics' one effect needs only a scale prior. Convert the
             change into a slope first.""",
             """`cp.scale_between` takes both ends. A normal's 90% is its mean ± 1.645 SD, and a
-            half-normal's 95% limit is 1.96 times its size.""",
+            half-normal's 95% limit is 1.96 times its $s$.""",
         ),
         code=f"""
             patients = [
@@ -109,8 +109,8 @@ def question(draw: Draw) -> Design:
         worked=f"""
             The slope's scale lies between {about(slope[0])} and {about(slope[1])} mmHg a week.
             Patients surely differ, so their scales keep away from zero. Clinics may not, so a
-            half-normal suits them. Now run `cp.audit(trial_model, plausible=(80, 200))`, and read
-            it from both sides.
+            half-normal suits them. Now run `cp.audit(trial_model, plausible=(80, 200))`, and check
+            that it is neither too wide nor too narrow.
         """,
         kind="Model",
         fault=fault,
@@ -121,9 +121,9 @@ def question(draw: Draw) -> Design:
             "known": "Give the fixed slope and sigma as the plain numbers in the question.",
             "total_as_slope": "The third interval is for all 12 weeks, and the slope is per week.",
             "near_zero": "A scale meets its upper end, but has too much weight near zero.",
-            "patients": "The scale of the patients' intercepts misses its interval.",
-            "slopes": "The scale of the patients' slopes misses its interval.",
-            "clinics": "The clinics' scale misses its limit.",
+            "patients": "The prior on the SD in week 0 does not leave 5% on each side.",
+            "slopes": "The prior on the slopes' SD does not leave 5% on each side.",
+            "clinics": "The clinics' prior does not put 95% below its limit.",
             "correlation": "The patients' two effects need LKJ(2), independent of their scales.",
         },
         rarer={
@@ -134,7 +134,7 @@ def question(draw: Draw) -> Design:
             "usual_quantile": "1.96 belongs to a 95% interval. The intercept's holds 90%.",
             "whole_width": "For the intercept, 1.645 SD is half of the interval, not all of it.",
             "clinics_apart": "Clinics may be all alike, and your prior all but rules that out.",
-            "limit_as_size": "You used the clinics' limit itself as a half-normal's size.",
-            "one_tail": "For the clinics you counted one tail. Folding puts both above the limit.",
+            "limit_as_size": "You used the clinics' limit itself as a half-normal's s.",
+            "one_tail": "For the clinics you counted one tail. In a half-normal, both count.",
         },
     )

@@ -20,8 +20,8 @@ def question(draw: Draw) -> Choice:
             "Stan's exponential takes a rate, not a mean.",
         ),
         (
-            f"The residual SD had a half-normal prior of size {size} mmHg.",
-            f"The residual SD had a half-normal prior of size {size**0.5:g} mmHg.",
+            f"The residual SD had a half-normal({size}) prior, in mmHg.",
+            f"The residual SD had a half-normal({size**0.5:g}) prior, in mmHg.",
             "variance",
             "Stan's normal takes a standard deviation, not a variance.",
         ),
@@ -60,7 +60,7 @@ def question(draw: Draw) -> Choice:
         ),
         worked=f"""
             The intercept's prior is for week 6, the mean of the weeks. The exponential has mean
-            {1 / rate:g}, and the half-normal has size {size}. LKJ({eta}) favours weak correlations
+            {1 / rate:g}, and the half-normal has $s = {size}$. LKJ({eta}) favours weak correlations
             of either sign. A paragraph from `methods()` starts from the model itself, and so
             avoids such slips.
         """,
