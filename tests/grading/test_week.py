@@ -114,6 +114,7 @@ def test_a_mark_follows_a_student_whose_first_file_comes_later(tmp_path):
         (["liana", ONE, "", "11", ""], "from 0 to 10"),
         (["liana", ONE, "", "-1", ""], "from 0 to 10"),
         (["liana", ONE, "spread_at_four", "three", ""], "from 0 to 2"),
+        (["liana", ONE, "", "7", "5"], "write 7.5 with a point"),
         (["liana", ONE, "spread", "1", ""], "the question must be"),
         (["liana", "02", "", "1", ""], "the assignment must be"),
         (["Ana", ONE, "", "", "Good."], "nobody has that name"),

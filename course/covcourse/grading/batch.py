@@ -60,7 +60,8 @@ def grade(
             raise ValueError(f"{out} holds no results yet. Name a download to grade.")
         term.receive(sources)
         term.read_marks()
-        hidden = [*sources, out, *filter(None, [options.gradebook])]
+        named = [options.gradebook, *map(Path, options.assignments)]
+        hidden = [*sources, out, *filter(None, named)]
         wanted = Settings(options.sandboxed, options.timeout, hidden) if options.run else None
         settings, how = marking.how_to_run(wanted)
         opening = [how, *(notice for notice in term.notices if notice.topic == Topic.LAYOUT)]

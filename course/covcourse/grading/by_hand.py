@@ -35,6 +35,7 @@ def read(
     for cells in file.body:
         row = {key: cells[file.keys.index(key)].strip() for key in HEADINGS}
         try:
+            _require_no_split_score(row, file.separator)
             set_ = _homework(row["assignment"], homework)
             question, most = _question(row["question"], set_)
             key = (directory.student(row["student"], set_.name), set_.name, question)
@@ -103,6 +104,14 @@ def _score(typed: str, most: float) -> float | None:
     if not table.NUMBER.fullmatch(typed) or table.value(typed) > most:
         raise ValueError(f"the score must be a number from 0 to {most:g}")
     return table.value(typed)
+
+
+def _require_no_split_score(row: Mapping[str, str], separator: str) -> None:
+    """Typed into a file of commas, 7,5 is a score of 7 and the comment "5"."""
+    if separator == "," and row["score"].isdecimal() and row["comment"].isdecimal():
+        raise ValueError(
+            f"write {row['score']}.{row['comment']} with a point, if that is the score"
+        )
 
 
 def _joined(earlier: ByHand, score: float | None, comment: str) -> ByHand:

@@ -67,7 +67,7 @@ def read(path: Path, is_header: Callable[[list[str], Cells], bool]) -> CsvFile |
     newline = "\r\n" if "\r\n" in text else "\n"
     for separator in ",;\t":
         rows = _rows(path, text.removeprefix(mark), separator)
-        if found := _split(rows, is_header):
+        if found := _split(path, rows, is_header):
             return CsvFile(rows, *found, separator, newline, mark)
     return None
 
@@ -120,7 +120,7 @@ def _rows(path: Path, text: str, separator: str) -> list[Cells]:
 
 
 def _split(
-    rows: list[Cells], is_header: Callable[[list[str], Cells], bool]
+    path: Path, rows: list[Cells], is_header: Callable[[list[str], Cells], bool]
 ) -> tuple[Cells, list[Cells]] | None:
     """Return the header and the body, passing over titles, empty rows and repeated headers."""
     filled = [row for row in rows if any(cell.strip() for cell in row)]
@@ -129,15 +129,15 @@ def _split(
         if is_header(keys, filled[k + 1] if k + 1 < len(filled) else []):
             body = [row for row in filled[k + 1 :] if [key(cell) for cell in row] != keys]
             for row in body:
-                _fit(row, len(header))
+                _fit(path, row, len(header))
             return header, body
     return None
 
 
-def _fit(row: Cells, width: int) -> None:
+def _fit(path: Path, row: Cells, width: int) -> None:
     if any(cell.strip() for cell in row[width:]):
         raise ValueError(
-            f"The row that starts with {printable(row[0])!r} has more cells than there are "
-            "headings. Look for a separator that should be inside quotes."
+            f"In {path.name}, the row that starts with {printable(row[0])!r} has more cells than "
+            "there are headings. Look for a separator that should be inside quotes."
         )
     row += [""] * (width - len(row))
