@@ -53,7 +53,7 @@ def questions(sheet: str, variant: Variant = RELEASED) -> list[Question]:
     return [*(question(name, variant) for name in picks), *own]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)  # Grading goes through a class's numbers three times.
 def question(name: str, variant: Variant = RELEASED) -> Question:
     """Return one question. Its numbers depend on its name and the variant alone."""
     homes = [sheet for sheet, found in _outlines().items() if name in found.questions]
