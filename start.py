@@ -2,6 +2,7 @@
 
 python3 start.py          open the course in JupyterLab
 python3 start.py test     run the tests
+python3 start.py add-fit  add NumPyro, so that `posterior(model)` can fit a model
 python3 start.py ...      any other `covcourse` command; try --help
 """
 
@@ -33,11 +34,26 @@ def set_up():
         venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
     except subprocess.CalledProcessError:
         sys.exit("ensurepip is not available in this Python. See docs/install.md for ways round.")
-    install = [PYTHON, "-m", "pip", "install", "-q", "-c", "constraints.txt", "-e", ".[test]"]
-    if subprocess.call(install, cwd=ROOT):
+    install("test")
+    STAMP.write_text(wanted)
+
+
+def install(extra):
+    """Install the course with one of its extras."""
+    command = [PYTHON, "-m", "pip", "install", "-q", "-c", "constraints.txt", "-e", f".[{extra}]"]
+    if subprocess.call(command, cwd=ROOT):
         sys.exit("The install failed; see above. Check the network, then run this command again.")
     link_by_relative_path()
-    STAMP.write_text(wanted)
+
+
+def add_fit():
+    """Add NumPyro and JAX, which are large, and which no lesson needs."""
+    print("Adding NumPyro. This takes a minute or two.", flush=True)
+    install("fit")
+    if subprocess.call([PYTHON, "-c", "import numpyro"]):
+        sys.exit("NumPyro does not run here; it cannot on an Intel Mac. Give draws= from brms.")
+    print("Done. Restart any kernel that is running.")
+    return 0
 
 
 def link_by_relative_path():
@@ -69,6 +85,8 @@ def main(args):
         set_up()
     except KeyboardInterrupt:
         sys.exit("Stopped. Run this command again to start the set-up afresh.")
+    if args == ["add-fit"]:
+        return add_fit()
     if args[:1] == ["test"]:
         return subprocess.call([PYTHON, "-m", "pytest", "-n", "2", *args[1:]], cwd=ROOT)
     if not args or (args[0].startswith("-") and args[0] not in ("-h", "--help")):

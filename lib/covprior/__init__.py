@@ -3,13 +3,16 @@
 Plots are in `covprior.plots`, which is imported separately because it needs Matplotlib.
 """
 
+from .auditing.posterior import ModelPosterior, posterior
 from .auditing.recovery import recovery
 from .auditing.recovery_report import Recoveries, Recovery
 from .auditing.report import Audit, audit
+from .auditing.reweighted import ModelSensitivity
 from .auditing.sensitivity import Sensitivity, sensitivity
 from .exporting import export
+from .inference.fit import Answer
 from .inference.likelihood import MixedModel
-from .inference.posterior import Posterior, posterior
+from .inference.posterior import Posterior
 from .inference.smc import SamplingError
 from .matrices.covariance import covariance, decompose, recentre
 from .matrices.validity import CorrelationCheck, check_correlation, correlation_bounds
@@ -29,6 +32,7 @@ from .support.arguments import Array
 from .support.table import Table
 
 __all__ = [
+    "Answer",
     "Array",
     "Audit",
     "CorrelationCheck",
@@ -40,6 +44,8 @@ __all__ = [
     "LKJ",
     "MixedModel",
     "Model",
+    "ModelPosterior",
+    "ModelSensitivity",
     "PairwisePrior",
     "Posterior",
     "Predictive",

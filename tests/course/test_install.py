@@ -44,6 +44,13 @@ def test_start_sets_up_once_and_recovers(clone, monkeypatch):
     assert statuses == []
 
 
+def test_add_fit_installs_the_extra_at_the_pinned_versions(clone, monkeypatch):
+    start, calls = runpy.run_path(clone / "start.py"), []
+    monkeypatch.setattr(subprocess, "call", lambda command, **k: calls.append(command) or 0)
+    assert start["main"](["add-fit"]) == 0
+    assert calls[1][-4:] == ["-c", "constraints.txt", "-e", ".[fit]"]
+
+
 def test_the_course_is_found_when_the_locale_is_not_utf8(clone, monkeypatch):
     def install(*args, **options):
         packages = next(clone.glob(".venv/**/site-packages"))

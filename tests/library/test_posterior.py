@@ -121,6 +121,12 @@ def test_sensitivity_of_the_fixed_slope():
     assert_allclose(drawn, slope["median"])
 
 
+def test_sensitivity_takes_a_bare_scale_prior():
+    data = SLEEP | {"X": Z[:, :1], "Z": Z[:, :1], "sigma": WIDE, "n": 200}
+    bare, whole = (cp.sensitivity({"a": p}, **data) for p in (WIDE, cp.JointPrior([WIDE])))
+    assert bare.table == whole.table
+
+
 def test_the_effective_size_counts_what_the_draws_remember(monkeypatch):
     monkeypatch.setattr(smc.Particles, "settle", lambda self: 0.5)
     assert_allclose(cp.posterior(PRIOR, **SLEEP, sigma=WIDE, n=900, rng=0).ess, 300)

@@ -1,18 +1,24 @@
-"""The report of a sensitivity check: one table and one figure."""
+"""`sensitivity`, and its report for the array calls: one table and one figure."""
 
-import math
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 from numpy.typing import ArrayLike
 
 from ..inference.posterior import Posterior
-from ..inference.sensitivity import posteriors
+from ..inference.sensitivity import about, posteriors
+from ..inference.variations import require_same_model, usual_variations
 from ..priors.draws import Prior, quantiles
+from ..reading.model import Model
 from ..support.arguments import Distribution, Seed
+from ..support.labels import listed
 from ..support.table import Table
+from .posterior import fitted, require_one_way
+from .reweighted import ModelSensitivity
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -22,7 +28,7 @@ _ALT = "Each parameter's posterior median and 95% interval, under each prior."
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Sensitivity:
-    """The result of `sensitivity`. Print it, or let a notebook display it with its figure.
+    """The result of `sensitivity` for arrays. Print it, or let a notebook display it.
 
     Attributes
     ----------
@@ -58,25 +64,11 @@ class Sensitivity:
         """Give the table as a pandas data frame."""
         return self.table.to_frame()
 
-    def figure(self) -> "Figure":
+    def figure(self) -> Figure:
         """Draw one panel for each parameter, with one interval for each prior."""
-        import matplotlib as mpl  # Matplotlib loads only when it is needed.
-        from matplotlib.figure import Figure
+        from ..plots.posteriors import under_each_prior  # Matplotlib loads only now.
 
-        from ..plots.intervals import intervals, legend_keys
-        from ..plots.panels import literal
-        from ..plots.style import STYLE
-
-        labels, lines = list(self.posteriors), math.ceil(len(self._intervals) / 3)
-        with mpl.rc_context(STYLE):
-            figure = Figure(figsize=(8.6, 0.6 + lines * (0.9 + 0.22 * len(labels))))
-            for k, (name, by_prior) in enumerate(self._intervals.items(), 1):
-                ax = figure.add_subplot(lines, 3, k)
-                intervals(ax, [{name: by_prior[label]} for label in labels])
-                ax.set(title=literal(name), yticks=[])
-                ax.spines["left"].set_visible(False)
-            figure.legend(handles=legend_keys(labels), loc="outside upper center", ncols=4)
-        return figure
+        return under_each_prior(self._intervals)
 
     def __repr__(self) -> str:
         return repr(self.table)
@@ -87,45 +79,93 @@ class Sensitivity:
         return f"{image_tag(self.figure(), _ALT)}\n{self.table._repr_html_()}"
 
 
+@overload
 def sensitivity(
-    priors: Mapping[str, Prior],
+    priors: Model | Mapping[Any, Model], *, n: int = ..., rng: Seed = ..., **draws: Any
+) -> ModelSensitivity: ...
+@overload
+def sensitivity(
+    priors: Mapping[Any, Prior], *, n: int = ..., rng: Seed = ..., **arrays: Any
+) -> Sensitivity: ...
+def sensitivity(  # type: ignore[misc]
+    priors: Model | Mapping[str, Model | Prior],
     *,
-    y: ArrayLike,
-    X: ArrayLike,
-    Z: ArrayLike,
-    groups: ArrayLike,
-    sigma: Distribution,
+    draws: Any = None,
+    refits: Mapping[str, Any] | None = None,
+    y: ArrayLike | None = None,
+    X: ArrayLike | None = None,
+    Z: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
+    sigma: Distribution = None,
     n: int = 4000,
     rng: Seed = 0,
-) -> Sensitivity:
-    r"""Compare :math:`p(\beta, \Sigma, \sigma \mid y)` under several priors on :math:`\Sigma`.
+) -> ModelSensitivity | Sensitivity:
+    r"""Compare the posterior under several priors. The fixed effects come first.
 
-    The fixed effects come first, since they are what a paper reports. At 4,000 draws a
-    half-width has a Monte Carlo error of about 2%.
+    For a Model, draws made under one prior stand for another when each gets the weight
+    :math:`p_{new}(\theta) / p_{old}(\theta)`. Where those weights cannot be trusted, no number is
+    given. With no `draws`, the model is fitted as by `posterior`, and refitted in those cases.
+
+    With arrays, each prior gets a fit of its own. At 4,000 draws a half-width has a Monte
+    Carlo error of about 2%.
 
     Parameters
     ----------
-    priors : mapping
-        From labels to priors on the same effects, each as for `posterior`.
-    y, X, Z, groups, sigma, n
+    priors : Model, or mapping
+        One Model is tried with two other etas, and with the priors of its scales halved and
+        doubled. In a mapping from labels to Models, the first is the one that was fitted, and
+        the others differ from it in priors alone. With arrays, it is a mapping from labels to
+        priors on the same effects.
+    draws, y, X, Z, groups, sigma, n
         As for `posterior`.
+    refits : mapping, optional
+        From the labels of priors that you have refitted to those fits' draws.
     rng : int, Generator or None
         Seeded by default, so that a report can be repeated.
 
     Returns
     -------
-    Sensitivity
+    ModelSensitivity or Sensitivity
+        For Models, and for arrays.
+
+    References
+    ----------
+    Vehtari, Simpson, Gelman, Yao and Gabry (2024), Journal of Machine Learning Research 25.
 
     Examples
     --------
     >>> import numpy as np
-    >>> from covprior import JointPrior, half_normal, sleepstudy
+    >>> from covprior import half_normal, sleepstudy
     >>> subject, _, reaction = sleepstudy()
     >>> ones = np.ones((180, 1))
-    >>> priors = {f"s = {s}": JointPrior([half_normal(s)], names=["mean"]) for s in (5, 50)}
+    >>> priors = {f"s = {s}": half_normal(s) for s in (5, 50)}
     >>> report = sensitivity(priors, y=reaction, X=ones, Z=ones, groups=subject,
     ...                      sigma=half_normal(50))
     >>> list(report.table)[:2]
-    ['beta[mean]: s = 5', 'beta[mean]: s = 50']
+    ['beta[b0]: s = 5', 'beta[b0]: s = 50']
     """
-    return Sensitivity(posteriors(priors, y=y, X=X, Z=Z, groups=groups, sigma=sigma, n=n, rng=rng))
+    first = next(iter(priors.values()), None) if isinstance(priors, Mapping) else priors
+    arrays: dict[str, Any] = {"y": y, "X": X, "Z": Z, "groups": groups, "sigma": sigma}
+    require_one_way(isinstance(first, Model), refits if draws is None else draws, **arrays)
+    if not isinstance(first, Model):
+        return Sensitivity(posteriors(priors, **arrays, n=n, rng=rng))
+
+    given = priors if isinstance(priors, Mapping) else usual_variations(first)
+    models: dict[str, Any] = {str(label): model for label, model in given.items()}
+    if len(models) < 2:
+        raise ValueError("Give two or more models with different labels, or one model by itself.")
+    for label, model in models.items():
+        with about(label):
+            require_same_model(first, model)
+    refits, others = refits or {}, list(models)[1:]
+    if strangers := [label for label in refits if label not in others]:
+        raise ValueError(f"refits has {listed(strangers)}; the other priors are {listed(others)}.")
+
+    fit = fitted(first, draws, n, rng)
+    answers, refitted = {label: fit.under(model) for label, model in models.items()}, []
+    for label in others:
+        if label in refits or (draws is None and not answers[label].complete):
+            with about(label):
+                answers[label] = fitted(models[label], refits.get(label), n, rng, label).answer
+            refitted.append(label)
+    return ModelSensitivity(fit, models, answers, tuple(refitted), usual=priors is first)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..models.arrays import effect_columns, fixed_columns
+from ..models.arrays import effect_columns, fixed_columns, whole_prior
 from ..numerics.rounding import inside, tidy
 from ..priors.alternatives import InverseWishart
 from ..priors.draws import Draws
@@ -15,7 +15,7 @@ from ..priors.scales import half_t
 from ..priors.uncorrelated import Uncorrelated
 from ..support import arguments as check
 from ..support.arguments import Array, Distribution, Seed
-from ..support.distributions import is_frozen, require_scale
+from ..support.distributions import require_scale
 from ..support.labels import require_same_rows
 from .coordinates import Chart, triangular
 from .densities import log_prior, require_density
@@ -54,7 +54,7 @@ class Posterior(Draws):
         return fixed | super().quantities() | {"sigma": self.sigma}
 
 
-def posterior(
+def sample_posterior(
     prior: JointPrior | InverseWishart,
     *,
     y: ArrayLike,
@@ -62,51 +62,11 @@ def posterior(
     Z: ArrayLike,
     groups: ArrayLike,
     sigma: Distribution,
-    n: int = 4000,
-    rng: Seed = None,
+    n: int,
+    rng: Seed,
 ) -> Posterior:
-    r"""Draw from :math:`p(\Sigma, \sigma \mid y) \propto p(\Sigma)\,p(\sigma)\,L(\Sigma, \sigma)`.
-
-    L is the likelihood of `MixedModel`, with the random effects and the fixed effects
-    (flat prior) integrated out. Given each draw, the fixed effects are normal, and are
-    drawn exactly. This is for seeing what a prior does. It is not a general sampler:
-    for anything outside the limits below, use `export`.
-
-    Parameters
-    ----------
-    prior : JointPrior, InverseWishart, or one scale prior
-        On one to three effects. A JointPrior needs continuous parts, any eta at least
-        0.3, and dependence options below 1 in size.
-    y, X, Z, groups : array_like
-        As for `MixedModel`: one grouping factor, at most 1,000 groups and 20 fixed effects.
-        The columns of a data frame Z are matched with the prior's names.
-    sigma : frozen SciPy distribution
-        A continuous scale prior for the residual standard deviation.
-    n : int
-        The number of draws, at most 100,000.
-    rng : int, Generator or None
-
-    Returns
-    -------
-    Posterior
-
-    Raises
-    ------
-    SamplingError
-        If the draws mix too slowly, or two independent runs disagree.
-
-    Examples
-    --------
-    >>> from covprior import half_t, sleepstudy
-    >>> subject, days, reaction = sleepstudy()
-    >>> Z, wide = np.column_stack([np.ones(180), days]), half_t(3, 59.3)
-    >>> prior = JointPrior([wide, wide], LKJ(dim=2, eta=1))
-    >>> fit = posterior(prior, y=reaction, X=Z, Z=Z, groups=subject, sigma=wide, rng=0)
-    >>> round(fit.sigma.mean())
-    26
-    """
-    if is_frozen(prior):
-        prior = JointPrior([prior])
+    r"""Draw from :math:`p(\Sigma, \sigma \mid y)`, and then the fixed effects exactly."""
+    prior = whole_prior(prior)
     sigma, n = require_scale(sigma, "sigma"), check.whole(n, "n")
     require_density(prior, sigma)
     if n > MAX_DRAWS:

@@ -59,7 +59,7 @@ def draw_parameters(model: Specification, n: int, rng: np.random.Generator) -> P
         for name, prior in model.parameters.items()
     }
     if thresholds := model.of_kind("threshold"):
-        constants["thresholds"] = _increasing([one.prior for one in thresholds], n, rng)
+        constants["thresholds"] = increasing([one.prior for one in thresholds], n, rng)
     return Parameters(n, tuple(covariances), beta, constants)
 
 
@@ -116,7 +116,7 @@ def draw_values(prior: Any, n: int, rng: np.random.Generator) -> Array:
     return np.full(n, np.nan if isinstance(prior, Flat) else prior)
 
 
-def _increasing(priors: Sequence[Any], n: int, rng: np.random.Generator) -> Array:
+def increasing(priors: Sequence[Any], n: int, rng: np.random.Generator) -> Array:
     """Draw from the product of the priors, given that the values increase. Shape (K, n)."""
 
     def independent() -> Array:

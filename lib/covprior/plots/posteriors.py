@@ -1,0 +1,85 @@
+"""Figures with one panel for each parameter of a fitted model."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ..support.arguments import Array
+from .intervals import intervals, legend_keys
+from .panels import shortened
+from .style import BLUE, RED, STYLE
+
+MOST_PANELS = 24
+
+
+class Curves(NamedTuple):
+    """Two densities on the same bins. A flat prior has none."""
+
+    edges: Array
+    posterior: Array
+    prior: Array | None
+
+
+def under_each_prior(found: Mapping[str, Mapping[str, Sequence[float]]]) -> Figure:
+    """Draw, for each parameter and then each prior, the low end, the median and the high end."""
+    labels = list(next(iter(found.values())))
+    with mpl.rc_context(STYLE):
+        figure = Figure()
+        for name, ax in _panels(figure, list(found), 0.75 + 0.17 * len(labels)):
+            ends = np.array([found[name][label] for label in labels])
+            intervals(ax, [{name: row} for row in np.where(np.isnan(ends), ends[:, [1]], ends)])
+            _mark_gaps(ax, ends)
+            ax.set_yticks([])
+            left, right = ax.get_xlim()
+            if left < 0 < right:
+                ax.axvline(0, color="0.7", linewidth=1, linestyle="-", zorder=0)
+        figure.legend(handles=legend_keys(labels), loc="outside upper center", ncols=3)
+    return figure
+
+
+def beside_priors(found: Mapping[str, Curves]) -> Figure:
+    """Draw each posterior as a filled histogram, and its prior as a line."""
+    with mpl.rc_context(STYLE):
+        figure, keys = Figure(), dict[str, Artist]()
+        for name, ax in _panels(figure, list(found), 1.6):
+            edges, posterior, prior = found[name]
+            keys["posterior"] = ax.stairs(posterior, edges, fill=True, color=BLUE, alpha=0.4)
+            if prior is not None:
+                middles = (edges[1:] + edges[:-1]) / 2
+                [keys["prior"]] = ax.plot(middles, prior, color=RED, linestyle="-")
+            ax.set(xlim=edges[[0, -1]], ylim=(0, 1.3 * np.max(posterior)), yticks=[])
+        figure.legend(keys.values(), keys, loc="outside upper center", ncols=2)
+    return figure
+
+
+def _mark_gaps(ax: Axes, ends: Array) -> None:
+    """Put a question mark on the side of a missing end, or a dot would look like certainty."""
+    for line, (low, median, high) in zip(ax.lines, ends, strict=True):
+        [y] = np.ravel(line.get_ydata())
+        x = np.mean(ax.get_xlim()) if np.isnan(median) else median
+        offsets = [0] if np.isnan(median) else [-9] * math.isnan(low) + [9] * math.isnan(high)
+        for offset in offsets:
+            look: dict[str, Any] = {"color": line.get_color(), "ha": "center", "va": "center"}
+            ax.annotate("?", (x, y), (offset, 0), textcoords="offset points", size=10, **look)
+    ax.margins(x=0.08)
+
+
+def _panels(figure: Figure, names: Sequence[str], height: float) -> Iterator[tuple[str, Axes]]:
+    rows = math.ceil(min(len(names), MOST_PANELS) / 3)
+    figure.set_size_inches(8.6, 0.7 + rows * height)
+    if len(names) > MOST_PANELS:
+        figure.supxlabel(f"The first {MOST_PANELS} of {len(names)} parameters.", fontsize=10)
+    for k, name in enumerate(islice(names, MOST_PANELS), 1):
+        ax = figure.add_subplot(rows, 3, k)
+        ax.set_title(shortened(name, 32), fontsize=11)
+        ax.spines["left"].set_visible(False)
+        ax.locator_params(axis="x", nbins=4)
+        ax.tick_params(labelsize=10)
+        yield name, ax
