@@ -59,16 +59,15 @@ def question(draw: Draw) -> Design:
         hints=(
             f"""The data are sorted by subject, with ten rows each. So the rows that you need are
             `(np.arange(180) < {10 * subjects}) & (days < {days})`.""",
-            """`X` and `Z` are one column of ones, and `cp.JointPrior([scale])` is a prior on one
-            effect. Pass a dict of priors, and `y`, `X`, `Z`, `groups` and `sigma` by name. The
-            table's first two rows are the ones to read.""",
+            """`X` and `Z` are one column of ones. Pass a dict of the two scale priors, and then `y`,
+            `X`, `Z`, `groups` and `sigma` by name. Read the table's first two rows.""",
         ),
         code=f"""
             subject, days, reaction = cp.sleepstudy()
             rows = (np.arange(180) < {10 * subjects}) & (days < {days})
             ones = np.ones((rows.sum(), 1))
             data = dict(y=reaction[rows], X=ones, Z=ones, groups=subject[rows])
-            priors = {{s: cp.JointPrior([cp.half_normal(s)]) for s in (50, 2)}}
+            priors = {{s: cp.half_normal(s) for s in (50, 2)}}
             table = cp.sensitivity(priors, **data, sigma=cp.half_normal(50)).table
             two_widths = [table[name]["half-width"] for name in list(table)[:2]]
         """,
