@@ -32,7 +32,7 @@ def test_against_numpyro_refits(name):
     model = CASES[name]()
     fit = cp.posterior(model, rng=1)
     given = [
-        assert_close(fit.under(other), cp.posterior(other, n=8000, rng=2).answer, fit, label)
+        assert_close(fit.under(other), cp.posterior(other, n=6000, rng=2).answer, fit, label)
         for label, other in nearby(model).items()
     ]
     assert max(given) > 0.6

@@ -118,10 +118,11 @@ class ModelSensitivity(Report):
         if not pairs:
             return ""
         name, label = max(pairs, key=lambda pair: self._shift(*pair))
+        before, after = self._text(name, first), self._text(name, label)
         known = " known" * any("?" in self._text(k, x) for k in names for x in self._others)
         text = (
             f"{kind}: the largest{known} change is {self._shift(name, label):.1f} posterior SDs, "
-            f'in {name} under "{label}": from {self._text(name, first)} to {self._text(name, label)}.'
+            f'in {name} under "{label}": from {before} to {after}.'
         )
         return text + "".join(map(self._zero, names))
 

@@ -14,7 +14,7 @@ from .joint_density import Density, require_same_prior
 from .marginals import supports
 from .saved import read_draws, reported
 from .variations import require_same_model
-from .weights import LEAST_ESS, MOST_K, Sorted, Summary, effective, smoothed
+from .weights import ANYTHING, LEAST_ESS, MOST_K, Sorted, Summary, effective, smoothed
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +57,7 @@ class Fit:
         self._fitted, self._supports = self._density(model), supports(model)
         self._values, self._rest = {name: read_only(x) for name, x in values.items()}, rest
         names = [name for name in reported(model, values) if np.ptp(values[name]) > 0]
-        self._sorted = {name: Sorted(values[name]) for name in names}
+        self._sorted = {k: Sorted(values[k], self._supports.get(k, ANYTHING)) for k in names}
         summaries = {name: own.unweighted for name, own in self._sorted.items()}
         self.answer = Answer(summaries, math.nan, len(self))
 
@@ -75,7 +75,7 @@ class Fit:
         r"""Reweight the draws to the priors of another model, by :math:`p_{new} / p_{old}`."""
         require_same_model(self.model, other)
         for name, (low, high) in supports(other).items():
-            first, last = self._supports.get(name, (-math.inf, math.inf))
+            first, last = self._supports.get(name, ANYTHING)
             if low < first or high > last:
                 return self._nothing(f"it allows values of {name} that the fitted prior forbade")
             if low == high and first < last:

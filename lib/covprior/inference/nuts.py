@@ -20,8 +20,7 @@ from .smc import SamplingError
 
 CHAINS = 4
 MOST_RHAT, LEAST_ESS, MOST_DIVERGENT = 1.01, 400, 0.005
-# The share of proposals to accept, and the steps for each kept draw. The second try is slower.
-_TRIES = ((0.9, 1), (0.99, 3))
+_THINNING = (2, 6)  # The steps for each draw that is kept, in the first try and in the second.
 
 
 def nuts_draws(model: Model, n: int, rng: Seed, label: str = "") -> dict[str, Array]:
@@ -43,14 +42,16 @@ def nuts_draws(model: Model, n: int, rng: Seed, label: str = "") -> dict[str, Ar
             "With no draws=, the model is fitted in NumPyro, which is not installed. To add it, "
             f"run this in a terminal, and then restart Python or the kernel:\n\n    {_install()}"
         )
-    for accept, thinning in _TRIES:
+    divergent = 0.0
+    for thinning in _THINNING:
+        accept = 0.99 if divergent > MOST_DIVERGENT else 0.9  # A higher rate means smaller steps.
         print(f"Fitting the model in NumPyro{label and ': '}{label}.", file=sys.stderr)
         draws, divergent = _run(code, program_data(model), each, accept, thinning, seed)
         if not (problem := _problem(draws, divergent)):
             return draws
         print(f"The chains have not converged: {problem}.", file=sys.stderr)
     raise SamplingError(
-        f"The chains have not converged, even with smaller steps and more of them: {problem}. "
+        f"The chains have not converged, even in a second and longer run: {problem}. "
         "Check the priors with `audit`, centre and rescale the predictors, or raise n."
     )
 

@@ -4,15 +4,18 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.linalg import norm
+from scipy import special
 
 from ..support.arguments import Array
 
+ANYTHING = (-math.inf, math.inf)
 MOST_K = 0.7
 LEAST_ESS = 200
-# Monte Carlo errors, in posterior SDs. Two of an interval's ends come to a quarter of an SD.
-MOST_ERROR_OF_MEAN, MOST_ERROR_OF_END = 0.06, 0.125
-LEAST_IN_TAIL = 10
-_PROBS = np.array([0.5, 0.025, 0.975])
+# Monte Carlo errors: of the mean, the SD and an interval's two ends, in posterior SDs; and of the
+# probability beyond each end, which is 0.025.
+MOST_ERRORS = np.array([0.06, 0.03, 0.1, 0.1, 0.008, 0.008])
+_ENDS = np.array([0.025, 0.975])
 
 
 class Summary(NamedTuple):
@@ -44,39 +47,39 @@ def effective(weights: Array) -> float:
 class Sorted:
     """One parameter's draws, ready to be summarised under many sets of weights."""
 
-    def __init__(self, draws: Array) -> None:
-        self.order = np.argsort(draws)
-        self.x = draws[self.order]
+    def __init__(self, draws: Array, bounds: tuple[float, float] = ANYTHING) -> None:
+        self.order, self.bounds = np.argsort(draws), bounds
+        self.x, self.centre = draws[self.order], draws.mean()
         self.unweighted, errors = self._estimates(np.full(len(draws), 1 / len(draws)))
         # A number that is nearly as precise as the fit's own is as good as a refit would be.
-        limits = [MOST_ERROR_OF_MEAN, MOST_ERROR_OF_END, MOST_ERROR_OF_END]
-        self.limits = np.maximum(limits, 1.25 * errors)
+        self.limits = np.maximum(MOST_ERRORS, 1.25 * errors)
 
     def under(self, weights: Array) -> Summary:
         """Summarise the weighted draws, and leave out each number that rests on too few."""
-        w = weights[self.order]
-        found, errors = self._estimates(w)
-        centre, lower, upper = errors <= self.limits
-        if not centre:
-            return Summary()
-        # Where the draws stop short of the new posterior's tail, a few carry all of it.
-        if not (lower and effective(w[self.x <= found.lower]) >= LEAST_IN_TAIL):
-            found = found._replace(lower=math.nan)
-        if not (upper and effective(w[self.x >= found.upper]) >= LEAST_IN_TAIL):
-            found = found._replace(upper=math.nan)
-        return found._replace(sd=math.nan) if math.isnan(found.lower + found.upper) else found
+        found, errors = self._estimates(weights[self.order])
+        centre, sd, *ends = errors <= self.limits
+        lower, upper = np.all(np.reshape(ends, (2, 2)), axis=0)
+        given = centre & np.array([True, sd or (lower and upper), True, lower, upper])
+        return Summary(*np.where(given, found, np.nan).tolist())
 
     def _estimates(self, w: Array) -> tuple[Summary, Array]:
-        """Also give the errors of the mean and of the two ends, as if draws were independent."""
+        """Also give the errors that `MOST_ERRORS` limits, as if the draws were independent."""
         x, below, squares = self.x, np.cumsum(w), np.cumsum(w**2)
         mean = w @ x
-        sd = math.sqrt(w @ (x - mean) ** 2)
+        sd = max(math.sqrt(w @ (x - mean) ** 2), 1e-300)
 
         def place(p: Any) -> Any:
             return np.searchsorted(below, p).clip(max=len(x) - 1)
 
-        p, left = _PROBS[1:], squares[place(_PROBS[1:])]
-        error_of_p = np.sqrt((1 - p) ** 2 * left + p**2 * (squares[-1] - left))
-        ends = (x[place(p + error_of_p)] - x[place(p - error_of_p)]) / 2
-        errors = np.r_[np.linalg.norm(w * (x - mean)), ends] / max(sd, 1e-300)
-        return Summary(float(mean), sd, *x[place(_PROBS)].tolist()), errors
+        # The probability beyond an end has about the variance of the squared weights there.
+        # Draws that miss the largest weights understate that. So it counts as no less than if
+        # the posterior were normal, where squaring the weights shifts it by as much again.
+        first, last = place(_ENDS)
+        shift = np.array([-1, 1]) * (mean - self.centre) / sd
+        expected = squares[-1] * special.ndtr(shift - 1.96)
+        of_tail = np.sqrt(np.maximum([squares[first], squares[-1] - squares[last - 1]], expected))
+        of_end = (x[place(_ENDS + of_tail)] - x[place(_ENDS - of_tail)]) / 2
+        of_tail *= abs(x[[first, last]] - self.bounds) > 0.2 * sd  # Nothing can hide past a bound.
+        z = (x - mean) / sd
+        errors = np.r_[norm(w * z), norm(w * (z**2 - 1)) / 2, of_end / sd, of_tail]
+        return Summary(float(mean), sd, *x[[place(0.5), first, last]].tolist()), errors
