@@ -59,8 +59,8 @@ def question(draw: Draw) -> Design:
         hints=(
             f"""The data are sorted by subject, with ten rows each. So the rows that you need are
             `(np.arange(180) < {10 * subjects}) & (days < {days})`.""",
-            """`X` and `Z` are one column of ones. Pass a dict of the two scale priors, and then `y`,
-            `X`, `Z`, `groups` and `sigma` by name. Read the table's first two rows.""",
+            """`X` and `Z` are one column of ones. Pass a dict of the two scale priors, and then
+            `y`, `X`, `Z`, `groups` and `sigma` by name. Read the table's first two rows.""",
         ),
         code=f"""
             subject, days, reaction = cp.sleepstudy()
