@@ -1,11 +1,24 @@
 """`recovery`, against reference values, a brute-force posterior and stored full fits."""
 
+import json
 import pickle
+import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from recovery_cases import CROSSED, GROWTH, TASKS, build, latin_square, thinned, two_tasks, waves
+from recovery_cases import (
+    CASES,
+    CROSSED,
+    GROWTH,
+    TASKS,
+    build,
+    latin_square,
+    thinned,
+    two_tasks,
+    waves,
+)
 from scipy import stats
 
 import covprior as cp
@@ -84,6 +97,18 @@ def test_one_posterior_by_another_route(corr, unbalanced):
     assert ours == pytest.approx(by_importance(prior, rows, y, 15), abs=0.025)
 
 
+@pytest.mark.parametrize("name", CASES)
+def test_the_error_against_full_fits_is_as_documented(name):
+    fits = json.loads((Path(__file__).parent / "recovery_fits.json").read_text())[name]
+    full, ours = np.array([fit["interval"] for fit in fits]), CASES[name].shortcut(range(len(fits)))
+    gap, widths = (ours - full)[:, 1], np.ptp(ours, axis=1).mean() / np.ptp(full, axis=1).mean()
+    page = (Path(__file__).parents[2] / "docs/performance.md").read_text("utf-8")
+    [row] = [line for line in page.splitlines() if line.lower().startswith(f"| {name} |")]
+    stated = [float(cell.replace("−", "-")) for cell in row.split("|")[3:-1]]
+    assert [gap.mean(), abs(gap).max(), widths] == pytest.approx(stated, abs=0.006)
+    assert abs(gap.mean()) < 0.07 and 0.9 < widths < 1.3
+
+
 @pytest.mark.parametrize("rho", [-0.95, 0.3])
 def test_a_narrow_posterior_is_resolved(rho):
     """With many groups and no noise, the posterior is Fisher's interval."""
@@ -98,9 +123,10 @@ def test_priors_that_contradict_the_truth_decide():
     narrow = cp.JointPrior([cp.half_normal(0.01)] * 2, cp.LKJ(dim=2, eta=1))
     found = cp.recovery(stated(narrow), **LINE)
     assert found.lower == pytest.approx(-0.95, abs=0.01)  # The data say nothing about rho.
+    assert found.flat_median.mean() > 0.3 > 0.01 > abs(found.median.mean())
     belief = cp.PairwisePrior(dim=2, pairs={(0, 1): stats.uniform(-0.9, 0.4)})
     found = cp.recovery(stated(cp.JointPrior(HALVES, belief)), **LINE)
-    assert found.upper.max() < -0.49 and "pulls it down" in " ".join(repr(found).split())
+    assert found.upper.max() < -0.49 and "pull it down" in " ".join(repr(found).split())
 
 
 def test_names_count_and_units_do_not():
@@ -123,17 +149,30 @@ def test_a_lognormal_model_is_gaussian_in_the_logs():
 
 def test_a_comparison_and_its_report():
     label = "<b>$\\eta$ = 1"
-    models = {label: build(GROWTH, waves(20, 6), 1), "ten": build(GROWTH, waves(20, 6), 10)}
+    models = {
+        label: build(GROWTH, waves(20, 6), 1, scale=1e6),
+        "ten": build(GROWTH, waves(20, 6), 10),
+    }
     found = pickle.loads(pickle.dumps(cp.recovery(models, **LINE, rng=np.random.default_rng(1))))
     flat, ten = found.values()
-    assert np.array_equal(flat.plain, ten.plain) and np.allclose(flat.median, ten.flat_median)
+    assert np.array_equal(flat.plain, ten.plain) and flat.median == pytest.approx(
+        ten.flat_median, abs=1e-4
+    )
     assert found.to_frame().loc["ten", "estimate"] == pytest.approx(ten.to_frame()["median"].mean())
     assert f"{ten.median.mean():.2f}" in repr(found) and "<b>" not in found._repr_html_()
     pull = round(flat.median.mean(), 2) - round(ten.median.mean(), 2)
-    assert f"pulls it down by {pull:.2f}" in ten._repr_html_()
-    assert "leaves it where it is" in flat._repr_html_()
+    assert f"pull it down by {pull:.2f}" in ten._repr_html_()
+    assert "leave it where it is" in flat._repr_html_()
     drawn = ten.figure().axes[1].lines[0].get_xdata()
     assert len(drawn) == 20 and np.isin(drawn, ten.median).all()
+
+
+def test_the_documented_example(capsys):
+    page = (Path(__file__).parents[2] / "docs/recovery.md").read_text("utf-8")
+    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.S)), {})
+    printed = capsys.readouterr().out
+    shown = re.findall(r"```text\n(.*?)```", page, re.S)
+    assert len(shown) == 2 and all(block in printed for block in shown)
 
 
 @pytest.mark.parametrize(
@@ -170,6 +209,7 @@ def pasted(formula, rows, family="gaussian"):
         (lambda: pasted("y ~ x + (x || id)", waves(20, 6)), "single bar"),
         (lambda: pasted(GROWTH, waves(9, 6)), "at least 10"),
         (lambda: pasted(GROWTH, waves(30, 6).assign(x=lambda d: d.id % 2)), "0 of the 30"),
+        (lambda: pasted("y ~ x + (x + I(x^2) | id)", waves(20, 6)), "overlap with x"),
         (lambda: pasted(GROWTH, waves(30, 3)), "only 1 rows"),
         (lambda: pasted(f"{GROWTH} + (1 | id:x)", pd.concat([waves(20, 3)] * 2)), "id:x"),
         (lambda: pasted(CROSSED, latin_square(24, 8, lists=6)), r"takes \(.* \| item\) as known"),

@@ -81,7 +81,7 @@ def _file_meant(wanted: str, lesson: bool) -> str:
 
 def _course_files(solutions: bool) -> list[str]:
     """Return the names of all that a learner gets: notebooks, their data, and some pages."""
-    root, pages = course_root(), ("cheatsheet", "glossary", "models", "sensitivity")
+    root, pages = course_root(), ("cheatsheet", "glossary", "models", "recovery", "sensitivity")
     names = [f"docs/{page}.md" for page in pages]
     for folder in ["lessons", "exercises", "solutions"] if solutions else ["lessons", "exercises"]:
         for path in (root / folder).rglob("*"):

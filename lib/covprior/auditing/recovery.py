@@ -10,7 +10,6 @@ import numpy as np
 from ..inference import recovery as grid
 from ..inference.recovery_design import find_pair
 from ..matrices.covariance import covariance
-from ..priors.lkj import LKJ
 from ..reading.model import Model
 from ..support import arguments as check
 from ..support.arguments import Array, Seed
@@ -146,7 +145,7 @@ def _recover(
 ) -> Recovery:
     pair = find_pair(model, group, effects)
     priors = grid.pair_prior(pair.term.prior, pair.places)
-    flat = [*priors[:2], grid.log_mass(LKJ(dim=2, eta=1).marginal())]
+    flat = [lambda edges: np.log(np.diff(edges))] * 3
     A, own, Sigma = pair.A / sigma, pair.complete, covariance(tau, [[1, rho], [rho, 1]])
     noise = np.linalg.inv(A[own].mT @ A[own]).mean(axis=0)
     reliability = np.diag(Sigma) / np.diag(Sigma + noise)

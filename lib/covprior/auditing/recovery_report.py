@@ -24,7 +24,7 @@ _ALT = (
 _ROWS = {  # Each row of a comparison, and how its numbers are written.
     "plain correlation": "z.2f",
     "estimate": "z.2f",
-    "estimate with a flat prior": "z.2f",
+    "estimate with flat priors": "z.2f",
     "width of the interval": ".2f",
     "interval above zero": ".0%",
     "interval below zero": ".0%",
@@ -41,7 +41,7 @@ class Recovery:
     median, lower, upper : ndarray, shape (n,)
         Each study's posterior median of the correlation, and the ends of its 95% interval.
     flat_median : ndarray, shape (n,)
-        The median under a uniform prior on this correlation, with the same priors on the SDs.
+        The median under flat priors on the two SDs and on their correlation.
     plain : ndarray, shape (n,)
         The correlation of the groups' own least-squares estimates.
     reliability : mapping
@@ -95,7 +95,7 @@ class Recovery:
         reliable = " and ".join(f"{one:.2f} for {name}" for name, one in self.reliability.items())
         low, high = np.quantile(self.median, [0.05, 0.95])
         pull = round(estimate, 2) - round(flat, 2)
-        moves = f"pulls it {'up' if pull > 0 else 'down'} by {abs(pull):.2f}"
+        moves = f"pull it {'up' if pull > 0 else 'down'} by {abs(pull):.2f}"
         lacking = f" That leaves out the {self.incomplete} with too few rows for such estimates."
         return [
             f"Reliability is {reliable}. That share of the variance in the groups' own estimates "
@@ -103,8 +103,8 @@ class Recovery:
             f"The plain correlation of those estimates averages {plain:z.2f}.",
             f"The model's estimate, its posterior median, averages {estimate:z.2f}. In nine "
             f"studies out of ten it lies between {low:z.2f} and {high:z.2f}.",
-            f"With a flat prior on this correlation it would average {flat:z.2f}, so the model's "
-            f"prior {moves if pull else 'leaves it where it is'}.",
+            f"With flat priors on the two SDs and their correlation it would average {flat:z.2f}, "
+            f"so the model's priors {moves if pull else 'leave it where it is'}.",
             f"The 95% interval is {width:.2f} wide on average, and covers the truth in "
             f"{covers:.0%} of studies. It excludes zero in {above + below:.0%}: it lies above zero "
             f"in {above:.0%}, and below in {below:.0%}.",
@@ -114,7 +114,7 @@ class Recovery:
         return (
             f"A percentage has a Monte Carlo error of at most {50 / len(self.median) ** 0.5:.2g} "
             "points. Each posterior uses these two effects alone, and takes sigma and any other "
-            "terms as known."
+            "terms as known. A full fit can also learn from the other effects, and be narrower."
         )
 
     def __repr__(self) -> str:

@@ -16,10 +16,9 @@ from ..priors.draws import Prior
 from ..priors.joint import JointPrior
 from ..priors.lkj import LKJ
 from ..priors.pairwise import PairwisePrior
-from ..support.arguments import Array, Distribution
+from ..support.arguments import Array, Distribution, Seed
 
-CELLS = (22, 22, 48)  # For the two SDs and the correlation.
-_COARSE = (14, 14, 14)
+CELLS = (16, 16, 48)  # For the two SDs and the correlation.
 LogMass = Callable[[Array], Array]  # From the edges of cells to the log of each one's prior mass.
 
 
@@ -86,6 +85,18 @@ def summarise(y: Array, A: Array) -> Studies:
     return Studies(A[first], counts, sums(y), np.array([sums(A[..., :1]), sums(A[..., 1:])]))
 
 
+def balanced(J: int, Sigma: Array, noise: float, n: int, rng: Seed) -> tuple[Studies, Array]:
+    """Simulate n studies of J like groups, whose estimates have independent noise of one variance.
+
+    Also give their plain correlations. The sums of squares are Wishart, so no group is drawn.
+    """
+    scale = Sigma / noise + np.eye(2)
+    S = stats.wishart.rvs(J - 1, scale, n, random_state=np.random.default_rng(rng))
+    squares, A = S[:, [0, 0, 1], [0, 1, 1]].T, np.eye(2)[None] / np.sqrt(noise)
+    studies = Studies(A, np.array([J]), squares, np.zeros((2, 3, n)))
+    return studies, squares[1] / np.sqrt(squares[0] * squares[2])
+
+
 def _products(u: Array, v: Array) -> Array:
     """For each group, what u' M v multiplies with M00, with 2 M01 and with M11."""
     mixed = (u[:, 0] * v[:, 1] + u[:, 1] * v[:, 0]) / 2
@@ -107,9 +118,10 @@ def intervals(
 
     # Start very wide, and close in on the part of each axis where any study has mass.
     ends = np.array([*([0, np.arcsinh(far / one)] for one in unit), [-np.pi / 2, np.pi / 2]])
+    coarse = [min(*cells, 14)] * 3
     for _ in range(10):
         before = np.diff(ends)
-        for end, mass in zip(ends, _marginals(studies, priors, edges(ends, _COARSE)), strict=True):
+        for end, mass in zip(ends, _marginals(studies, priors, edges(ends, coarse)), strict=True):
             used = np.flatnonzero(mass.max(axis=1) > 1e-3)
             steps = np.linspace(end[0], end[1], len(mass) + 1)
             end[:] = steps[max(used[0] - 1, 0)], steps[min(used[-1] + 2, len(mass))]

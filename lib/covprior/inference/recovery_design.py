@@ -15,6 +15,7 @@ from ..support.labels import listed
 # Past these limits the shortcut strays from a full fit. docs/recovery.md has the measurements.
 FEWEST_GROUPS = 10
 FEWEST_SPARE_ROWS = 1.5
+MOST_INFLATION = 2.5
 MOST_SHARED = 0.15
 IN_FULL = "Simulate a few studies and fit each in full instead; `export` writes the program."
 
@@ -48,7 +49,8 @@ def find_pair(model: Specification, group: str, effects: Sequence[str]) -> Pair:
     term, places = _locate(model, group, effects)
     beside = [one.Z for one in model.terms if one.group == group and one is not term]
     others = np.column_stack([np.delete(term.Z, places, axis=1), *beside])
-    A, row_weights, ranks, spare = _by_group(term.Z[:, places], others, term.index)
+    Z = term.Z[:, places]
+    A, row_weights, ranks, spare = _by_group(Z, others, term.index)
 
     J, complete = len(A), ranks == 2
     if complete.sum() < max(FEWEST_GROUPS, J / 2):
@@ -62,6 +64,14 @@ def find_pair(model: Specification, group: str, effects: Sequence[str]) -> Pair:
             f"recovery takes sigma as known, but the average {group} has only {spare / J:.2g} rows "
             f"more than it has effects, and {FEWEST_SPARE_ROWS} are needed. If a row is the mean "
             f"of several trials, give each trial a row. Otherwise: {IN_FULL}"
+        )
+    inflation = np.diag(np.linalg.inv((A.mT @ A).sum(axis=0))) / np.diag(np.linalg.inv(Z.T @ Z))
+    if inflation.max() > MOST_INFLATION:
+        raise ValueError(
+            f"The other effects of {group} overlap with {effects[inflation.argmax()]}, and make "
+            f"its noise variance {inflation.max():.2g} times as large; the limit is "
+            f"{MOST_INFLATION}. What a study finds then depends on how much they vary. Centre the "
+            f"predictors, and code two conditions as -0.5 and 0.5. Otherwise: {IN_FULL}"
         )
     at = np.repeat(np.arange(design.rows), 2), (2 * term.index[:, None] + [0, 1]).ravel()
     weights = sparse.csr_array((row_weights.ravel(), at), shape=(design.rows, 2 * J))
