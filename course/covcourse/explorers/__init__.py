@@ -6,6 +6,7 @@ The tests, the benchmark and the web edition cover every name in `__all__`.
 from .coding import Coding
 from .dimension import Dimension
 from .induced_covariance import InducedCovariance
+from .many_studies import ManyStudies
 from .one_matrix import OneMatrix
 from .own_model import OwnModel
 from .prior_and_data import PriorAndData
@@ -20,6 +21,7 @@ __all__ = [
     "Coding",
     "Dimension",
     "InducedCovariance",
+    "ManyStudies",
     "OneMatrix",
     "OwnModel",
     "PriorAndData",
