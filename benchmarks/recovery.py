@@ -22,12 +22,14 @@ DESIGNS = {
 
 
 def cpu_seconds(work):
+    """Return the CPU time of a call, which other programs disturb little."""
     start = time.process_time()
     work()
     return time.process_time() - start
 
 
 def measure(case):
+    """Return one row of the table."""
     model, program = case.model(), {}
     names, tau = model.terms[0].names[-2:], case.tau[-2:]
     ours = cpu_seconds(

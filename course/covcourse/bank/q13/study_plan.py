@@ -2,6 +2,8 @@
 
 from math import ceil
 
+import numpy as np
+
 from covprior import Array
 
 from ...questions import Design, Draw, Fault, about, above, steps
@@ -39,7 +41,7 @@ def question(draw: Draw) -> Design:
             return "too_dear", f"It costs {cost(subjects, trials):,.2f} euros."
         return None
 
-    draw.require(fault(PUBLIC))
+    draw.require(fault(np.array(PUBLIC)))
     return Design(
         title="Plan a study",
         points=4,
