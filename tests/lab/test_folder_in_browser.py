@@ -82,7 +82,7 @@ def test_fresh_from_the_terminal_leaves_unsaved_answers_alone(page, link, scratc
 
 def test_a_lesson_keeps_its_answers_until_asked(page, link):
     open_notebook(page, link, "lessons/01_covariance.ipynb")
-    expect(shown(page, "p").get_by_text("Will the weights be equally spread out")).to_be_visible()
+    expect(shown(page, "p").get_by_text("weights differ as much in one")).to_be_visible()
     explanation = shown(page, "p").get_by_text("At birth the two are alike")
     expect(explanation).to_be_attached()
     expect(explanation).to_be_hidden()
