@@ -105,7 +105,8 @@ class Explorer(ABC):
 
         return Widget(self)
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """Offer the widget, and a still picture for readers who have no kernel."""
-        live, _ = self.widget._repr_mimebundle_()
-        return live | {"text/html": markup.still(self), "text/plain": self.result.sentence}
+        live, metadata = self.widget._repr_mimebundle_()  # Colab needs the metadata to show it.
+        still = {"text/html": markup.still(self), "text/plain": self.result.sentence}
+        return live | still, metadata
