@@ -86,7 +86,7 @@ def notice(variant: Variant) -> str:
 
 
 def set_up(sheet: str, variant: Variant) -> str:
-    """Return the first code cell, from which `Variant.from_code` reads the variant back."""
+    """Return the set-up cell, from which `Variant.from_code` reads the variant back."""
     parts = [_IMPORTS if variant.released else f"{_IMPORTS}, Variant"]
     parts += [cleandoc(outline.set_up) for outline in _outlines(sheet, variant) if outline.set_up]
     if variant.assignment:

@@ -4,12 +4,12 @@ import sys
 from pathlib import Path
 
 from ..learner import location
-from .commands import AddCommand, Arguments, add_folder
+from .commands import AddCommand, Arguments, add_folder, add_install
 
 
 def _init(args: Arguments) -> None:
     """Copy the course into a folder. Your work is never overwritten."""
-    _deliver(location.find(args.folder), args.solutions)
+    _deliver(location.find(args.folder), args.solutions, args.install)
 
 
 def _lab(args: Arguments) -> None:
@@ -22,10 +22,10 @@ def _lab(args: Arguments) -> None:
     launch(folder, args.jupyter)
 
 
-def _deliver(folder: Path, solutions: bool) -> None:
+def _deliver(folder: Path, solutions: bool, install: str | None = None) -> None:
     from ..learner import workspace
 
-    changes = workspace.init(folder, solutions=solutions)
+    changes = workspace.init(folder, solutions=solutions, install=install)
     print(f"{folder}: {len(changes.added)} files added, {len(changes.refreshed)} refreshed.")
     for name in changes.kept:
         print(f"Kept your {name}, which differs from the course's new version.")
@@ -61,4 +61,5 @@ def register(command: AddCommand) -> None:
         add_folder(sub)
     for sub in (init, lab):
         sub.add_argument("--solutions", action="store_true", help="add the worked solutions")
+    add_install(init)
     command(_kernel)

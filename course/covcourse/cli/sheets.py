@@ -5,7 +5,7 @@ from pathlib import Path
 from ..invocation import command as command_line
 from ..learner import location
 from ..material import course_root
-from .commands import AddCommand, Arguments, add_folder
+from .commands import AddCommand, Arguments, add_folder, add_install
 
 
 def _practice(args: Arguments) -> None:
@@ -13,12 +13,13 @@ def _practice(args: Arguments) -> None:
     from ..learner.practice import practise
 
     folder = location.existing(args.folder)
-    made = practise(folder, args.sheet, args.seed, args.solutions)
+    made = practise(folder, args.sheet, args.seed, args.solutions, args.install)
     print(f"Wrote {made.path}" if made.is_new else f"{made.path} is there already, and is kept.")
     if made.solution:
         print(f"Its worked solutions are in {made.solution}")
     else:
-        again = location.command_for(folder, "practice", args.sheet)
+        options = ["--install", args.install] if args.install else []
+        again = location.command_for(folder, "practice", args.sheet, *options)
         print(f"For its worked solutions: {again} --seed {made.seed} --solutions")
 
 
@@ -26,7 +27,7 @@ def _assign(args: Arguments) -> None:
     """Write homework to post, in which each student has numbers of their own."""
     from ..learner.homework import assign
 
-    path = assign(args.sheet, args.out)
+    path = assign(args.sheet, args.out, args.install)
     print(f"Wrote {path}")
     print("Post this one file for the whole class, and tell them which id to type into it.")
     if isinstance(args.sheet, Path):
@@ -80,10 +81,13 @@ def register(command: AddCommand) -> None:
     add_folder(practice)
     practice.add_argument("--seed", type=int, metavar="K", help="the same K gives the same numbers")
     practice.add_argument("--solutions", action="store_true", help="add the worked solutions")
+    add_install(practice)
 
-    add = command(_assign).add_argument
+    assign = command(_assign)
+    add = assign.add_argument
     add("sheet", type=_sheet_or_file, help="a sheet, such as 03, or a TOML file of questions")
     add("--out", type=Path, required=True, metavar="DIR", help="the folder to write it to")
+    add_install(assign)
 
     add = command(_questions).add_argument
     add("sheets", type=_sheet, nargs="*", metavar="NN", help="default: every sheet")

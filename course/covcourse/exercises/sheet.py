@@ -30,8 +30,8 @@ _COLOURS = {"right": "#0072B2", "wrong": "#D55E00", "error": "#D55E00"}
 _GREY = "#888888"
 _IS_IT_YOURS = "Is that yours? It decides your numbers. If you correct it, run all cells again."
 _ASK_FOR_ID = (
-    "Type your student id between the quotes in the first code cell. Then run all cells, and "
-    "your questions appear."
+    "Type your student id between the quotes after student_id, near the top. Then run all "
+    "cells, and your questions appear."
 )
 
 

@@ -9,11 +9,12 @@ from pathlib import Path
 from .. import bank
 from ..authoring import composition, notebooks, sheets
 from ..authoring.composition import file_stem
+from ..authoring.standalone import standing_alone
 from ..execution.cells import Ungradable
 from . import saved
 
 
-def assign(sheet: str | Path, out: Path) -> Path:
+def assign(sheet: str | Path, out: Path, install: str | None = None) -> Path:
     """Write a new assignment on a sheet, or from a TOML file. Each call makes another."""
     while True:
         tag = secrets.token_hex(3)
@@ -22,6 +23,7 @@ def assign(sheet: str | Path, out: Path) -> Path:
             notebook = sheets.composed(composed, f"{stem}-{tag}")
         else:
             stem, notebook = bank.outline(sheet).stem, sheets.assignment(sheet, f"{sheet}-{tag}")
+        notebook = standing_alone(notebook, install)
         if notebooks.write_new(path := out / f"{stem}-homework-{tag}.ipynb", notebook):
             return path
 

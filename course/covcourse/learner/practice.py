@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from .. import bank
 from ..authoring import notebooks, sheets
+from ..authoring.standalone import standing_alone
 from ..execution.cells import Ungradable
 from ..questions import Verdict
 from ..questions.variants import Variant
-from . import saved
+from . import saved, workspace
 
 REVIEW_LENGTH = 8
 # How much likelier than a question that is right each kind is to come up in a review.
@@ -27,13 +28,20 @@ class Practice(NamedTuple):
 
 
 def practise(
-    folder: Path, sheet: str, seed: int | None = None, solutions: bool = False
+    folder: Path,
+    sheet: str,
+    seed: int | None = None,
+    solutions: bool = False,
+    install: str | None = None,
 ) -> Practice:
     """Write a sheet with fresh numbers, or the mixed sheet "review".
 
     Without a seed, one is chosen that has no file yet. If the seed's file is there, it is
-    left as it is, so that asking again can add the solutions.
+    left as it is, so that asking again can add the solutions. Without `install`, the
+    folder's own source applies, if it has one.
     """
+    if install is None:
+        install = workspace.read_manifest(folder).install
     stem = sheet if sheet == bank.REVIEW else bank.outline(sheet).stem
     place = folder / "practice"
     if seed is None:
@@ -45,11 +53,12 @@ def practise(
         variant = _variant_in(path, sheet, seed)
     elif sheet == bank.REVIEW:
         variant = _new_review(folder, seed)
-    is_new = notebooks.write_new(path, sheets.exercise(sheet, variant))
+    is_new = notebooks.write_new(path, standing_alone(sheets.exercise(sheet, variant), install))
     if not solutions:
         return Practice(path, seed, is_new, None)
     twin = path.with_stem(f"{path.stem}-solution")
-    notebooks.write_new(twin, sheets.learner_solution(sheets.solution(sheet, variant)))
+    worked = sheets.learner_solution(sheets.solution(sheet, variant))
+    notebooks.write_new(twin, standing_alone(worked, install))
     return Practice(path, seed, is_new, twin)
 
 

@@ -5,10 +5,12 @@ import json
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from ..authoring import files, notebooks
 from ..authoring.editions import learner_lesson
 from ..authoring.sheets import learner_solution
+from ..authoring.standalone import install_source, standing_alone
 from ..material import course_root
 from .location import MANIFEST
 
@@ -24,12 +26,24 @@ class Changes:
     kept: list[str] = field(default_factory=list)
 
 
-def init(folder: Path, *, solutions: bool = False) -> Changes:
-    """Copy what is missing into the folder, and refresh files that are still as delivered."""
-    delivered, changes = _read_manifest(folder), Changes()
+class Manifest(NamedTuple):
+    """Each file's digest as delivered, and where the notebooks install the course from, if so."""
+
+    files: dict[str, str]
+    install: str | None = None
+
+
+def init(folder: Path, *, solutions: bool = False, install: str | None = None) -> Changes:
+    """Copy what is missing into the folder, and refresh files that are still as delivered.
+
+    A folder that once got `solutions`, or a source to `install` from, keeps them.
+    """
+    delivered, earlier_source = read_manifest(folder)
+    install = earlier_source if install is None else install_source(install)
+    changes = Changes()
     solutions = solutions or any(name.startswith("solutions/") for name in delivered)
     for name in _course_files(solutions):
-        target, content = folder / name, _content(name)
+        target, content = folder / name, _content(name, install)
         newest = _digest(content)
         if not target.exists():
             files.write(target, content)
@@ -42,7 +56,7 @@ def init(folder: Path, *, solutions: bool = False) -> Changes:
             files.write(target, content)
             changes.refreshed.append(name)
         delivered[name] = newest
-    _write_manifest(folder, delivered)
+    _write_manifest(folder, Manifest(delivered, install))
     return changes
 
 
@@ -53,9 +67,11 @@ def fresh(folder: Path, wanted: str, *, lesson: bool = False) -> Path:
     file leaves the first alone, and gets a kernel of its own.
     """
     name = _file_meant(wanted, lesson)
-    delivered, content = _read_manifest(folder), _content(name)
+    manifest = read_manifest(folder)
+    content = _content(name, manifest.install)
     target = _write_beside(folder / name, content)
-    _write_manifest(folder, delivered | {target.relative_to(folder).as_posix(): _digest(content)})
+    manifest.files[target.relative_to(folder).as_posix()] = _digest(content)
+    _write_manifest(folder, manifest)
     return target
 
 
@@ -91,31 +107,35 @@ def _course_files(solutions: bool) -> list[str]:
     return sorted(names)
 
 
-def _content(name: str) -> bytes:
+def _content(name: str, install: str | None) -> bytes:
     """Return a file as a learner gets it."""
     path = course_root() / name
     if path.match("lessons/*.ipynb"):
-        return notebooks.text(learner_lesson(notebooks.read(path))).encode()
-    if path.match("solutions/*.ipynb"):
-        return notebooks.text(learner_solution(notebooks.read(path))).encode()
-    return path.read_bytes()
+        notebook = learner_lesson(notebooks.read(path))
+    elif path.match("solutions/*.ipynb"):
+        notebook = learner_solution(notebooks.read(path))
+    elif path.match("exercises/*.ipynb") and install:
+        notebook = notebooks.read(path)
+    else:
+        return path.read_bytes()
+    return notebooks.text(standing_alone(notebook, install)).encode()
 
 
-def _read_manifest(folder: Path) -> dict[str, str]:
-    """Return each file's digest as delivered. Without one, a file counts as the learner's."""
+def read_manifest(folder: Path) -> Manifest:
+    """Return what was delivered. A file that has no digest counts as the learner's."""
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
         is_newer, digests = manifest["format"] > FORMAT, dict(manifest["files"])
     except (FileNotFoundError, ValueError, KeyError, TypeError):
-        return {}
+        return Manifest({})
     if is_newer:
         raise ValueError(f"A later version of the course made {folder}. Upgrade this one first.")
-    return digests
+    return Manifest(digests, manifest.get("install"))
 
 
-def _write_manifest(folder: Path, digests: dict[str, str]) -> None:
-    manifest = json.dumps({"format": FORMAT, "files": digests}, indent=1)
-    files.write(folder / MANIFEST, manifest.encode())
+def _write_manifest(folder: Path, manifest: Manifest) -> None:
+    text = json.dumps({"format": FORMAT, **manifest._asdict()}, indent=1)
+    files.write(folder / MANIFEST, text.encode())
 
 
 def _digest(content: bytes) -> str:
