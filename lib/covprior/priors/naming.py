@@ -16,6 +16,8 @@ WholePrior = JointPrior | InverseWishart | HuangWand | Decov
 
 def names_of(prior: Prior) -> tuple[str, ...]:
     """Return the names of any prior's effects."""
+    if isinstance(prior, JointPrior):  # Its correlations can be slow to draw.
+        return effect_names(prior.names, prior.dim)
     return draw_from(prior, 1, rng=0).names
 
 

@@ -101,7 +101,8 @@ class PairwisePrior:
         A request that would take more than 1e8 proposals is refused.
         """
         n, rng = check.draw_count(n, self.dim**2), np.random.default_rng(rng)
-        if n > MAX_PROPOSALS * self.acceptance_rate:
+        # No prior has a rate below the least, so a small request need not count the rate.
+        if n > MAX_PROPOSALS * MIN_ACCEPTANCE and n > MAX_PROPOSALS * self.acceptance_rate:
             raise ValueError(
                 f"At an acceptance rate of {self.acceptance_rate:.2g}, {n:,} draws would take "
                 f"too long. Ask for at most {int(MAX_PROPOSALS * self.acceptance_rate):,}."
