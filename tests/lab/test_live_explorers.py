@@ -97,7 +97,7 @@ def test_one_end_of_an_interval_waits_for_the_other(bench):
     low, high = (view.get_by_role("textbox", name=f"birth: 90% {end}") for end in ("from", "up to"))
     low.fill("0.8")
     low.press("Tab")
-    expect(view.get_by_role("alert")).to_contain_text("Now move its other end")
+    expect(view.get_by_role("alert")).to_contain_text("cannot run from 0.8 to 0.7")
     expect(low).to_have_value("0.8")
     expect(view.get_by_role("button", name="Copy")).to_be_hidden()  # The code would be out of date.
     high.fill("1.2")

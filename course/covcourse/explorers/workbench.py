@@ -60,7 +60,7 @@ def _correlation_prior(values: dict[str, Any]) -> cp.LKJ | cp.PairwisePrior:
 
 
 def _backwards(name: str, low: float, high: float) -> str:
-    return f"The interval for {name} runs from {low:g} to {high:g}. Now move its other end."
+    return f"The interval for {name} cannot run from {low:g} to {high:g}. Move one of its ends."
 
 
 class Workbench(Explorer):
@@ -124,8 +124,8 @@ class Workbench(Explorer):
             check=lambda s: [np.ptp(s["outside"].mean(axis=(1, 2))) < 0.003],
         ),
         Try(
-            prompt="You now believe that birth weight and growth are correlated, by at most 0.9. "
-            "Raise the lower end of that interval. At which age do the infants differ more?",
+            prompt="The correlation of birth weight with growth now has an interval of its own. "
+            "Raise its lower end. At which age do the infants come to differ more?",
             start={"correlations": "birth with growth", "rho_low": -0.9, "rho_high": 0.9},
             move="rho_low",
             notice="At month 6, and not at birth. With a positive correlation the heavy newborns "
