@@ -1,5 +1,6 @@
-"""Lesson 12's explorer, on models of many shapes."""
+"""Lesson 12's explorer and template, on models of many shapes."""
 
+import re
 from functools import cache
 
 import numpy as np
@@ -10,7 +11,9 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import covprior as cp
+from covcourse.authoring import notebooks
 from covcourse.explorers import OwnModel
+from covcourse.material import course_root
 
 NARROW = "prior(normal(0, 0.3), class = b) + prior(normal(0, 0.3), class = sd)"
 HERDS = Case("cbpp", "incidence | trials(size) ~ period + (1 | herd)", "binomial", NARROW)
@@ -121,3 +124,39 @@ def test_a_range_for_each_row():
 def test_a_model_without_terms_is_refused():
     with pytest.raises(ValueError, match=r"a term such as \(1 \| g\)"):
         OwnModel(Case("sleep", "reaction ~ days").model())
+
+
+def run_template(names, case, without="$^"):
+    """Run the lesson's template with another model in it, and return the texts that it folds."""
+    cells = notebooks.read(course_root() / "lessons/12_project.ipynb").cells
+    [source] = [c.source for c in cells if c.cell_type == "code" and "my_formula =" in c.source]
+    values = """my_data, my_formula, my_family = case.frame(), case.formula, case.family
+my_priors, my_range = case.prior, None
+"""
+    source = re.sub(without, "", re.sub(r"my_data =.*\n(?=mine =)", values, source, flags=re.S))
+    texts = {}
+    names |= {"cp": cp, "case": case, "display": repr, "folded": texts.__setitem__}
+    exec(source, names)
+    return texts
+
+
+@pytest.mark.parametrize("name", ["trials", "ratings", "shifted"])
+def test_the_templates_lines_can_be_copied_into_its_priors(name):
+    code = run_template(names := {}, CASES[name])["My code"]
+    lines = re.findall(r'set_prior\("[^"]*"(, class = "sd".*\))', code)
+    assert len(lines) == len(names["mine"].of_kind("sd"))
+    for line, scale in zip(lines, names["mine"].of_kind("sd"), strict=True):
+        model = CASES[name]._replace(prior=f'set_prior("lognormal(-2, 0.5)"{line}').model()
+        assert {one.name for one in model.of_kind("sd")} - model.defaults == {scale.name}
+
+
+def test_the_template_takes_a_model_that_cannot_be_simulated():
+    texts = run_template({}, CASES["y ~ s(x) + (1 + x | g)"], without=".*export.*")
+    assert "SD of x by g" in texts["My paragraph"]
+
+
+def test_a_failed_template_leaves_no_model_behind():
+    run_template(names := {}, HERDS)
+    with pytest.raises(ValueError, match="no column 'heard'"):
+        run_template(names, HERDS._replace(formula="incidence | trials(size) ~ (1 | heard)"))
+    assert "mine" not in names
