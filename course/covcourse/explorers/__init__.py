@@ -8,6 +8,7 @@ from .dimension import Dimension
 from .induced_covariance import InducedCovariance
 from .many_studies import ManyStudies
 from .one_matrix import OneMatrix
+from .other_priors import OtherPriors
 from .own_model import OwnModel
 from .prior_and_data import PriorAndData
 from .same_marginals import SameMarginals
@@ -23,6 +24,7 @@ __all__ = [
     "InducedCovariance",
     "ManyStudies",
     "OneMatrix",
+    "OtherPriors",
     "OwnModel",
     "PriorAndData",
     "SameMarginals",

@@ -124,6 +124,8 @@ class ModelSensitivity(Report):
             f"{kind}: the largest{known} change is {self._shift(name, label):.1f} posterior SDs, "
             f'in {name} under "{label}": from {before} to {after}.'
         )
+        if self._shift(name, label) < 0.1:
+            text = f"{kind}: no{known} median or end of an interval moves by 0.1 posterior SDs."
         return text + "".join(map(self._zero, names))
 
     def _zero(self, name: str) -> str:
