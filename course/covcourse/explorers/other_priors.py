@@ -80,19 +80,27 @@ class OtherPriors(Explorer):
             ],
         ),
         Try(
-            prompt="Move the prior of the slopes' SD from × 0.7 to × 2. Watch both intervals.",
+            prompt="Move the prior of the slopes' SD from × 0.7 to × 2. Watch the left interval.",
             start={"slopes": 0.7},
             move="slopes",
-            notice="Both move. If children's slopes differ more, their average is less certain, so "
-            "the left interval grows. And the more the slopes differ, the more the data can say "
-            "about their correlation with the intercepts, so it moves away from zero.",
+            notice="It grows by about a sixth, around nearly the same median. If the children's "
+            "slopes differ more, their average is less certain.",
             check=lambda s: [
-                _width(s, 2) > 1.1 * _width(s, 0.7),
-                s.at(2).rho[0] < s.at(0.7).rho[0] - 0.1,
+                1.14 < _width(s, 2) / _width(s, 0.7) < 1.2,
+                abs(s.at(2).change[0] - s.at(0.7).change[0]) < 0.2,
             ],
         ),
         Try(
-            prompt="Move the other SDs' priors out to each end. What happens to the bar?",
+            prompt="Move the other SDs' priors from × 0.5 to × 2. Can they reach the correlation?",
+            start={"others": 0.5},
+            move="others",
+            notice="Yes: its median goes from −0.34 to −0.48, although η has not changed. If the "
+            "children start further apart, the slow ones must gain more, or they would not be as "
+            "close together in mid-study as the data show.",
+            check=lambda s: [s["rho"][[1, -2], 0].round(2) == [-0.34, -0.48]],
+        ),
+        Try(
+            prompt="Now move that slider out to each end. What happens to the bar?",
             start={},
             move="others",
             notice="It shrinks on both sides, and in the end no interval is left. Those priors "

@@ -63,8 +63,9 @@ class Report(ABC):
         from ..plots.images import image_tag  # Matplotlib loads only when it is needed.
 
         items = "".join(f"<li>{escape(line)}</li>" for line in self.findings())
+        table = self.table._repr_html_().replace(" to ", "&nbsp;to&nbsp;")  # Keep intervals whole.
         return (
             f'<div class="tex2jax_ignore mathjax_ignore"><ul>{items}</ul>'
             f"{image_tag(self.figure(), self._alt)}<p>{self._caption}</p>"
-            f'<div style="overflow-x: auto">{self.table._repr_html_()}</div></div>'
+            f'<div style="overflow-x: auto">{table}</div></div>'
         )
