@@ -84,7 +84,10 @@ class Case(NamedTuple):
         outcomes = np.array([np.subtract(*self.study(model, seed)) for seed in seeds]).T
         y = (pair.weights.T @ outcomes).reshape(-1, 2, len(seeds)) / self.sigma
         studies = grid.summarise(y, pair.A / self.sigma)
-        return np.transpose(grid.intervals(studies, grid.pair_prior(term.prior, pair.places)))
+        cells = grid.cells_for(pair.A / self.sigma, self.cov()[-2:, -2:])
+        return np.transpose(
+            grid.intervals(studies, grid.pair_prior(term.prior, pair.places), cells)
+        )
 
 
 CASES = {

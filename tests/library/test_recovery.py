@@ -93,7 +93,8 @@ def test_one_posterior_by_another_route(corr, unbalanced):
     pair = find_pair(build(GROWTH, rows), "id", ("Intercept", "x"))
     assert pair.complete.all() != unbalanced
     studies = grid.summarise((pair.weights.T @ y).reshape(-1, 2, 1) / 15, pair.A / 15)
-    ours = np.ravel(grid.intervals(studies, grid.pair_prior(prior, (0, 1))))
+    cells = grid.cells_for(pair.A / 15, Sigma)
+    ours = np.ravel(grid.intervals(studies, grid.pair_prior(prior, (0, 1)), cells))
     assert ours == pytest.approx(by_importance(prior, rows, y, 15), abs=0.025)
 
 
@@ -117,6 +118,33 @@ def test_a_narrow_posterior_is_resolved(rho):
     for end, z in ((found.lower, -1.96), (found.median, 0), (found.upper, 1.96)):
         errors = (np.arctanh(end) - np.arctanh(found.plain)) * 997**0.5
         assert errors == pytest.approx(z, abs=0.15)
+
+
+def from_zero(zero):
+    """Rows whose predictor is centred at `zero`, and Sigma for SDs of 3 and 8 at that centre."""
+    rows = waves(18, 6).assign(x=lambda rows: rows.x - 2.5 + zero)
+    return rows, np.array([[9 + 64 * zero**2, -64 * zero], [-64 * zero, 64]])
+
+
+def test_a_thin_ridge_gets_a_finer_grid():
+    rows, Sigma = from_zero(5)
+    A = find_pair(build(GROWTH, rows), "id", ("Intercept", "x")).A / 25
+    studies = grid.summarise(grid.simulate(A, Sigma, 60, np.random.default_rng(0)), A)
+    flat = [lambda edges: np.log(np.diff(edges))] * 3
+    ours, fine = (
+        grid.intervals(studies, flat, k) for k in (grid.cells_for(A, Sigma), (90, 90, 60))
+    )
+    assert np.array(ours) == pytest.approx(np.array(fine), abs=0.01)
+
+
+def test_a_predictor_far_from_zero():
+    rows, Sigma = from_zero(40)
+    tau, R = cp.decompose(Sigma)
+    with pytest.raises(ValueError, match="centre the predictor"):
+        cp.recovery(build(GROWTH, rows), **LINE | {"tau": tau, "rho": R[0, 1]})
+    # In the year 0 an intercept with an SD of 30 is lost in noise, so the prior comes back.
+    found = cp.recovery(build(GROWTH, from_zero(2000)[0], eta=1), **LINE)
+    assert found.upper == pytest.approx(0.95, abs=0.01)
 
 
 def test_priors_that_contradict_the_truth_decide():

@@ -81,7 +81,7 @@ class ManyStudies(Explorer):
         noise = 2 * SIGMA**2 / trials
         studies, plain = recovery.balanced(round(subjects), Sigma, noise, STUDIES, rng=13)
         priors = [SCALE_PRIOR, SCALE_PRIOR, recovery.log_mass(cp.LKJ(dim=4, eta=eta).marginal())]
-        lower, median, upper = recovery.intervals(studies, priors, cells=(10, 10, 20))
+        lower, median, upper = recovery.intervals(studies, priors, cells=(10, 10, 24))
         width, covers = np.mean(upper - lower), np.mean((lower < rho) & (rho < upper))
         shown = np.argsort(median)[SHOWN]
         return Result(

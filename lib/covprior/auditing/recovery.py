@@ -155,11 +155,13 @@ def _recover(
             "they in the same units? In a lognormal model both are on the log scale."
         )
 
+    cells = grid.cells_for(A, Sigma)
     parts: list[tuple[Array, ...]] = []
     for start in range(0, n, _AT_ONCE):
         y = grid.simulate(A, Sigma, min(_AT_ONCE, n - start), rng)
         studies, plain = grid.summarise(y, A), grid.plain_correlations(y[own], A[own])
-        parts.append((*grid.intervals(studies, priors), grid.intervals(studies, flat)[1], plain))
+        _, under_flat, _ = grid.intervals(studies, flat, cells)
+        parts.append((*grid.intervals(studies, priors, cells), under_flat, plain))
     lower, median, upper, flat_median, plain = map(check.read_only, np.concatenate(parts, axis=1))
     return Recovery(
         group=group,

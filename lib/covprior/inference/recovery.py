@@ -18,7 +18,7 @@ from ..priors.lkj import LKJ
 from ..priors.pairwise import PairwisePrior
 from ..support.arguments import Array, Distribution, Seed
 
-CELLS = (16, 16, 48)  # For the two SDs and the correlation.
+MOST_ALIKE = 0.98
 LogMass = Callable[[Array], Array]  # From the edges of cells to the log of each one's prior mass.
 
 
@@ -103,26 +103,44 @@ def _products(u: Array, v: Array) -> Array:
     return np.array([u[:, 0] * v[:, 0], mixed, u[:, 1] * v[:, 1]])
 
 
+def cells_for(A: Array, Sigma: Array) -> tuple[int, int, int]:
+    """Choose the number of cells for each SD, and for the correlation.
+
+    Where the two estimates are nearly one number, the likelihood is a thin ridge that a coarse
+    grid would miss.
+    """
+    precision = np.sum(A.mT @ np.linalg.solve(A @ Sigma @ A.mT + np.eye(2), A), axis=0)
+    alike = -precision[0, 1] / np.sqrt(precision[0, 0] * precision[1, 1])
+    if abs(alike) > MOST_ALIKE:
+        raise ValueError(
+            f"The groups' own estimates of these effects would correlate at {alike:.3f}, and "
+            f"recovery's limit is {MOST_ALIKE} either way. If one is an intercept, centre the "
+            "predictor, and give tau and rho for the intercept at that centre."
+        )
+    scales = max(16, round(10 / np.sqrt(1 - alike**2)))
+    return scales, scales, 48
+
+
 def intervals(
-    studies: Studies, priors: Sequence[LogMass], cells: Sequence[int] = CELLS
+    studies: Studies, priors: Sequence[LogMass], cells: Sequence[int]
 ) -> tuple[Array, Array, Array]:
     """Give the 2.5%, 50% and 97.5% points of the correlation's posterior, for each study."""
-    information = np.average((studies.A**2).sum(axis=1), axis=0, weights=studies.counts)
-    unit = 0.5 / np.sqrt(information)  # The likelihood changes little within this of an SD of 0.
-    least_gain = np.linalg.svdvals(studies.A)[:, 1].max()
-    far = 20 * np.sqrt(studies.squares.max() / studies.counts.min()) / least_gain  # For any SD.
+    information = np.average(studies.A.mT @ studies.A, axis=0, weights=studies.counts)
+    unit = 0.5 / np.sqrt(np.diag(information))  # The likelihood is smooth for SDs below this.
+    noise = np.diag(np.linalg.inv(information))
+    far = 20 * np.sqrt(noise * studies.squares.max() / studies.counts.min())
 
     def edges(ends: Array, counts: Sequence[int]) -> list[Array]:
         u, v, angle = map(np.linspace, ends[:, 0], ends[:, 1], np.add(counts, 1))
         return [unit[0] * np.sinh(u), unit[1] * np.sinh(v), np.sin(angle)]
 
     # Start very wide, and close in on the part of each axis where any study has mass.
-    ends = np.array([*([0, np.arcsinh(far / one)] for one in unit), [-np.pi / 2, np.pi / 2]])
-    coarse = [min(*cells, 14)] * 3
+    ends = np.column_stack([[0, 0, -np.pi / 2], [*np.arcsinh(far / unit), np.pi / 2]])
+    coarse = (cells[0], cells[1], cells[2] // 3)
     for _ in range(10):
         before = np.diff(ends)
         for end, mass in zip(ends, _marginals(studies, priors, edges(ends, coarse)), strict=True):
-            used = np.flatnonzero(mass.max(axis=1) > 1e-3)
+            used = np.flatnonzero(mass.max(axis=1) > 0.01 / len(mass))
             steps = np.linspace(end[0], end[1], len(mass) + 1)
             end[:] = steps[max(used[0] - 1, 0)], steps[min(used[-1] + 2, len(mass))]
         if np.all(np.diff(ends) > 0.7 * before):
@@ -163,7 +181,7 @@ def _marginals(studies: Studies, priors: Sequence[LogMass], edges: Sequence[Arra
         # The entries of C = A Sigma A' + I, for each pair of SDs and each kind of group.
         v0, v1 = 1 + a * a + b * b + 2 * rho * a * b, 1 + c * c + d * d + 2 * rho * c * d
         cov = a * c + b * d + rho * (a * d + b * c)
-        det = v0 * v1 - cov**2
+        det = v0 + v1 - 1 + (1 - rho**2) * (a * d - b * c) ** 2  # v0 v1 - cov², with no rounding.
         inverse = np.concatenate([v1 / det, -2 * cov / det, v0 / det], axis=2)
         inverse = inverse.reshape(len(log_prior), -1)
         p, q, r = (of_mean @ inverse.T)[..., None]  # The entries of the mean's precision.
