@@ -38,6 +38,7 @@ def must_refit(p):
 
 
 def table_reading(p):
+    assert len(re.findall(r"^\|.*\|$", p.text, re.M)) == 7  # It is still a table.
     if "| ? |" in p:
         return p.pick("not been checked")
     lows = np.array(re.findall(r"\((-?[\d.]+) to", p.text), float).reshape(5, 2)

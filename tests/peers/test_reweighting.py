@@ -31,8 +31,9 @@ def assert_close(answer, refit, fit, name):
 def test_against_numpyro_refits(name):
     model = CASES[name]()
     fit = cp.posterior(model, rng=1)
+    n = 16_000 if name == "seizures" else 6000  # The shape's long tail needs a more exact refit.
     given = [
-        assert_close(fit.under(other), cp.posterior(other, n=6000, rng=2).answer, fit, label)
+        assert_close(fit.under(other), cp.posterior(other, n=n, rng=2).answer, fit, label)
         for label, other in nearby(model).items()
     ]
     assert max(given) > 0.6

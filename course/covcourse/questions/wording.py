@@ -8,7 +8,7 @@ import numpy as np
 from .base import Question
 
 _WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-_SOFT_BREAK = re.compile(r"(?<=\S)(\n(?!- )|  +)(?=\S)")
+_SOFT_BREAK = re.compile(r"(?<=\S)(\n(?!- |\|)|  +)(?=\S)")
 _FENCED = re.compile(r"(^```.*?^```$|^\$\$$.*?^\$\$$)", re.M | re.S)
 
 
@@ -41,7 +41,7 @@ def matrix(rows: Sequence[Sequence[float]]) -> str:
 
 
 def markdown(text: str) -> str:
-    """Take the indentation out of a text, and put each paragraph or list item on one line."""
+    """Take the indentation out of a text, and put each paragraph, item or table row on one line."""
     parts = _FENCED.split("\n".join(line.strip() for line in text.strip().splitlines()))
     parts[::2] = [_SOFT_BREAK.sub(" ", part) for part in parts[::2]]
     return "".join(parts)
