@@ -139,7 +139,7 @@ def test_no_link_breaks(tmp_path):
 def test_the_documents_code_runs(name, capsys):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / name).read_text("utf-8"), re.S)
     exec("\n".join(blocks), {})
-    assert re.search(r"Outside \S+ to \S+: [\d.]+%", capsys.readouterr().out)  # The audit ran.
+    assert re.search(r"[\d.]+% of the simulated values", capsys.readouterr().out)  # The audit ran.
 
 
 def test_the_contributors_example_question_works():
