@@ -1,6 +1,8 @@
 """Draws under one prior, made to stand for another. tests/peers has the NumPyro refits."""
 
 import pickle
+import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -236,3 +238,32 @@ def test_names_stay_text(draws):
     own = {"b_Intercept": draws.b_Intercept, "sd_g__Intercept": draws.sigma, "sigma": draws.sigma}
     report = cp.sensitivity({"<b>$a": model, "$\\b$": stretched(model, 2)}, draws=own)
     assert "<b>" not in report._repr_html_()
+
+
+def naming_fit():
+    """The model and the brms draws of lesson 14, from the first example of the manual."""
+    root = Path(__file__).parents[2]
+    code = re.search(
+        r"```python\n(.*?)print", (root / "docs/sensitivity.md").read_text("utf-8"), re.S
+    )
+    exec(code[1].replace('"lessons/', f'"{root.as_posix()}/lessons/'), found := {})
+    return found["model"], found["draws"]
+
+
+def test_draws_under_a_lognormal_cannot_show_an_sd_near_zero():
+    """The weights alone put this end at 0.00094. The exact marginal likelihood gives 0.00066."""
+    model, draws = naming_fit()
+    fit = cp.posterior(model, draws=draws)
+    found = fit.under(model.with_priors({"sd_child__day": cp.half_normal(0.005)})).summaries
+    assert np.isnan(found["sd_child__day"].lower) and found["sd_child__day"].upper > 0.005
+    assert fit.under(model.with_priors({"sd_child__Intercept": cp.half_normal(0.2)})).complete
+
+
+def test_a_draft_with_gaps_says_so_and_agrees_with_the_report():
+    model, draws = naming_fit()
+    report = cp.sensitivity(model, draws=draws)
+    assert report.paragraph().startswith("[Incomplete: refit under")
+    assert 'changed most under "SD priors doubled", to -0.52' in report.paragraph()
+    mild = {"ours": model, "LKJ(1)": model.with_priors({"cor_child": cp.LKJ(dim=2, eta=1)})}
+    text = cp.sensitivity(mild, draws=draws).paragraph()
+    assert text.startswith("To check") and "(-0.0055 to -0.0009), and hardly changed" in text

@@ -166,6 +166,11 @@ class ModelSensitivity(Report):
         usable = [label for label in self._others if not self.answers[label].problem]
         described = [self._described(label) for label in self._others]
         sentences = [f"To check the influence of the priors, we also tried {joined(described)}."]
+        published = [name for kind in _KINDS for name in self._published(kind)]
+        if gaps := [x for x in self._others if any("?" in self._text(k, x) for k in published)]:
+            sentences.insert(
+                0, f"[Incomplete: refit under {_quoted(gaps)} before you report this.]"
+            )
         weighted = [label for label in usable if label not in self.refitted]
         if ks := [k for label in weighted if not math.isnan(k := self.answers[label].pareto_k)]:
             sentences.append(
@@ -176,7 +181,7 @@ class ModelSensitivity(Report):
             sentences.append(f"For {_quoted(self.refitted)} we refitted the model.")
         if failed := [label for label in self._others if label not in usable]:
             sentences.append(f"Reweighting failed for {_quoted(failed)}, which we leave out.")
-        names = [name for kind in _KINDS for name in self._published(kind)] if usable else []
+        names = published if usable else []
         by_shift = sorted(names, key=lambda k: -max(self._shift(k, label) for label in usable))
         shown = [name for name in names if name in by_shift[:_MOST_IN_PARAGRAPH]]
         sentences += [self._sentence(name, usable) for name in shown]
@@ -191,12 +196,14 @@ class ModelSensitivity(Report):
     def _sentence(self, name: str, labels: list[str]) -> str:
         first = next(iter(self.answers))
         text = f"The median (95% interval) of {name} was {self._text(name, first)}"
-        whole = [label for label in labels if "?" not in self._text(name, label)]
-        if whole:
-            label = max(whole, key=lambda label: self._shift(name, label))
+        label = max(labels, key=lambda label: self._shift(name, label))
+        lacking = [label for label in labels if "?" in self._text(name, label)]
+        if self._shift(name, label) >= 0.1:
             text += f', and changed most under "{label}", to {self._text(name, label)}'
-        if rest := [label for label in labels if label not in whole]:
-            text += f"; under {_quoted(rest)} the draws were too few to give it"
+        elif len(lacking) < len(labels):
+            text += ", and hardly changed"
+        if lacking:
+            text += f"; under {_quoted(lacking)} the draws were too few to give all of it"
         return f"{text}.{self._zero(name)}"
 
     def methods(self) -> str:

@@ -1,8 +1,8 @@
 """A fitted model, and what its draws say about the same model under other priors."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from .joint_density import Density, require_same_prior
 from .marginals import supports
 from .saved import read_draws, reported
 from .variations import require_same_model
-from .weights import ANYTHING, LEAST_ESS, MOST_K, Sorted, Summary, effective, smoothed
+from .weights import ANYTHING, LEAST_ESS, MOST_ERRORS, MOST_K, Sorted, Summary, effective, smoothed
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +81,25 @@ class Fit:
             if low == high and first < last:
                 return self._nothing(f"it fixes {name}, which the fit estimated")
         with np.errstate(all="ignore"):
-            return self._weighted(self._density(other) - self._fitted)
+            answer = self._weighted(self._density(other) - self._fitted)
+            unseen = [name for name in self._unseen_below(other) if name in answer.summaries]
+        blanked = {name: answer.summaries[name]._replace(lower=math.nan) for name in unseen}
+        return replace(answer, summaries={**answer.summaries, **blanked})
+
+    def _unseen_below(self, other: Specification) -> Iterator[str]:
+        """Yield each SD that may have much weight below its least draw, where no weight can tell.
+
+        The fit leaves about 1 / n there. Near zero the likelihood of an SD is flat, so that share
+        grows as the prior's does: a thousandfold, from a lognormal to a half-normal.
+        """
+        before = {one.name: one.prior for one in self.model.of_kind("sd")}
+        for one in other.of_kind("sd"):
+            old, new = before.get(one.name), one.prior
+            if old is not None and old is not new and one.name in self._sorted:
+                x = self._sorted[one.name].x
+                usual = np.mean(np.exp(new.logpdf(x) - old.logpdf(x)))
+                if new.cdf(x[0]) > MOST_ERRORS[-1] * len(x) * usual * old.cdf(x[0]):
+                    yield one.name
 
     def _weighted(self, log_ratios: Array) -> Answer:
         if not np.isfinite(log_ratios.max()):

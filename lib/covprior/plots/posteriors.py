@@ -60,15 +60,19 @@ def beside_priors(found: Mapping[str, Curves]) -> Figure:
 
 
 def _mark_gaps(ax: Axes, ends: Array) -> None:
-    """Put a question mark on the side of a missing end, or a dot would look like certainty."""
+    """Dot a line toward a missing end, with a question mark, or it would look like certainty."""
+    ax.margins(x=0.08)
+    left, right = ax.set_xlim(ax.get_xlim())
     for line, (low, median, high) in zip(ax.lines, ends, strict=True):
         [y] = np.ravel(line.get_ydata())
-        x = np.mean(ax.get_xlim()) if np.isnan(median) else median
-        offsets = [0] if np.isnan(median) else [-9] * math.isnan(low) + [9] * math.isnan(high)
-        for offset in offsets:
-            look: dict[str, Any] = {"color": line.get_color(), "ha": "center", "va": "center"}
-            ax.annotate("?", (x, y), (offset, 0), textcoords="offset points", size=10, **look)
-    ax.margins(x=0.08)
+        look: dict[str, Any] = {"color": line.get_color(), "ha": "center", "va": "center"}
+        if np.isnan(median):
+            ax.text((left + right) / 2, y, "?", size=10, **look)
+            continue
+        for end, edge in ((low, 0.97 * left + 0.03 * right), (high, 0.03 * left + 0.97 * right)):
+            if np.isnan(end):
+                ax.hlines(y, median, edge, color=look["color"], linewidth=1.2, linestyle=":")
+                ax.text(edge, y, "?", size=10, backgroundcolor="white", **look)
 
 
 def _panels(figure: Figure, names: Sequence[str], height: float) -> Iterator[tuple[str, Axes]]:
