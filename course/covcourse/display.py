@@ -50,6 +50,6 @@ def estimate(values: ArrayLike) -> str:
     draws = np.asarray(values, dtype=float)
     error = stats.sem(draws)
     if error == 0:
-        return f"{draws[0]:g} (all {len(draws):,} draws)"
+        return f"{draws[0]:g} (the same in all {len(draws):,} draws)"
     digits = max(0, 1 - int(np.floor(np.log10(error)))) if np.isfinite(error) else 0
     return f"{draws.mean():.{digits}f} ± {error:.{digits}f}"

@@ -136,3 +136,14 @@ def test_one_effect_takes_a_bare_scale_or_a_joint_prior():
     question = bank.question("trial_model")
     joint, count = re.subn(r'(?<="clinic": )(.*),', r"cp.JointPrior([\1]),", question.code)
     assert count == 1 and all(passes(question, run(question, c)) for c in (question.code, joint))
+
+
+@pytest.mark.parametrize(
+    "name, on_paper",
+    [
+        ("plain_correlation", 0.6 * (0.55 * 0.35) ** 0.5),
+        ("pilot_factor", np.exp(1.645 * 0.26)),
+    ],
+)
+def test_steps_rounded_to_two_digits_as_in_the_lesson(name, on_paper):
+    assert bank.question(name).judge({"value": on_paper}).status == "right"

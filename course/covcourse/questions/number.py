@@ -54,10 +54,14 @@ class Number(Question):
         Works the answer out. It takes a `Slip`, and marks where each mistake happens.
     whole : bool
         Whether the answer is a count, whose neighbours are wrong however large it is.
+    tolerance : float
+        The share by which a right answer may be off. Raise it where the lesson's own route
+        rounds a step on the way.
     """
 
     solve: Solve
     whole: bool = False
+    tolerance: float = TOLERANCE
 
     @cached_property
     def answer(self) -> Values:
@@ -147,7 +151,7 @@ class Number(Question):
         return tuple(map(float, result)) if isinstance(result, list) else (float(result),)
 
     def _slack(self, value: float) -> float:
-        slack = TOLERANCE * abs(value) + 1e-9
+        slack = self.tolerance * abs(value) + 1e-9
         return min(slack, 0.325) if self.whole else slack
 
     def _near(self, first: Values, second: Values) -> bool:

@@ -55,7 +55,7 @@ def question(draw: Draw) -> Choice:
     return Choice(
         title="A singular fit",
         points=1,
-        section="Few groups, and a correlation of one",
+        section="Few groups",
         prompt=f"""
             A study has {count} {groups} with {each} {members} each. REML reports that the
             correlation between the {groups}' intercepts and slopes is {sign}. {finding} What is the

@@ -42,7 +42,7 @@ def question(draw: Draw) -> Number:
     return Number(
         title="Subtract the noise",
         points=2,
-        section="Few groups, and a correlation of one",
+        section="Few groups",
         prompt=rf"""
             In a small, balanced study, the fitted intercepts and slopes have the covariance matrix
             on the left. Noise alone would give the one on the right.

@@ -45,6 +45,7 @@ def question(draw: Draw) -> Number:
             many people take part.
         """,
         solve=solve,
+        tolerance=0.02,
         mistakes={
             "one_mean": "An effect is the difference of two means, and each brings its own noise.",
             "one_trial": "That is the noise of single trials. A mean of m trials has less.",

@@ -51,6 +51,7 @@ def question(draw: Draw) -> Number:
             {about(share * plain / r)}.
         """,
         solve=solve,
+        tolerance=0.02,
         mistakes={
             "uncorrected": "You pulled the plain correlation. Correct it for attenuation first.",
             "unpulled": "That is the corrected correlation, before the prior has acted.",

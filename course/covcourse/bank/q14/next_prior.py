@@ -12,6 +12,7 @@ def question(draw: Draw) -> Design:
     centre, own, between = log(low * high) / 2, log(high / low) / 3.92, log(factor) / 1.645
     total = hypot(own, between)
     draw.require(abs(centre - log(22 * 51) / 2) > 0.15 and abs(own - between) > 0.012)
+    draw.require(0.75 < own / between < 2.2)  # So that each mistake changes the width by over 7%.
     estimate = round((low * high) ** 0.5 * (1 + own**2 / 2))
 
     def fault(prior: Any) -> Fault:
@@ -21,7 +22,7 @@ def question(draw: Draw) -> Design:
         if misses(log(prior.median()), centre + 0.015, 0.06):
             return "centre", f"Its median is {about(prior.median())} ms."
         sd = log(prior.ppf(0.95) / prior.median()) / 1.645
-        if not misses(sd / total, 1, 0.025):
+        if not misses(sd / total, 1, 0.05):
             return None
         slips = {"not_widened": own, "between_alone": between, "added": own + between}
         slips["variance"] = total**2

@@ -4,10 +4,10 @@ from ...questions import Choice, Draw, Option, steps
 
 CLAIMS = {
     "both": "The effect and the correlation are both clearly positive under every prior listed.",
-    "effect": "The effect is clearly positive under every prior listed. Whether the correlation is "
-    "depends on the prior.",
-    "correlation": "The correlation is clearly positive under every prior listed. Whether the "
-    "effect is depends on the prior.",
+    "effect": "The effect is clearly positive under every prior listed, and the correlation under "
+    "only some.",
+    "correlation": "The correlation is clearly positive under every prior listed, and the effect "
+    "under only some.",
     "unknown": "One prior has not been checked yet. It needs a refit before we can speak for all.",
 }
 FEEDBACK = {
