@@ -10,8 +10,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from covprior.plots import STYLE
-from covprior.plots.images import image_tag
+from covprior.plots import STYLE, image_tag
 
 
 def figure(panels: int = 1, **shared: Any) -> tuple[Figure, Any]:

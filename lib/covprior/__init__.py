@@ -3,6 +3,7 @@
 Plots are in `covprior.plots`, which is imported separately because it needs Matplotlib.
 """
 
+from .auditing.estimates import Share
 from .auditing.posterior import ModelPosterior, posterior
 from .auditing.recovery import recovery
 from .auditing.recovery_report import Recoveries, Recovery
@@ -53,6 +54,7 @@ __all__ = [
     "Recovery",
     "SamplingError",
     "Sensitivity",
+    "Share",
     "Table",
     "Term",
     "Uncorrelated",

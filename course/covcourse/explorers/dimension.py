@@ -4,8 +4,7 @@ import numpy as np
 from matplotlib.colors import LinearSegmentedColormap
 
 import covprior as cp
-from covprior.plots import BLUE, GREY, RED
-from covprior.plots.panels import RHO
+from covprior.plots import BLUE, GREY, RED, RHO
 from covprior.priors import correlation_law, lkj_factors
 
 from ..display import estimate

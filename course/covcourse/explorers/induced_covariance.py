@@ -3,8 +3,7 @@
 import numpy as np
 
 import covprior as cp
-from covprior.plots import RED
-from covprior.plots.panels import bin_heights
+from covprior.plots import RED, bin_heights
 
 from ..display import estimate
 from .core import Canvas, Explorer, Menu, Result, Slider, Try, between

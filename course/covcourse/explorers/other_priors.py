@@ -7,8 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 import covprior as cp
-from covprior.plots import BLUE, GREY, PALE, RED
-from covprior.plots.panels import RHO, plain_log_ticks
+from covprior.plots import BLUE, GREY, PALE, RED, RHO, plain_log_ticks
 from covprior.priors import scaled
 
 from ..material import course_root

@@ -8,8 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 import covprior as cp
-from covprior.plots import BLUE, GREY, PALE
-from covprior.plots.panels import literal, plain_log_ticks, shortened
+from covprior.plots import BLUE, GREY, PALE, literal, plain_log_ticks, shortened
 from covprior.priors import Prior, scaled
 
 from .core import Canvas, Explorer, Result, Slider, strands

@@ -7,8 +7,7 @@ import numpy as np
 
 import covprior as cp
 from covprior.inference.grid import rho_likelihood, rho_posterior
-from covprior.plots import BLUE, GREY, PALE
-from covprior.plots.panels import RHO
+from covprior.plots import BLUE, GREY, PALE, RHO
 
 from .core import Canvas, Explorer, Result, Slider, Try, strands
 from .example import ETAS, probability

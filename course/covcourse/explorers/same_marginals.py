@@ -5,8 +5,7 @@ from matplotlib.colors import ListedColormap
 
 import covprior as cp
 from covprior import plots
-from covprior.plots import BLUE, GREY, RED
-from covprior.plots.panels import bin_heights
+from covprior.plots import BLUE, GREY, RED, bin_heights
 
 from ..display import estimate
 from .core import Canvas, Explorer, Result, Slider, Try, between

@@ -3,8 +3,7 @@
 import numpy as np
 
 import covprior as cp
-from covprior.plots import BLUE, GREY
-from covprior.plots.panels import RHO
+from covprior.plots import BLUE, GREY, RHO
 from covprior.priors import correlation_law
 
 from .core import Canvas, Explorer, Result, Slider, Try, between, strands

@@ -7,8 +7,7 @@ import numpy as np
 from scipy import stats
 
 import covprior as cp
-from covprior.plots import GREY, RED
-from covprior.plots.panels import RHO
+from covprior.plots import GREY, RED, RHO
 from covprior.priors import Prior
 
 from .core import Canvas, Explorer, Menu, Result, Slider, Try

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 import covprior as cp
-from covprior.plots import BLUE, GREY, PALE
-from covprior.plots.panels import RHO
+from covprior.plots import BLUE, GREY, PALE, RHO
 from covprior.priors import lkj_factors, one_pair_factors
 
 from .core import Canvas, Control, Explorer, Menu, Refused, Result, Slider, Try, between

@@ -14,7 +14,6 @@ from typing import Any
 import numpy as np
 
 import covprior as cp
-from covprior.auditing.estimates import Share
 from covprior.priors import is_frozen, parameters
 
 BLANK = {"type": "blank"}
@@ -85,7 +84,7 @@ def plain(value: Any, depth: int = 0) -> Any:
         return str(value[:MAX_SIZE])
     if isinstance(value, Real | Decimal):
         return float(value) if not isinstance(value, int) or abs(value) < 1e308 else float("inf")
-    if isinstance(value, Share):  # An audit's finding stands for its value.
+    if isinstance(value, cp.Share):  # An audit's finding stands for its value.
         return value.value
     if isinstance(value, cp.LKJ):
         return {"type": "LKJ", "dim": value.dim, "eta": value.eta}

@@ -1,15 +1,21 @@
-"""Matplotlib pictures of priors. Each function takes an Axes and returns it."""
+"""Matplotlib pictures of priors, and a few helpers. Each picture takes an Axes and returns it."""
 
 from .diagrams import cholesky_arrows, eigen_axes, valid_region
+from .images import image_tag
 from .panels import (
+    RHO,
+    bin_heights,
     cloud,
     density,
     ellipse,
     groups,
     histogram,
     lines,
+    literal,
     marginal,
+    plain_log_ticks,
     scale_against_rho,
+    shortened,
     valid_slice,
     written_and_obtained,
 )
@@ -21,7 +27,9 @@ __all__ = [
     "GREY",
     "PALE",
     "RED",
+    "RHO",
     "STYLE",
+    "bin_heights",
     "cholesky_arrows",
     "cloud",
     "density",
@@ -29,9 +37,13 @@ __all__ = [
     "ellipse",
     "groups",
     "histogram",
+    "image_tag",
     "lines",
+    "literal",
     "marginal",
+    "plain_log_ticks",
     "scale_against_rho",
+    "shortened",
     "valid_region",
     "valid_slice",
     "written_and_obtained",

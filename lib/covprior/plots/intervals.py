@@ -19,7 +19,8 @@ Rows = Mapping[str, Sequence[float]]  # A heading, and then the low end, median 
 
 def look(k: int) -> dict[str, Any]:
     """Return the colour and marker of the k-th prior."""
-    return {"color": COLOURS[k % len(COLOURS)], "marker": "os^Dv"[k % len(COLOURS)]}
+    lap, place = divmod(k, len(COLOURS))  # When the colours come round again, the markers shift.
+    return {"color": COLOURS[place], "marker": "os^Dv"[(place + lap) % len(COLOURS)]}
 
 
 def legend_keys(labels: Sequence[str]) -> list[Line2D]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import jinja2
 
-from covprior.plots.images import image_tag
+from covprior.plots import image_tag
 
 ASSETS = Path(__file__).with_name("assets")
 _TEMPLATES = jinja2.Environment(
