@@ -67,6 +67,15 @@ def link_by_relative_path():
         link.write_text("\n".join(paths) + "\n", "ascii")
 
 
+def name_the_code_folders():
+    """Tell Python again where the code is, since it may skip the file that says so.
+
+    In an iCloud folder, macOS flags all of .venv as hidden, and Python ignores a hidden .pth file.
+    """
+    paths = [str(ROOT / "lib"), str(ROOT / "course"), os.environ.get("PYTHONPATH")]
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+
+
 def as_typed():
     """Return how this script was started, so that messages can name the same command."""
     python = Path(sys.executable).name
@@ -85,6 +94,7 @@ def main(args):
         set_up()
     except KeyboardInterrupt:
         sys.exit("Stopped. Run this command again to start the set-up afresh.")
+    name_the_code_folders()
     if args == ["add-fit"]:
         return add_fit()
     if args[:1] == ["test"]:

@@ -5,6 +5,7 @@ import re
 import runpy
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 import tomllib
@@ -25,6 +26,9 @@ def clone(tmp_path, monkeypatch):
     (clone / "course").mkdir()
     for name in ("start.py", "pyproject.toml", "constraints.txt"):
         shutil.copy(ROOT / name, clone)
+    monkeypatch.setenv("PYTHONPATH", "")  # start.py sets these, and they must not outlive a test.
+    monkeypatch.setenv("COVCOURSE_COMMAND", "")
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
     create = venv.create
     monkeypatch.setattr(venv, "create", lambda *a, **k: create(*a, **k | {"with_pip": False}))
     return clone
@@ -64,6 +68,17 @@ def test_the_course_is_found_when_the_locale_is_not_utf8(clone, monkeypatch):
     legacy = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     command = [start["PYTHON"], "-c", "import in_lib, in_course"]
     subprocess.run(command, env=os.environ | legacy, check=True)
+
+
+def test_the_course_is_found_without_its_pth_file(clone, monkeypatch):
+    """macOS can hide that file from Python. Here it is never written."""
+    start = runpy.run_path(clone / "start.py")
+    with monkeypatch.context() as patch:
+        patch.setattr(subprocess, "call", lambda *a, **k: 0)
+        start["set_up"]()
+    (clone / "lib/in_lib.py").write_text("status = 7")
+    (clone / "course/covcourse.py").write_text("import in_lib\nraise SystemExit(in_lib.status)")
+    assert start["main"](["progress"]) == 7
 
 
 @pytest.mark.parametrize("on_path", [True, False])
