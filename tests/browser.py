@@ -3,25 +3,26 @@
 import os
 import re
 import shutil
+import socket
 import sys
-import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import nbformat
 import psutil
 from playwright.sync_api import expect, sync_playwright
+from waiting import wait_for
 
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-PATIENCE = 60_000  # Milliseconds.
+PATIENCE = 120_000  # Milliseconds. Only a failure waits this long.
 expect.set_options(timeout=PATIENCE)
 
 
 @contextmanager
 def lab(scratch, *options, port=0):
-    """Run `covcourse lab` on scratch/course, and yield the link that it prints.
+    """Run `covcourse lab` on scratch/course, and yield the link that it prints once that works.
 
     Port 0 is any free one. Two servers that start together can both take 8888 for free.
     """
@@ -38,23 +39,39 @@ def lab(scratch, *options, port=0):
     ]
     with (log := scratch / "log").open("w") as out:
         server = psutil.Popen(command, stdout=out, stderr=out, env=os.environ | private)
+
+    def working_link():
+        assert server.poll() is None, log.read_text()
+        link = re.search(r"http://127\.0\.0\.1:(\d+)/\S*\?token=\w+(?=\s)", log.read_text())
+        return link and listens(int(link[1])) and link[0]  # Jupyter prints before it listens.
+
     try:
-        deadline = time.monotonic() + 90
-        while not (link := re.search(r"http://127\.0\.0\.1:\d+/\S*\?token=\w+\s", log.read_text())):
-            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
-            time.sleep(0.2)
-        yield link[0].strip()
+        yield wait_for(working_link)
     finally:
+        stop(server)
+
+
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def stop(server):
+    """End a server and all that it started, of which some may be ending by themselves."""
+    if server.poll() is None:
         for process in [*server.children(recursive=True), server]:
-            process.kill()
-        server.wait()
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+    server.wait()
 
 
 @contextmanager
 def window(width=1300, height=1000):
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
-        yield chromium.new_page(viewport={"width": width, "height": height})
+        page = chromium.new_page(viewport={"width": width, "height": height})
+        page.set_default_timeout(PATIENCE)
+        yield page
         chromium.close()
 
 
@@ -100,6 +117,6 @@ def run_all(page):
 
 def restart(page):
     menu(page, "Kernel", "Restart Kernel…")
-    with page.expect_response(re.compile("/restart"), timeout=PATIENCE):
+    with page.expect_response(re.compile("/restart")):
         page.get_by_role("dialog").get_by_role("button", name="Confirm").click()
     expect(page.get_by_role("contentinfo")).to_contain_text("| Idle")

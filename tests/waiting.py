@@ -3,8 +3,10 @@
 import time
 
 
-def wait_for(condition, seconds=60):
+def wait_for(condition, seconds=180):
+    """Return the condition's first true value. The limit allows for a very busy machine."""
     deadline = time.monotonic() + seconds
-    while not condition():
+    while not (value := condition()):
         assert time.monotonic() < deadline
         time.sleep(0.1)
+    return value

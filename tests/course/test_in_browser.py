@@ -7,6 +7,7 @@ import urllib.request
 import pytest
 from browser import CHROMIUM, lab, menu, open_notebook, restart, run_all, shown, window
 from playwright.sync_api import expect
+from waiting import wait_for
 
 needs_chromium = pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium on PATH")
 
@@ -63,7 +64,7 @@ def test_a_lesson_and_its_sheet(link, scratch):
         handle.press("Control+s")
         saved = scratch / "course/lessons/01_covariance.ipynb"
         expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
-        assert '"execution_count": 2' in saved.read_text("utf-8")
+        wait_for(lambda: b'"execution_count": 2' in saved.read_bytes())
         restart(page)
         open_notebook(page, link, "lessons/01_covariance.ipynb")
         still = shown(page, ".cov-still")

@@ -131,7 +131,7 @@ def test_records_made_in_jupyterlab(tmp_path):
             page.keyboard.press("Shift+Enter")
         expect(check).to_contain_text("✓ right")
         menu(page, "File", "Save Notebook")
-        wait_for(lambda: "largest_covariance: ✓" in file.read_text("utf-8"))
+        wait_for(lambda: "largest_covariance: ✓".encode() in file.read_bytes())
         wait_for(lambda: file.read_bytes().endswith(b"}\n"))
         handed_in = json.loads(file.read_bytes())
 

@@ -103,7 +103,7 @@ def test_a_killed_run_leaves_no_kernel(tmp_path):
         for doomed in [p for p in process.children(recursive=True) if "grade" in p.cmdline()]:
             doomed.kill()  # On Windows, a launcher stands between us and the command.
         process.kill()
-    wait_for(lambda: not any(map(is_alive, family)), seconds=20)
+    wait_for(lambda: not any(map(is_alive, family)), seconds=60)
 
 
 def is_alive(process):

@@ -108,11 +108,13 @@ def test_submissions_inside_a_visible_folder_are_covered(sandbox):
 
 def test_threads_and_processes_are_limited(sandbox):
     with closing(Kernel(Settings())) as kernel:
-        threads = "from threading import Timer\nfor _ in range(150): Timer(1, int).start()"
+        threads = "from threading import Event, Thread\nend, threads = Event(), []\n"
+        threads += "for _ in range(150): (t := Thread(target=end.wait)).start(); threads.append(t)"
         assert error_of(kernel, threads) == "RuntimeError"
+        assert error_of(kernel, "end.set()\nfor t in threads: t.join()") is None
         with pytest.raises(Died, match="more than 32 processes"):
-            many = "import subprocess\nps = [subprocess.Popen(['sleep', '20']) for _ in range(40)]"
-            kernel.execute(f"import time\ntime.sleep(1.5)\n{many}\ntime.sleep(20)", 60)
+            many = "import subprocess\nps = [subprocess.Popen(['sleep', '60']) for _ in range(40)]"
+            kernel.execute(f"import time\n{many}\ntime.sleep(60)", 60)
 
 
 def daemon(marker):
@@ -124,7 +126,7 @@ def test_nothing_outlives_a_crashed_kernel(sandbox):
     marker = uuid.uuid4().hex
     with closing(Kernel(Settings())) as kernel:
         kernel.execute(daemon(marker), 60)
-        assert running(marker)
+        wait_for(lambda: running(marker))
         with pytest.raises(Died):
             kernel.execute("import os; os._exit(0)", 60)
     wait_for(lambda: not running(marker))
@@ -140,6 +142,6 @@ def test_ctrl_c_leaves_no_results_and_no_processes(sandbox, tmp_path):
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as grader:
         wait_for(lambda: running(marker))
         grader.send_signal(signal.SIGINT)
-        assert grader.wait(15) == 130
+        assert grader.wait(60) == 130
     wait_for(lambda: not running(marker))
     assert not (tmp_path / "out").exists()

@@ -1,8 +1,8 @@
 """Homework with each student's own numbers: the notebook to post, and anyone's solution."""
 
 import hashlib
+import random
 import re
-import secrets
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from . import saved
 def assign(sheet: str | Path, out: Path, install: str | None = None) -> Path:
     """Write a new assignment on a sheet, or from a TOML file. Each call makes another."""
     while True:
-        tag = secrets.token_hex(3)
+        tag = random.randbytes(3).hex()
         if isinstance(sheet, Path):
             composed, stem = composition.parse(composition.text_of(sheet)), file_stem(sheet.stem)
             notebook = sheets.composed(composed, f"{stem}-{tag}")
