@@ -178,8 +178,16 @@ def test_mistakes_get_a_message(words, capsys):
     assert capsys.readouterr().err.startswith("covcourse: ")
 
 
+def test_the_hub_command_is_refused_outside_a_hub(tmp_path, monkeypatch, capsys):
+    monkeypatch.delenv("JUPYTERHUB_SERVICE_URL", raising=False)
+    assert cli.main(["hub", str(tmp_path)]) == 1 and "Use `lab`" in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
+
+
 def test_the_kernel_command(tmp_path, monkeypatch):
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", "from-start.py")
     assert cli.main(["kernel"]) == 0
     spec = json.loads((tmp_path / "kernels/covcourse/kernel.json").read_text())
+    assert spec["env"]["PYTHONPATH"] == "from-start.py"
     assert subprocess.call([spec["argv"][0], "-c", "import covcourse"]) == 0

@@ -1,5 +1,6 @@
 """The commands that set up and open a learner's folder."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -20,6 +21,18 @@ def _lab(args: Arguments) -> None:
     _deliver(folder, args.solutions)
     sys.stdout.flush()
     launch(folder, args.jupyter)
+
+
+def _hub(args: Arguments) -> None:
+    """For JupyterHub to run: do `init` for a user, then start that user's server."""
+    from ..learner.lab import launch_for_hub
+
+    if "JUPYTERHUB_SERVICE_URL" not in os.environ:
+        raise ValueError("This command is for JupyterHub to run, as its Spawner.cmd. Use `lab`.")
+    folder = location.find(args.folder)
+    _deliver(folder, args.solutions)
+    sys.stdout.flush()
+    launch_for_hub(folder)
 
 
 def _deliver(folder: Path, solutions: bool, install: str | None = None) -> None:
@@ -46,20 +59,22 @@ def _kernel(args: Arguments) -> None:
     """Offer the course's Python as a kernel to your own Jupyter or VS Code."""
     from ipykernel.kernelspec import install
 
-    install(user=True, kernel_name="covcourse", display_name="Python (covcourse)")
+    # Under start.py, this may be all that tells Python where the course is.
+    env = {"PYTHONPATH": os.environ["PYTHONPATH"]} if "PYTHONPATH" in os.environ else None
+    install(user=True, kernel_name="covcourse", display_name="Python (covcourse)", env=env)
     print('Done. In the notebook, choose the kernel "Python (covcourse)".')
 
 
 def register(command: AddCommand) -> None:
     """Add these commands to the parser."""
-    init, lab, fresh = map(command, (_init, _lab, _fresh))
+    init, lab, hub, fresh = map(command, (_init, _lab, _hub, _fresh))
     fresh.add_argument(
         "name", help="a sheet's number, such as 03, or a file's name, such as primer"
     )
     fresh.add_argument("--lesson", action="store_true", help="the lesson, in place of its sheet")
-    for sub in (init, lab, fresh):
+    for sub in (init, lab, hub, fresh):
         add_folder(sub)
-    for sub in (init, lab):
+    for sub in (init, lab, hub):
         sub.add_argument("--solutions", action="store_true", help="add the worked solutions")
     add_install(init)
     command(_kernel)

@@ -1,6 +1,7 @@
 """Start JupyterLab on a learner's copy of the course."""
 
 import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,6 +10,21 @@ from .. import invocation
 
 def launch(folder: Path, options: Sequence[str]) -> None:
     """Run JupyterLab until it is shut down. `options` override the course's settings."""
+    _enter(folder)
+
+    from jupyterlab.labapp import LabApp
+
+    LabApp.launch_instance(argv=list(options))  # type: ignore[no-untyped-call]
+
+
+def launch_for_hub(folder: Path) -> None:
+    """Become one user's server on JupyterHub, which sets its address and its login."""
+    _enter(folder)
+    os.execv(sys.executable, [sys.executable, "-P", "-m", "jupyterhub.singleuser"])
+
+
+def _enter(folder: Path) -> None:
+    """Go into the folder, and give the course's settings to the Jupyter that starts next."""
     settings = [str(Path(__file__).with_name("jupyter")), os.environ.get("JUPYTER_CONFIG_PATH")]
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, settings))
     # Otherwise a "python3" kernel that the user once installed would win over this one.
@@ -17,10 +33,6 @@ def launch(folder: Path, options: Sequence[str]) -> None:
     os.environ.setdefault("JUPYTERLAB_WORKSPACES_DIR", str(folder.resolve() / ".workspaces"))
     _offer_the_command()
     os.chdir(folder)
-
-    from jupyterlab.labapp import LabApp
-
-    LabApp.launch_instance(argv=list(options))  # type: ignore[no-untyped-call]
 
 
 def _offer_the_command() -> None:

@@ -6,7 +6,8 @@ c = get_config()  # type: ignore[name-defined]  # noqa: F821
 
 c.ServerApp.ip = "127.0.0.1"
 c.ServerApp.allow_root = True
-c.LabApp.default_url = "/lab/tree/lessons/00_start_here.ipynb"
+# JupyterLab reads the second of these, and a hub's server the first.
+c.ServerApp.default_url = c.LabApp.default_url = "/lab/tree/lessons/00_start_here.ipynb"
 c.LabApp.extension_manager = "readonly"
 c.ContentsManager.pre_save_hook = "covcourse.learner.stills.keep_stills"
 
