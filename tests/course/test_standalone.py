@@ -1,4 +1,4 @@
-"""Notebooks that install the course. tests/peers/test_colab.py runs them with a real pip."""
+"""Notebooks that install the course. tests/peers/hosted/test_colab.py runs them with a real pip."""
 
 import importlib.util
 import json
