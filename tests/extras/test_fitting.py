@@ -17,14 +17,14 @@ def test_the_sleep_study_is_fitted_and_refitted(tmp_path, monkeypatch):
     level = "\"'); open('ran', 'w') #\n"
     data = SLEEP.assign(subject=level + SLEEP.subject.astype(str))
     model = cp.Model.from_brms("reaction ~ days + (days | subject)", data)
-    narrow = model.with_priors({one.name: cp.half_normal(1) for one in model.of_kind("sd")})
+    narrow = model.with_priors({"sd_subject__Intercept": cp.scale_between(9.9, 10.1, prob=0.9)})
     report = cp.sensitivity({"brms": model, "narrow": narrow})
     found = report.to_frame().set_index(["prior", "parameter"])
     names = ["sd_subject__Intercept", "sd_subject__days", "cor_subject__Intercept__days", "sigma"]
     gaps = found.loc["brms"].loc[names, "mean"] - [26.84, 6.58, 0.085, 25.91]
     assert np.all(abs(gaps) < 0.15 * np.array([6.84, 1.53, 0.299, 1.55]))
     assert report.refitted == ("narrow",) and "lprior" not in repr(report)
-    assert_allclose(found.loc["narrow"].loc[names[1], "median"], 4.4, atol=0.15)
+    assert_allclose(found.loc["narrow"].loc[names[0], "median"], 10, atol=0.02)
     assert not list(tmp_path.iterdir())
 
 

@@ -151,6 +151,13 @@ def test_an_end_that_the_draws_do_not_reach_is_left_out():
     assert not (errors > 0.25 * law.std()).any()
 
 
+def test_draws_that_repeat_count_once(draws):
+    other, few = with_eta(MODEL, 2), draws[:250]
+    assert cp.posterior(MODEL, draws=draws[:4000]).under(other).summaries["b_days"].upper > 0
+    sticky = cp.posterior(MODEL, draws=few.loc[few.index.repeat(16)])
+    assert np.isnan(sticky.under(other).summaries["b_days"].upper)
+
+
 def test_what_the_fitted_prior_forbade(draws):
     bounded = MODEL.with_priors({"sd_subject__days": stats.uniform(0, 50)})
     fit = cp.posterior(bounded, draws=draws)

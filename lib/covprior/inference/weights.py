@@ -14,7 +14,7 @@ MOST_K = 0.7
 LEAST_ESS = 200
 # Monte Carlo errors: of the mean, the SD and an interval's two ends, in posterior SDs; and of the
 # probability beyond each end, which is 0.025.
-MOST_ERRORS = np.array([0.06, 0.03, 0.1, 0.1, 0.008, 0.008])
+MOST_ERRORS = np.array([0.07, 0.03, 0.11, 0.11, 0.009, 0.009])
 _ENDS = np.array([0.025, 0.975])
 
 
@@ -48,11 +48,15 @@ class Sorted:
     """One parameter's draws, ready to be summarised under many sets of weights."""
 
     def __init__(self, draws: Array, bounds: tuple[float, float] = ANYTHING) -> None:
+        from arviz_stats.base import array_stats
+
         self.order, self.bounds = np.argsort(draws), bounds
         self.x, self.centre = draws[self.order], draws.mean()
-        self.unweighted, errors = self._estimates(np.full(len(draws), 1 / len(draws)))
-        # A number that is nearly as precise as the fit's own is as good as a refit would be.
-        self.limits = np.maximum(MOST_ERRORS, 1.25 * errors)
+        self.unweighted, _ = self._estimates(np.full(len(draws), 1 / len(draws)))
+        # Successive draws are alike, so each counts for less than an independent one.
+        series = [draws, draws <= self.unweighted.lower, draws >= self.unweighted.upper]
+        ess = array_stats.ess(np.array(series, float)[:, None], method="mean")
+        self.limits = MOST_ERRORS * np.sqrt(np.fmin(ess / len(draws), 1))[[0, 0, 1, 2, 1, 2]]
 
     def under(self, weights: Array) -> Summary:
         """Summarise the weighted draws, and leave out each number that rests on too few."""
