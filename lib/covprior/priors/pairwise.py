@@ -123,7 +123,7 @@ class PairwisePrior:
         return Table(["5%", "median", "95%"], rows)
 
     def others_within(self, limit: float) -> float:
-        """Estimate P(|rho| < limit), averaged over the pairs with no belief; NaN if all have one.
+        """Estimate ``P(|rho| < limit)``, averaged over the pairs with no belief; NaN if none.
 
         They are drawn as uniform, but only valid matrices are kept, so they are not.
         """
