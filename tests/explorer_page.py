@@ -12,7 +12,7 @@ PROJECTOR = {"width": 853, "height": 480}  # 1280 by 720 at 150% zoom.
 # What the eye sees at the corners of each part must be that part: not a bar, and not nothing.
 _COVERED = """(root) => [
     document.activeElement, ...root.querySelectorAll(".cov-picture, .cov-sentence"),
-].filter((part) => {
+].filter((part) => part.checkVisibility()).filter((part) => {
     const { left, right, top, bottom } = part.getBoundingClientRect();
     const corners = [left + 5, right - 5].flatMap((x) => [[x, top + 3], [x, bottom - 3]]);
     return corners.some(([x, y]) => document.elementFromPoint(x, y) !== part);
@@ -60,7 +60,8 @@ def write_page(explorer, folder):
     with patch.object(recording, "settings", return_value=visited):
         view = recording.record(explorer, folder / "frames", "frames")
     (path := folder / "page.html").write_text(
-        f"<!doctype html><meta charset=utf-8><style>{markup.asset('explorer.css')}</style>"
+        "<!doctype html><meta charset=utf-8>"
+        f"<style>{markup.asset('explorer.css', 'web.css')}</style>"
         f"<script>{markup.asset('view.js', 'web.js')}</script>{view}",
         "utf-8",
     )
@@ -79,5 +80,6 @@ def try_everything(view, explorer):
         assert not (hidden := out_of_sight(view)), (hidden, attempt.prompt)
         assert control(view, explorer, attempt.move).bounding_box()["width"] > 80
         picture = view.get_by_role("img", name=explorer.alt)
-        expect(picture).to_have_js_property("naturalWidth", explorer.canvas.image().width)
+        width = explorer.canvas.image().width
+        expect(view.locator("img.cov-picture")).to_have_js_property("naturalWidth", width)
         assert picture.bounding_box()["height"] > 110

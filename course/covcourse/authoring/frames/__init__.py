@@ -59,7 +59,7 @@ def _stills(notebook: NotebookNode) -> list[tuple[int, NotebookNode]]:
 def _record_all(paths: dict[str, Path], site: Path) -> dict[str, list[str]]:
     """Record the explorers of these pages side by side, and return each page's views."""
     (static := site / "_static").mkdir(parents=True, exist_ok=True)
-    (static / "explorers.css").write_text(markup.asset("explorer.css"), "utf-8")
+    (static / "explorers.css").write_text(markup.asset("explorer.css", "web.css"), "utf-8")
     (static / "explorers.js").write_text(markup.asset("view.js", "web.js"), "utf-8")
     jobs: dict[str, list[Any]] = {}
     with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:

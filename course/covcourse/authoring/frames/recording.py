@@ -10,7 +10,10 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from ...explorers.core import Explorer, Refused, markup
+import numpy as np
+from PIL.Image import Image
+
+from ...explorers.core import Canvas, Explorer, Refused, markup
 from .. import notebooks
 
 MOST_SETTINGS = 500
@@ -38,7 +41,7 @@ def record(explorer: Explorer, folder: Path, link: str) -> str:
     """Write the frames into `folder`, and return the HTML for a page that has it at `link`."""
     folder.mkdir(parents=True, exist_ok=True)
     wanted = settings(explorer)
-    frames: dict[str, dict[str, str]] = {}
+    frames: dict[str, dict[str, Any]] = {}
     for key, setting in {"|".join(explorer.written(s).values()): s for s in wanted}.items():
         frames[key] = _frame(explorer, setting, folder / f"{len(frames)}.webp")
     explorer.move(wanted[0])
@@ -48,16 +51,37 @@ def record(explorer: Explorer, folder: Path, link: str) -> str:
     (folder / "frames.js").write_text(f"playExplorer({json.dumps(film)});\n", "utf-8")
     note = "" if small else _SWEEPS_ONLY
     view = markup.moving(explorer, typing=False, source=f"{link}/0.webp", note=note)
-    return f'<div>{view}<script defer src="{escape(link)}/frames.js"></script></div>'
+    script = f'<script defer src="{escape(link)}/frames.js"></script>'
+    return f'<div class="cov-waiting">{view}{script}</div>'
 
 
-def _frame(explorer: Explorer, setting: dict[str, Any], path: Path) -> dict[str, str]:
+def _frame(explorer: Explorer, setting: dict[str, Any], path: Path) -> dict[str, Any]:
     try:
         explorer.move(setting)
     except Refused as refusal:
         return {"refusal": str(refusal)}
-    explorer.canvas.image().point(_SHADES).save(path, lossless=True, method=1, quality=0)
-    return {"file": path.name, "sentence": explorer.result.sentence, "code": explorer.result.code}
+    image, result = explorer.canvas.image().point(_SHADES), explorer.result
+    image.save(path, lossless=True, method=1, quality=0)
+    frame = {"file": path.name, "sentence": result.sentence, "code": result.code}
+    return frame | _cuts(explorer.canvas, image)
+
+
+def _cuts(canvas: Canvas, image: Image) -> dict[str, int]:
+    """Return where a phone cuts the picture, to put its last panel below the others.
+
+    `head` is the height of a legend that spans the panels. Below it, `cut` is the middle of
+    the widest blank strip between the last two panels, or the picture's width if there is none.
+    """
+    whole = {"head": 0, "cut": image.width}
+    if len(canvas.axes) == 1:
+        return whole
+    bottoms = [legend.get_window_extent().y0 for legend in canvas.figure.legends]
+    head = round(image.height - min(bottoms, default=image.height))
+    left, right = round(canvas.axes[-2].bbox.x1), round(canvas.axes[-1].bbox.x0)
+    between = np.asarray(image.crop((left, head, right, image.height)))
+    blank = left + np.flatnonzero(between.min(axis=(0, 2)) == 255)
+    widest = max(np.split(blank, np.flatnonzero(np.diff(blank) > 1) + 1), key=len)
+    return {"head": head, "cut": int(widest.mean())} if widest.size else whole
 
 
 def record_cell(path: Path, number: int, folder: Path, link: str) -> str:
