@@ -1,44 +1,23 @@
-"""Questions that check themselves on the page."""
+"""Questions that check themselves on the page, and remember their answers."""
 
 import pytest
 from built import pages, visit
 from playwright.sync_api import expect
+from typed import SUBMIT, TYPED, as_in_the_notebook, on_page
 
-from covcourse import bank
-from covcourse.exercises.sheet import WORDS
-from covcourse.questions import Choice, Number
-
-SUBMIT = """(form, answers) => answers.map((answer) => {
-    form.elements.answer.value = answer;
-    form.requestSubmit();
-    return form.querySelector("[role=status]").textContent;
-})"""
-
-
-def attempts(question):
-    """Return right answers, near misses, and each known mistake whole and rounded."""
-    if isinstance(question, Choice):
-        return list(question.options)
-    factors = (1, 1.004, 0.996, 1.006, 1.04, -1, 100, 0, 7.77)
-    values = [[factor * x for x in question.answer] for factor in factors]
-    for ranges, _ in question.rules():
-        values.append([(allowed[0][0] + allowed[0][1]) / 2 for allowed in ranges])
-    values += [[float(f"{x:.2g}") for x in value] for value in values]
-    return [value if len(value) > 1 else value[0] for value in values]
+FIRST, SECOND = pages("exercises")[:2]
 
 
 @pytest.mark.parametrize("name", pages("exercises"))
 def test_the_page_says_what_the_notebook_says(phone, name):
     visit(phone, name)
-    questions = bank.questions(name.removeprefix("exercises/").partition("_")[0])
-    on_page = [question for question in questions if isinstance(question, Number | Choice)]
-    assert phone.locator("form.question").count() == len(on_page)
-    assert phone.get_by_text("needs the notebook").count() == len(questions) - len(on_page)
-    for question in on_page:
-        answers = attempts(question)
-        verdicts = [question.judge({"value": answer}) for answer in answers]
-        said = phone.locator(f"form#{question.name}").evaluate(SUBMIT, list(map(str, answers)))
-        assert said == [f"{WORDS[verdict.status]}\n{verdict.message}" for verdict in verdicts]
+    questions, others = on_page(name)
+    assert phone.locator("form.question").count() == len(questions)
+    assert phone.get_by_text("needs the notebook").count() == others
+    for question in questions:
+        expected = as_in_the_notebook(question)
+        said = phone.locator(f"form#{question.name}").evaluate(SUBMIT, list(expected))
+        assert said == list(expected.values())
 
 
 def test_answering_by_keyboard_and_by_touch(phone):
@@ -58,36 +37,72 @@ def test_answering_by_keyboard_and_by_touch(phone):
     expect(phone.locator("#score")).to_contain_text("2 of the 7 points")
 
 
-TYPED = {
-    "spread_at_four": {  # The answer is 0.7.
-        **dict.fromkeys([" .7 ", "7e-1", "7E-1", "+0.70", "[0.7]", "np.sqrt(0.49)"], "✓"),
-        **dict.fromkeys(["0.49^0.5", "0.49**.5", "1 − 0.3", "2.8 / 2 / 2", "1 - .2 - .1"], "✓"),
-        **dict.fromkeys(["-2**2 + 4.7", "1.4 * 2**-1", "2**3**2 * 0.7 / 512", "7 × (.3-.2)"], "✓"),
-        "exp(log(1.4)) * math.asin(1) / pi": "✓",
-        "": "not answered",
-        "0,7": "write 0.5, not 0,5",
-        "sqrt(0,49)": "decimal point",
-        "70%": "percentage",
-        "0.7 kg": "cannot read “kg”",
-        "0 .7": "cannot read “.7”",
-        "(0.7": "unfinished",
-        "sqrt(-1)": "no value",
-        "1/0": "no value",
-        "constructor(0.7)": "cannot read",
-        "<b>0.7</b>": "cannot read “<”",
-    },
-    "reading_parts": {
-        **dict.fromkeys(["[6, 1.5, 0.4]", "6,1.5,0.4", "(2+4), 1.5, 3.6/(6*1.5)"], "✓"),
-        "6, 1,5, 0,4": "list of 3 numbers, but I found 5",
-        "6": "list of 3 numbers, but I found 1",
-        "(6, 1.5, 0.4)": "✓",
-    },
-}
-
-
 @pytest.mark.parametrize("name", TYPED)
 def test_answers_as_people_type_them(phone, name):
     visit(phone, "exercises/01_covariance.html")
     said = phone.locator(f"form#{name}").evaluate(SUBMIT, list(TYPED[name]))
     for (typed, expected), verdict in zip(TYPED[name].items(), said, strict=True):
         assert expected in verdict, typed
+
+
+def answer_some(page):
+    """Leave a right number, a right choice, and a right number that has not been checked."""
+    visit(page, FIRST)
+    page.get_by_label("spread_at_four").fill("1.4 / 2")
+    page.keyboard.press("Enter")
+    page.locator("form#after_new_units").get_by_label("C", exact=True).tap()
+    page.locator("form#after_new_units").get_by_role("button").tap()
+    page.get_by_label("reading_parts").fill("6 1.5 0.4")
+
+
+def test_answers_and_the_score_survive_a_reload(phone):
+    answer_some(phone)
+    score = phone.locator("#score").inner_text()
+    assert "have 0" not in score
+    phone.reload()
+    expect(phone.locator("#score")).to_have_text(score)
+    expect(phone.get_by_label("spread_at_four")).to_have_value("1.4 / 2")
+    expect(phone.locator("form#after_new_units").get_by_label("C", exact=True)).to_be_checked()
+    expect(phone.get_by_label("reading_parts")).to_have_value("6 1.5 0.4")
+    expect(phone.locator("form#reading_parts [role=status]")).to_be_empty()
+
+
+def test_format_1_is_read_and_a_damaged_entry_is_passed_over(phone):
+    visit(phone, FIRST)
+    stored = {"spread_at_four": '{"answer": "0.7", "checked": true}', "reading_parts": "{"}
+    for name, entry in stored.items():
+        phone.evaluate(f"(entry) => localStorage['covcourse-answer-1:{name}'] = entry", entry)
+    phone.reload()
+    expect(phone.locator("form#spread_at_four")).to_contain_text("✓ right")
+    expect(phone.get_by_label("reading_parts")).to_have_value("")
+
+
+def test_clearing_one_sheet_and_then_all(phone):
+    visit(phone, SECOND)
+    phone.evaluate("localStorage['another site'] = 'stays'")
+    phone.locator(".typed input").first.fill("12")
+    answer_some(phone)
+    phone.once("dialog", lambda question: question.dismiss())
+    phone.get_by_role("button", name="Clear this sheet").tap()
+    expect(phone.get_by_label("spread_at_four")).to_have_value("1.4 / 2")
+    phone.on("dialog", lambda question: question.accept())
+    phone.get_by_role("button", name="Clear this sheet").tap()
+    expect(phone.locator("#score")).to_contain_text("You have 0 of")
+    expect(phone.locator("form.question :checked")).to_have_count(0)
+    visit(phone, SECOND)
+    expect(phone.locator(".typed input").first).to_have_value("12")
+    visit(phone, FIRST)
+    expect(phone.get_by_label("spread_at_four")).to_have_value("")
+    phone.get_by_role("button", name="Clear all sheets").tap()
+    visit(phone, SECOND)
+    expect(phone.locator(".typed input").first).to_have_value("")
+    assert phone.evaluate("localStorage['another site']") == "stays"
+
+
+def test_a_browser_that_keeps_nothing_says_so_and_still_checks(phone):
+    visit(phone, FIRST)
+    phone.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full'); }; }")
+    phone.get_by_label("spread_at_four").fill("0.7")
+    phone.keyboard.press("Enter")
+    expect(phone.locator("form#spread_at_four")).to_contain_text("✓ right")
+    expect(phone.locator("#keeping")).to_contain_text("does not let the page keep")

@@ -8,7 +8,7 @@ document.addEventListener("DOMContentLoaded", () => {
     if (!text.trim()) return { status: "unanswered", message: "" };
     if (question.kind === "choice") return question.options[text];
     try {
-      return judgeNumbers(question, readNumbers(text));
+      return judgeNumbers(question, readNumbers(text, question.size > 1));
     } catch (error) {
       if (error instanceof SyntaxError) return wrong(error.message);
       throw error;
@@ -18,7 +18,7 @@ document.addEventListener("DOMContentLoaded", () => {
   function judgeNumbers(question, values) {
     if (values.length !== question.size) {
       const wanted = question.size === 1 ? "one number" : `a list of ${question.size} numbers`;
-      const advice = values.length > question.size ? " A comma separates numbers: write 0.5, not 0,5." : "";
+      const advice = values.length > question.size ? ` ${ABOUT_COMMAS}` : "";
       return wrong(`I need ${wanted}, but I found ${values.length}.${advice}`);
     }
     if (!values.every(Number.isFinite)) {
@@ -40,24 +40,57 @@ document.addEventListener("DOMContentLoaded", () => {
   }
 
   function show(form, verdict) {
-    const title = document.createElement("b");
-    title.textContent = questions.get(form).words[verdict.status];
-    form.querySelector("[role=status]").replaceChildren(title, `\n${verdict.message}`);
-    form.dataset.status = verdict.status;
+    const status = form.querySelector("[role=status]");
+    if (verdict) {
+      const title = document.createElement("b");
+      title.textContent = questions.get(form).words[verdict.status];
+      status.replaceChildren(title, `\n${verdict.message}`);
+      form.dataset.status = verdict.status;
+    } else {
+      status.replaceChildren();
+      delete form.dataset.status;
+    }
     showScore();
   }
 
-  for (const [form, question] of questions) {
-    form.addEventListener("submit", (event) => {
-      event.preventDefault();
-      show(form, judge(question, form.elements.answer.value));
-    });
-    // A verdict must never stand beside an answer that it did not judge.
-    form.addEventListener("input", () => {
-      form.querySelector("[role=status]").replaceChildren();
-      delete form.dataset.status;
-      showScore();
+  // A verdict must never stand beside an answer that it did not judge, so none is ever stored.
+  function update(form, checked) {
+    show(form, checked && judge(questions.get(form), form.elements.answer.value));
+  }
+
+  function restore() {
+    for (const form of forms) {
+      const { answer, checked } = savedAnswers.read(form.id);
+      form.reset();
+      form.elements.answer.value = answer;
+      update(form, checked);
+    }
+  }
+
+  function keep(form, checked) {
+    update(form, checked);
+    if (savedAnswers.write(form.id, { answer: form.elements.answer.value, checked })) return;
+    document.getElementById("keeping").textContent =
+      "This browser does not let the page keep your answers, so they go when you leave it.";
+  }
+
+  function offerToClear(button, words, names) {
+    document.getElementById(button)?.addEventListener("click", () => {
+      if (!confirm(`Clear your answers on ${words}?`)) return;
+      savedAnswers.clear(names);
+      restore();
     });
   }
-  if (forms.length) showScore();
+
+  for (const form of forms) {
+    form.addEventListener("input", () => keep(form, false));
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      keep(form, true);
+    });
+  }
+  offerToClear("clear-sheet", "this sheet", forms.map((form) => form.id));
+  offerToClear("clear-all", "all sheets");
+  window.addEventListener("storage", restore); // The same sheet may be open in another tab.
+  restore();
 });

@@ -1,23 +1,23 @@
-"""An exercise sheet as a web page, with a form in place of each answer and its check."""
+"""Lessons and sheets as web pages. A sheet has a form in place of each answer and its check."""
 
 import json
 import re
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader
+from hosting import Repository
+from jinja2 import Environment, FileSystemLoader, select_autoescape
 from nbformat import NotebookNode, v4
 
 from covcourse import bank
-from covcourse.authoring.editions import web_words
+from covcourse.authoring import editions, notebooks
 from covcourse.exercises.export import for_web
 from covcourse.exercises.sheet import WORDS
 
-_PARTS = (
-    Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)
-    .get_template("sheet.html")
-    .module
+TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).parent), autoescape=select_autoescape(), trim_blocks=True
 )
+_PARTS = TEMPLATES.get_template("parts.html").module
 _MACHINERY = re.compile(r"\bSheet\(|^sheet\.(check|score)\(", re.M)
 # The sentences of every sheet that hold in a notebook only. The page has its own in their place.
 _ABOUT_THE_NOTEBOOK = re.compile(
@@ -27,12 +27,17 @@ _ABOUT_THE_NOTEBOOK = re.compile(
 )
 
 
-def web_sheet(number: str, sheet: NotebookNode) -> NotebookNode:
+def lesson(path: Path, repository: Repository | None) -> NotebookNode:
+    """Return the lesson with its results, and with its answers folded."""
+    return _with_links(editions.web_lesson(notebooks.read(path)), path, repository)
+
+
+def sheet(path: Path, repository: Repository | None) -> NotebookNode:
     """Return the sheet with questions that check themselves wherever a page can do that."""
-    sheet = web_words(sheet)
-    questions = {question.name: question for question in bank.questions(number)}
+    page = editions.web_words(notebooks.read(path))
+    questions = {question.name: question for question in bank.questions(path.name.split("_")[0])}
     cells = []
-    for cell in sheet.cells:
+    for cell in page.cells:
         name = cell.metadata.get("nbgrader", {}).get("grade_id")
         if cell.cell_type == "markdown":
             cell.source = _ABOUT_THE_NOTEBOOK.sub("", cell.source)
@@ -41,8 +46,16 @@ def web_sheet(number: str, sheet: NotebookNode) -> NotebookNode:
             cells.append(_html(_form(for_web(questions[name]), questions[name].points)))
         elif not _MACHINERY.search(cell.source):
             cells.append(cell)
-    sheet.cells = [cells[0], _html(_PARTS.introduction()), *cells[1:], _html(_PARTS.score())]
-    return sheet
+    page.cells = [cells[0], _html(_PARTS.introduction()), *cells[1:], _html(_PARTS.score())]
+    return _with_links(page, path, repository)
+
+
+def _with_links(page: NotebookNode, path: Path, repository: Repository | None) -> NotebookNode:
+    """Put the ways to open the page as a notebook under its title."""
+    links = _html(_PARTS.links(repository, f"{path.parent.name}/{path.name}")).source
+    title, _, rest = page.cells[0].source.partition("\n")
+    page.cells[0].source = f"{title}\n\n{links}\n\n{rest}"
+    return page
 
 
 def _form(question: dict[str, Any], points: int) -> str:
