@@ -11,6 +11,7 @@ extensions = [
     "covcourse.authoring.frames",
     "excerpts",
     "formulas",
+    "outputs",
 ]
 suppress_warnings = ["toc.not_included"]  # Such as a data folder's README: links lead there.
 default_role = "code"
@@ -26,7 +27,7 @@ html_theme = "sphinx_book_theme"
 html_theme_options = {"use_download_button": False, "navbar_persistent": []}
 html_context = {"default_mode": "auto"}
 html_css_files = ["course.css"]
-html_js_files = ["arithmetic.js", "questions.js", "search.js", "phone.js"]
+html_js_files = ["arithmetic.js", "saved.js", "questions.js", "search.js", "phone.js"]
 html_show_search_summary = False  # search.js writes the excerpts.
 html_copy_source = False
 mathjax_path = "mathjax/tex-chtml-full.js"

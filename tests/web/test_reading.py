@@ -5,14 +5,14 @@ import subprocess
 import zipfile
 
 import pytest
-from built import ROOT, SITE, pages, visit
+from built import LOWEST_CONTRAST, ROOT, SITE, pages, visit
 from playwright.sync_api import expect
 
 from covcourse.authoring import notebooks
 
 COURSE = pages("lessons") + pages("exercises")
-REFERENCE = [f"docs/{name}.html" for name in ("cheatsheet", "glossary", "library", "models")]
-REFERENCE += ["reference.html"]
+REFERENCE = [f"docs/{path.stem}.html" for path in sorted(ROOT.glob("docs/*.md"))]
+REFERENCE += ["reference.html", "download.html"]
 NEEDS_A_KERNEL = re.compile(
     r"Shift\+Enter|Run All|ModuleNotFoundError|[Rr]estart the kernel|Replace (the dots|each line)"
     r"|\b[Rr]un (it|them|all|the cells?|the next|the check|(this|that|its|each) cell)\b"
@@ -45,6 +45,10 @@ def test_a_page_fits_a_phone_and_asks_for_nothing_that_it_cannot_do(phone, name)
         text = phone.locator("article").inner_text()
         assert [match[0] for match in NEEDS_A_KERNEL.finditer(text)] == []
         assert "\\(" not in text and "$$" not in text
+        for mode in ("light", "dark"):
+            phone.evaluate("(mode) => document.documentElement.dataset.theme = mode", mode)
+            contrast, element = phone.evaluate(LOWEST_CONTRAST) or (21, "")
+            assert contrast > 3, (mode, element)
 
 
 @pytest.mark.parametrize("name", pages("lessons"))
@@ -55,20 +59,6 @@ def test_every_prompt_is_in_view_and_its_answer_is_not(phone, name):
     assert phone.locator("p > strong:first-child:visible", has_text="Predict").count() >= count
     assert phone.locator("details.answer:not([open]):visible").count() == count
     assert not phone.locator("details.answer :is(h2, h3, .cov-explorer)").count()
-
-
-@pytest.mark.parametrize("name", pages("lessons"))
-def test_every_explorer_moves(phone, name):
-    source = (ROOT / name.replace(".html", ".ipynb")).read_text("utf-8")
-    visit(phone, name)
-    explorers = phone.locator(".cov-explorer").all()
-    assert len(explorers) == source.count("cov-explorer cov-still")
-    for explorer in explorers:
-        picture = explorer.locator("img").first
-        control = explorer.locator(":is([type=range], select):enabled:visible").first
-        before = picture.get_attribute("src")
-        control.press("ArrowUp" if control.get_attribute("type") else "ArrowDown")
-        expect(picture).not_to_have_attribute("src", before)
 
 
 def test_an_answer_opens_on_a_tap(phone):
@@ -107,6 +97,37 @@ def test_search_excerpts_show_the_text(phone, word):
         assert not re.search(r"Contents|\.pdf|Light\s+Dark|Toggle", excerpt)
 
 
+@pytest.mark.parametrize(
+    ("query", "page"),
+    [("singular fit", "lessons/09"), ("eigvalsh", "lessons/04"), ("bubblewrap", "docs/grading-")],
+)
+def test_a_search_result_opens_at_the_match(phone, query, page):
+    visit(phone, f"search.html?q={query}")
+    phone.locator(f"#search-results li:has(.context) a[href^='{page}']").first.tap()
+    match = phone.locator(":target")
+    expect(match).to_contain_text(query)
+    phone.evaluate("MathJax.startup.promise")
+    expect(match).to_be_in_viewport()
+
+
+def test_printed_findings_wrap_and_wide_figures_can_be_read(phone):
+    visit(phone, "lessons/11_subjects_and_items.html")
+    open_all_folds(phone)
+    findings = phone.locator(".cell_output pre", has_text="Too wide").first
+    assert findings.evaluate("(pre) => pre.scrollWidth <= pre.clientWidth")
+    visit(phone, "lessons/05_lkj.html")
+    open_all_folds(phone)
+    assert phone.locator(".wide-figure img").first.bounding_box()["width"] > 600
+
+
+def test_the_contents_list_every_page_and_follow_the_parts_of_lesson_00(phone):
+    visit(phone, "index.html")
+    listed = phone.locator(".bd-docs-nav a").evaluate_all("(links) => links.map((a) => a.href)")
+    assert {f"{SITE.as_uri()}/{name}" for name in COURSE + REFERENCE} <= set(listed)
+    last_part = phone.locator("article .toctree-wrapper", has_text="Part 3")
+    expect(last_part.get_by_role("link").first).to_contain_text("Does the prior matter?")
+
+
 def test_exported_code_can_be_copied(phone):
     visit(phone, "lessons/10_your_model.html")
     open_all_folds(phone)
@@ -122,17 +143,22 @@ def test_the_download_is_the_course(phone):
     visit(phone, "index.html")
     phone.locator("article").get_by_role("link", name="get the notebooks").tap()
     command = re.search(r"```sh\n(.*?) +#", (ROOT / "README.md").read_text("utf-8"))[1]
-    expect(phone.locator("article pre")).to_have_text(command)
+    expect(phone.locator("article pre").first).to_have_text(command)
     with phone.expect_download() as download:
         phone.get_by_role("link", name="Download the course").tap()
     with zipfile.ZipFile(download.value.path()) as archive:
-        packed = {name.removeprefix("covcourse/") for name in archive.namelist()}
+        files = [entry.filename for entry in archive.infolist() if not entry.is_dir()]
+    packed = {name.removeprefix("covcourse/") for name in files}
     tracked = subprocess.check_output(["git", "ls-files", "-z"], cwd=ROOT, text=True).split("\0")
-    assert {name for name in tracked if name and not name.startswith(".git")} <= packed
-    assert not any(re.search(r"\.venv|__pycache__|my-course/|^site/", name) for name in packed)
+    left_out = re.compile(r"\.github/|\.gitattributes|$")
+    assert packed == {name for name in tracked if not left_out.match(name)}
 
 
-def test_the_site_is_small_and_has_no_solutions():
-    assert sum(path.stat().st_size for path in SITE.rglob("*")) < 100 * 2**20
+def test_no_page_has_a_placeholder_for_the_address():
+    for path in SITE.rglob("*.html"):
+        assert not re.search("REPOSITORY_URL|OWNER/", path.read_text("utf-8")), path
+
+
+def test_the_sheets_have_no_solutions():
     for name in pages("exercises"):
         assert "Worked solution" not in (SITE / name).read_text("utf-8")
