@@ -1,5 +1,6 @@
 """Build the web edition into site/. It needs the `web` extra, and npm to fetch MathJax."""
 
+import argparse
 import shutil
 import subprocess
 import sys
@@ -9,11 +10,13 @@ from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import SplitResult, unquote, urlsplit
 
-import download
-from sheets import web_sheet
+import contents
+import files
+import hosting
+import pages
 from sphinx.cmd.build import build_main
 
-from covcourse.authoring import editions, notebooks
+from covcourse.authoring import notebooks
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -21,18 +24,24 @@ SITE = ROOT / "site"
 MATHJAX = "mathjax@3.2.2"
 
 
-def gather(source: Path) -> None:
+def gather(project: Path, source: Path, repository: hosting.Repository | None) -> None:
     """Lay the pages out as in the repository, so that their links hold. Solutions stay out."""
     for folder in ("lessons", "exercises", "docs"):
-        shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns("web", ".*"))
-    for page in (*ROOT.glob("*.md"), *HERE.glob("*.md"), *HERE.glob("*.rst")):
+        shutil.copytree(project / folder, source / folder, ignore=shutil.ignore_patterns("web"))
+    for page in (*project.glob("*.md"), HERE / "reference.rst"):
         shutil.copy(page, source)
-    shutil.copytree(HERE / "static", source / "static")
-    for path in source.glob("lessons/*.ipynb"):
-        path.write_text(notebooks.text(editions.web_lesson(notebooks.read(path))), "utf-8")
-    for path in source.glob("exercises/*.ipynb"):
-        number = path.name.partition("_")[0]
-        path.write_text(notebooks.text(web_sheet(number, notebooks.read(path))), "utf-8")
+    shutil.copytree(project / "docs/web/static", source / "static")
+    for name in ("index.md", "download.md"):
+        text = pages.TEMPLATES.get_template(name).render(
+            repository=repository,
+            parts=contents.lessons(source),
+            references=contents.references(source),
+            running=contents.RUNNING,
+        )
+        (source / name).write_text(text, "utf-8")
+    for folder, as_page in [("lessons", pages.lesson), ("exercises", pages.sheet)]:
+        for path in source.glob(f"{folder}/*.ipynb"):
+            path.write_text(notebooks.text(as_page(path, repository)), "utf-8")
 
 
 def add_mathjax(scratch: Path, static: Path) -> None:
@@ -75,19 +84,32 @@ def broken_links() -> Iterator[str]:
                 yield f"Broken link in {path.relative_to(SITE)}: {link.geturl()}"
 
 
+def build(scratch: Path, repository: hosting.Repository | None) -> Path:
+    """Build the site inside the scratch folder, and return where it is."""
+    project, source, site = scratch / "covcourse", scratch / "source", scratch / "site"
+    for name in files.copy_own(ROOT, project):
+        print(f"Left out, since git does not track it: {name}")
+    shutil.make_archive(str(site / project.name), "zip", scratch, project.name)
+    if repository:
+        hosting.write_notebooks(repository, project, site / "notebooks")
+    gather(project, source, repository)
+    add_mathjax(scratch, source / "static")
+    options = ["-q", "-W", "-c", HERE, "-d", scratch / "cache"]
+    options += ["-D", f"html_static_path={source / 'static'}", source, site]
+    if build_main(list(map(str, options))):
+        sys.exit("Sphinx reported problems; see above.")
+    return site
+
+
 if __name__ == "__main__":
-    shutil.rmtree(SITE, ignore_errors=True)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--repository", help="its address on GitHub (default: the clone's origin)")
+    repository = hosting.find(ROOT, parser.parse_args().repository)
     with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name)
-        gather(source := scratch / "source")
-        add_mathjax(scratch, source / "static")
-        # Build inside the scratch folder: myst-nb leaves copies of the notebooks beside its output.
-        options = ["-q", "-W", "-c", HERE, "-d", scratch / "cache"]
-        options += ["-D", f"html_static_path={source / 'static'}", source, scratch / "site"]
-        if build_main(list(map(str, options))):
-            sys.exit("Sphinx reported problems; see above.")
-        shutil.move(scratch / "site", SITE)
-    download.write(ROOT, SITE / "covcourse.zip")
+        built = build(Path(name), repository)
+        shutil.rmtree(SITE, ignore_errors=True)
+        shutil.move(built, SITE)
     if broken := list(broken_links()):
         sys.exit("\n".join(broken))
-    print("Built site/index.html")
+    links = f"links to {repository.url}" if repository else "no links to Colab or Binder"
+    print(f"Built site/index.html, with {links}")
