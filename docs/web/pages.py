@@ -18,7 +18,9 @@ TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent), autoescape=select_autoescape(), trim_blocks=True
 )
 _PARTS = TEMPLATES.get_template("parts.html").module
-_MACHINERY = re.compile(r"\bSheet\(|^sheet\.(check|score)\(", re.M)
+_MACHINERY = re.compile(r"^(.*\bSheet\b|sheet\.(check|score)\().*\n?", re.M)
+_IMPORT = re.compile(r"^(import|from) .*", re.M)
+_ABOUT_THIS_CELL = re.compile(r" *# .*\bthis cell\b.*")
 # The sentences of every sheet that hold in a notebook only. The page has its own in their place.
 _ABOUT_THE_NOTEBOOK = re.compile(
     r"Run the next cell first\..*?or as a formula\."
@@ -29,7 +31,11 @@ _ABOUT_THE_NOTEBOOK = re.compile(
 
 def lesson(path: Path, repository: Repository | None) -> NotebookNode:
     """Return the lesson with its results, and with its answers folded."""
-    return _with_links(editions.web_lesson(notebooks.read(path)), path, repository)
+    page = editions.web_lesson(notebooks.read(path))
+    for cell in page.cells:
+        if cell.cell_type == "code":
+            cell.source = _ABOUT_THIS_CELL.sub("", cell.source)
+    return _with_links(page, path, repository)
 
 
 def sheet(path: Path, repository: Repository | None) -> NotebookNode:
@@ -46,6 +52,8 @@ def sheet(path: Path, repository: Repository | None) -> NotebookNode:
             cells.append(_html(_form(for_web(questions[name]), questions[name].points)))
         elif not _MACHINERY.search(cell.source):
             cells.append(cell)
+        elif not name and _IMPORT.sub("", rest := _MACHINERY.sub("", cell.source)).strip():
+            cells.append(v4.new_code_cell(rest.strip()))  # What a set-up cell gives the questions.
     page.cells = [cells[0], _html(_PARTS.introduction()), *cells[1:], _html(_PARTS.score())]
     return _with_links(page, path, repository)
 

@@ -15,8 +15,10 @@ REFERENCE = [f"docs/{path.stem}.html" for path in sorted(ROOT.glob("docs/*.md"))
 REFERENCE += ["reference.html", "download.html"]
 NEEDS_A_KERNEL = re.compile(
     r"Shift\+Enter|Run All|ModuleNotFoundError|[Rr]estart the kernel|Replace (the dots|each line)"
-    r"|\b[Rr]un (it|them|all|the cells?|the next|the check|(this|that|its|each) cell)\b"
-    r"|before you run|letter in quotes|hand this in|start\.py|<!--"
+    r"|(?<!design before you )\b[Rr]un (it|them|all|the cells?|the next|the check)\b"
+    r"|\b[Rr]un (this|that|its|each) cell\b"
+    r"|[Rr]unning this cell|run the template|(?<!design )before you run"
+    r"|letter in quotes|hand this in|start\.py|<!--"
 )
 CUT_OFF = """() => [...document.querySelectorAll("article mjx-math")].filter((formula) => {
     const box = formula.getBoundingClientRect();
@@ -152,6 +154,12 @@ def test_the_download_is_the_course(phone):
     tracked = subprocess.check_output(["git", "ls-files", "-z"], cwd=ROOT, text=True).split("\0")
     left_out = re.compile(r"\.github/|\.gitattributes|$")
     assert packed == {name for name in tracked if not left_out.match(name)}
+
+
+def test_a_sheet_shows_what_its_set_up_cell_defines(phone):
+    visit(phone, "exercises/12_project.html")
+    expect(phone.locator(".cell_input", has_text="trial = {")).to_be_visible()
+    expect(phone.locator("article")).not_to_contain_text("Sheet(")
 
 
 def test_no_page_has_a_placeholder_for_the_address():
