@@ -270,7 +270,7 @@ def test_a_draft_with_gaps_says_so_and_agrees_with_the_report():
     model, draws = naming_fit()
     report = cp.sensitivity(model, draws=draws)
     assert report.paragraph().startswith("[Incomplete: refit under")
-    assert 'changed most under "SD priors doubled", to -0.52' in report.paragraph()
+    assert 'changed most under "SD priors halved", to -0.25' in report.paragraph()
     mild = {"ours": model, "LKJ(1)": model.with_priors({"cor_child": cp.LKJ(dim=2, eta=1)})}
     text = cp.sensitivity(mild, draws=draws).paragraph()
     assert text.startswith("To check") and "(-0.0055 to -0.0009), and hardly changed" in text
