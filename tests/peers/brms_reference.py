@@ -138,8 +138,10 @@ def _tidied(found):
     return {"X": {X.pop("parameter"): X for X in found["X"]}, "terms": terms, "priors": priors}
 
 
-def saved_draws(folder):
+def saved_draws(folder, centred=True):
     draws = pd.read_csv(folder / "draws.csv")
+    if not centred:  # brms then saves the thresholds twice.
+        draws = draws.drop(columns=draws.filter(regex=r"^Intercept\[").columns)
     linear, y = (pd.read_csv(folder / name).to_numpy(float) for name in ("linear.csv", "y.csv"))
     if "Intercept[1]" in draws:  # Our linear predictor goes with the centred thresholds.
         linear = linear - np.asarray(draws["b_Intercept[1]"] - draws["Intercept[1]"])[:, None]

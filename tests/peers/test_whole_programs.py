@@ -95,7 +95,7 @@ def test_brms(name, tmp_path):
         frame,
         f"{cp.export(model, 'brms')}\nfit <- fit_model(data, {only}{SAMPLER}){SAVE}",
     )
-    assert_same_draws(our_draws(model), saved_draws(tmp_path))
+    assert_same_draws(our_draws(model), saved_draws(tmp_path, model.centred))
 
 
 @pytest.mark.parametrize("target", ["stan", "pymc", "numpyro"])
