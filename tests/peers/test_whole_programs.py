@@ -96,6 +96,7 @@ def test_brms(name, tmp_path):
         f"{cp.export(model, 'brms')}\nfit <- fit_model(data, {only}{SAMPLER}){SAVE}",
     )
     assert_same_draws(our_draws(model), saved_draws(tmp_path, model.centred))
+    assert cp.posterior(model, draws=tmp_path / "draws.csv").prior_checked
 
 
 @pytest.mark.parametrize("target", ["stan", "pymc", "numpyro"])

@@ -86,7 +86,11 @@ class _Priors:
             return
         # brms accepts any function here whose name starts with lkj.
         name = f"lkj_beliefs{len(self.functions) + 1}_{identifiers([group])[0]}"
-        parts = [f"      + {log_density(belief, 'L')}" for belief in beliefs(found[0], "brms")]
+        # The constant makes each a density of rho, so that brms's lprior can be checked later.
+        parts = [
+            f"      + {log_density(belief, 'L')}{' - log(2)' * belief.stretched}"
+            for belief in beliefs(found[0], "brms")
+        ]
         body = "\n".join(["    return lkj_corr_cholesky_lpdf(L | eta)", *parts])
         self.functions.append(f"  real {name}_lpdf(matrix L, real eta) {{\n{body};\n  }}")
         self.add(f"{name}(1)", "cor", group=group)

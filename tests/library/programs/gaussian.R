@@ -12,7 +12,7 @@ priors <- c(
 stanvars <- stanvar(block = "functions", scode = "
   real lkj_beliefs1_subject_lpdf(matrix L, real eta) {
     return lkj_corr_cholesky_lpdf(L | eta)
-      + beta_lpdf((dot_product(L[1], L[2]) + 1) / 2 | 2.55933, 15.6005);
+      + beta_lpdf((dot_product(L[1], L[2]) + 1) / 2 | 2.55933, 15.6005) - log(2);
   }
 ")
 
