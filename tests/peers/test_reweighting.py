@@ -79,7 +79,7 @@ def test_each_systems_draws(target, tmp_path):
         (tmp_path / "model.stan").write_text(code := cp.export(model, "stan"))
         fit = CmdStanModel(stan_file=tmp_path / "model.stan").sample(code.data, seed=1)
         forms = [fit.draws_pd(), fit.stan_variables(), az.from_cmdstanpy(fit)]
-        forms.append(fit.runset.csv_files[0])
+        forms.append(fit.csv_files[0])
     else:
         import arviz as az
         import pymc as pm
