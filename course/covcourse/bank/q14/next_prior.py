@@ -7,7 +7,7 @@ from ...questions import Design, Draw, Fault, about, misses, steps
 
 
 def question(draw: Draw) -> Design:
-    low, ratio = draw(22, steps(12, 60)), draw(2.3, steps(1.9, 2.9, 0.1))
+    low, ratio = draw(22, steps(15, 120)), draw(2.3, steps(1.9, 2.9, 0.1))
     high, factor = round(low * ratio), draw(1.5, [1.4, 1.5, 1.6, 1.75, 2])
     centre, own, between = log(low * high) / 2, log(high / low) / 3.92, log(factor) / 1.645
     total = hypot(own, between)

@@ -46,7 +46,7 @@ def question(draw: Draw) -> Number:
             another study must be wider still.
         """,
         solve=solve,
-        tolerance=0.02,
+        tolerance=0.012,
         mistakes={
             "no_noise": "That treats each subject's slope as known exactly. Use the reliability.",
             "no_two": "The 2 under the square root is missing.",
