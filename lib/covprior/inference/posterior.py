@@ -1,5 +1,7 @@
 """The posterior of the covariance in a Gaussian mixed model."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np

@@ -65,13 +65,12 @@ def _with_values(
                 f"The categories of {node.id} have no order. Number them from 1, or use "
                 "pd.Categorical(values, categories=[lowest, ...], ordered=True)."
             )
-        if data.is_ordered(node.id) if outcome.thresholds else len(distinct) == 2:
-            labels = data.levels(node.id)
-            if outcome.thresholds or labels != ("0", "1"):
-                first = int(outcome.above + 1)
-                y = read_only(variables.coded(node.id, labels).values + float(first))
-                code = f"{first} + factor(df, {node.id!r}, {list(labels)!r}, every=False)"
-                return replace(response, y=y, labels=labels, code=code.removeprefix("0 + "))
+        is_coded = distinct.dtype.kind in "iuf" and set(distinct) == {0, 1}
+        if data.is_ordered(node.id) if outcome.thresholds else len(distinct) == 2 and not is_coded:
+            labels, first = data.levels(node.id), int(outcome.above + 1)
+            y = read_only(variables.coded(node.id, labels).values + float(first))
+            code = f"{first} + factor(df, {node.id!r}, {list(labels)!r}, every=False)"
+            return replace(response, y=y, labels=labels, code=code.removeprefix("0 + "))
     found = variables.numbers(node)
     return replace(response, y=read_only(found.values), code=found.code)
 

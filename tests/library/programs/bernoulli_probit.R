@@ -33,7 +33,6 @@ fit_model <- function(data, ...) {
   data[["c"]] <- as_planned(data, "c", c("W_3", "w-2", "w1"))
   need(is.numeric(data[["x"]]), "x must hold numbers.")
   need(is.numeric(data[["ok"]]), "ok must hold numbers.")
-  need(setequal(signif(data[["ok"]], 12), signif(c(0, 1), 12)), "The model has the levels 0, 1 for ok, and the data do not.")
   need(!is.factor(with(data, ok)) && all(with(data, ok) %in% 0:1), "ok must be 0 or 1.")
   brm(formula, data, prior = priors, ...)
 }
