@@ -181,6 +181,7 @@ WHOLE = [
     "y ~ C(c, 'contr.helmert') * ordered(h) + relevel(a, ref = 'High') + (C(c, 'contr.sum') | g)",
     "y ~ scale(x, scale = FALSE) + sqrt(x) + I(c == 'w1') + as.numeric(flag) + (1 | g)",
     "bf(y ~ x + (1 | p | g) + (0 + x | p | g), sigma ~ a + (a | gr(g, id = 'p')))",
+    "bf(y ~ 0 + c + (0 + a | g), cmc = FALSE) + lf(sigma ~ 0 + a + (0 + c | h), cmc = FALSE)",
     "bf(wide ~ x + (1 | g), sigma ~ (1 | g)) + gaussian()",
     "brmsformula(formula(y ~ x + (1 | g)), sigma = 2, family = lognormal)",
 ]

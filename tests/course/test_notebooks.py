@@ -145,7 +145,7 @@ def test_the_documents_code_runs(name, capsys):
 def test_the_contributors_example_question_works():
     text = (ROOT / "CONTRIBUTING.md").read_text("utf-8")
     code = re.search(r'```python\n("""The mean of a half-normal.*?)```', text, re.S)[1]
-    exec(code, module := {"__package__": f"{bank.__name__}.q13"})
+    exec(code, module := {"__package__": f"{bank.__name__}.q15"})
     question = module["question"](Draw(Variant(), "mean_scale"))
     assert question.accepts({"value": stats.halfnorm.mean(scale=2.5)})
     assert question.judge({"value": 2.5**2}).mistake == "size_as_mean+variance"

@@ -106,6 +106,7 @@ def test_the_covariance_level_says_what_it_left_out():
     model = read("y ~ s(x) + (x | gr(g, cov = A))", "prior(horseshoe(1)) + prior(lkj(4), cor)")
     assert model.left_out == "The term `s(x)` is not simulated." and model.left_out in repr(model)
     assert model.terms[0].prior.corr == cp.LKJ(dim=2, eta=4)
+    assert read("y ~ . + (1 | g)", data=DATA[["y", "x", "g"]]).left_out
     assert model.unread == ("prior(horseshoe(1))",)
     for needs_outcomes in (cp.prior_predictive, lambda one: cp.export(one, "stan")):
         with pytest.raises(ValueError, match=r"needs the whole model.*`s\(x\)`"):
@@ -116,6 +117,7 @@ def test_the_covariance_level_says_what_it_left_out():
     "formula, family, prior, message",
     [
         ("y ~ (bs(x, 3) | g)", None, None, r"`bs\(x, 3\)` cannot be computed"),
+        ("brm(y ~ x, data = d)", None, None, "arguments of brm"),
         ("y ~ s(x)", None, None, "no group term"),
         ("y ~ (1 | g)", "my_family", None, "no family 'my_family'"),
         ("y ~ (1 | g)", "gausian", None, "Did you mean 'gaussian'"),

@@ -156,7 +156,7 @@ def model_code(model: Specification) -> str:
     lines = [
         "library(brms)",
         "",
-        f"formula <- bf({', '.join(_formulas(model))})",
+        f"formula <- {_formula(model)}",
         *priors.lines(),
         "",
         need,
@@ -170,15 +170,22 @@ def model_code(model: Specification) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _formulas(model: Specification) -> list[str]:
-    """The arguments of bf()."""
+def _formula(model: Specification) -> str:
     design, response = model.whole, model.whole.response
     left = response.text
     if response.trials:
         left += f" | trials({response.trials.name})"
     if response.thresholds:
         left += f" | thres({response.thresholds})"
-    words = [f"{left if k == 'mu' else k} ~ {one.text}" for k, one in design.predictors.items()]
+    words, added = [], ""
+    for name, one in design.predictors.items():
+        text = f"{left if name == 'mu' else name} ~ {one.text}"
+        if one.cell_means:
+            words.append(text)
+        elif name == "mu":
+            words += [text, "cmc = FALSE"]
+        else:
+            added += f" + lf({text}, cmc = FALSE)"
     for record in design.family.parameters:
         value = known_value(model.parameters.get(record.name))
         if value is not None and value != record.default:
@@ -186,7 +193,7 @@ def _formulas(model: Specification) -> list[str]:
     if response.thresholds and not model.centred:
         words.append("center = FALSE")
     link = quoted(design.link_name) if len(design.family.likelihoods) > 1 else ""
-    return [*words, f"family = {model.family}({link})"]
+    return f"bf({', '.join(words)}, family = {model.family}({link})){added}"
 
 
 def _model_priors(model: Specification) -> _Priors:

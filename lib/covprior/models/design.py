@@ -58,6 +58,7 @@ class Predictor:
     offset: Column
     centred: bool = False
     text: str = ""
+    cell_means: bool = True  # brms's cmc.
 
     @cached_property
     def X(self) -> Array:

@@ -83,7 +83,6 @@ def _family(written: Written) -> Family:
     usual["threshold"] = "flexible"
     unusual = [f"{key} = {value}" for key, value in stated.options if usual.get(key) != value]
     unusual += equation.aside
-    unusual += ["cmc = FALSE" for part in equation.parts.values() if not part.cell_means]
     if unusual:
         raise NotSimulated(f"A model with `{unusual[0]}` is not simulated.")
     require_parameters([*equation.parts, *equation.fixed], ("mu", *stated.parameters))
@@ -115,7 +114,7 @@ def _fixed(equation: Equation, family: Family) -> dict[str, float]:
 def _predictor(part: Part, variables: Variables, centre: bool, ordinal: bool) -> Predictor:
     side, groups = bars.split(part.right)
     for node in (node for term in side.terms for node in term):
-        if isinstance(node, Call) and node.function in _SPECIAL:
+        if node == Name(".") or (isinstance(node, Call) and node.function in _SPECIAL):
             raise NotSimulated(f"The term `{deparse(node)}` is not simulated.")
     if beyond := [bar.beyond for bar in groups if bar.beyond]:
         raise NotSimulated(f"The term `{beyond[0]}` is not simulated.")
@@ -123,7 +122,8 @@ def _predictor(part: Part, variables: Variables, centre: bool, ordinal: bool) ->
         raise ValueError("An ordinal model cannot lose its intercept: that is its thresholds.")
 
     explicit = any(node in RESERVED for term in side.terms for node in term)
-    columns = columns_of(side.terms, variables, intercept=side.intercept, cell_means=not explicit)
+    cell_means = part.cell_means and not explicit
+    columns = columns_of(side.terms, variables, intercept=side.intercept, cell_means=cell_means)
     offsets = [variables.numbers(node) for node in side.offsets]
     total = sum((one.values for one in offsets), np.zeros(variables.data.rows))
     offset = Column("offset", read_only(total), " + ".join(one.code for one in offsets))
@@ -133,7 +133,7 @@ def _predictor(part: Part, variables: Variables, centre: bool, ordinal: bool) ->
         right = _with_explicit_intercept(right)
     # brms would look for a column named contr.sum, so exported code needs it in quotes.
     text = re.sub(r"(?<= )(contr\.\w+)\)", r'"\1")', deparse(right))
-    return Predictor(columns[ordinal:], offset, centred, text)
+    return Predictor(columns[ordinal:], offset, centred, text, part.cell_means)
 
 
 def _with_explicit_intercept(right: Node) -> Node:

@@ -105,6 +105,8 @@ def _add(written: Written, node: Node) -> None:
             written.equations += _equations(_formula(node))
         case Call(function, _, _) if function in _BF:
             written.equations += _read_bf(node)
+        case Call("brm"):
+            raise ValueError("Give the arguments of brm() apart: the formula, family= and prior=.")
         case _ if not written.equations:
             raise ValueError(
                 f"A formula looks like 'y ~ x + (1 + x | g)' or 'bf(y ~ x, sigma ~ x)', but this "

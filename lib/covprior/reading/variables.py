@@ -115,7 +115,7 @@ class Variables:
                 return np.float64(value), f"{value:.15g}"
             case Name("pi") if "pi" not in self.data.names:
                 return np.pi, "np.pi"
-            case Name(name) if name != ".":
+            case Name(name):
                 return self.data.numbers(name), f"numbers(df, {name!r})"
             case Call("(" | "+" | "I" | "offset" | "as.numeric", (inner,), ()):
                 return self.evaluate(inner)
