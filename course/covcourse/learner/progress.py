@@ -36,7 +36,7 @@ class _Standing:
 
     def headline(self) -> str:
         possible = sum(question.points for question in self.work.questions)
-        line = f"{self.title:22} {self.points('right')} of {possible} points"
+        line = f"{self.title:24} {self.points('right')} of {possible} points"
         if later := self.points("recorded"):
             line += f", and {later} that are marked after you hand in"
         if unknown := self.points("not run"):
@@ -45,13 +45,13 @@ class _Standing:
 
     def lines(self) -> Iterator[str]:
         if self.work.variant.needs_id:
-            yield f"{self.title:22} not ready to hand in: type your id into its set-up cell"
+            yield f"{self.title:24} not ready to hand in: type your id into its set-up cell"
             return
         yield self.headline()
         for name in (question.name for question in self.work.questions):
             status = self._status(name)
             remark = self.verdicts[name].message if status == "unanswered" else ""
-            yield f"    {name:22} {WORDS[status]} {remark}".rstrip()
+            yield f"    {name:24} {WORDS[status]} {remark}".rstrip()
         is_practice = self.work.variant.seed is not None
         if self.unchecked:
             lead = "There is" if is_practice else "Not ready to hand in:"
@@ -105,14 +105,14 @@ def _faults(folder: Path, sheet: str) -> Iterator[str]:
         try:
             saved.read(path)
         except Ungradable as reason:
-            yield f"{path.stem:22} {reason}"
+            yield f"{path.stem:24} {reason}"
 
 
 def _not_started(folder: Path, sheet: str) -> str:
     stem = bank.outline(sheet).stem
     if any((folder / "exercises").glob(f"{stem}*.ipynb")):
-        return f"{stem:22} not started"
-    return f"{stem:22} is missing; `{location.command_for(folder, 'init')}` brings it back"
+        return f"{stem:24} not started"
+    return f"{stem:24} is missing; `{location.command_for(folder, 'init')}` brings it back"
 
 
 def _standing(title: str, work: Work) -> _Standing:
