@@ -128,7 +128,7 @@ def test_a_large_explorer_offers_only_what_it_has(site, visit):
     control(view, bench, "high1").press("Home")  # Below the interval's lower end.
     expect(view.get_by_role("alert")).to_contain_text("cannot run from 0.05 to 0.01")
     expect(control(view, bench, "high1")).to_have_attribute("aria-valuetext", "0.25")
-    view.get_by_role("button", name="Try 5").click()
+    view.locator("button[data-move=system]").click()
     control(view, bench, "system").select_option("PyMC")
     expect(view.get_by_role("region")).to_contain_text("pm.LogNormal")
 
