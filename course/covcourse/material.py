@@ -10,6 +10,22 @@ def course_root() -> Path:
     return package / "course" if (package / "course").is_dir() else package.parents[1]
 
 
+def course_files(folder: str) -> list[str]:
+    """Return the notebooks and data in lessons, exercises or solutions, by path from the root.
+
+    A sheet counts if it has a lesson's name. So a class's work or grades in a teacher's clone
+    reach neither a learner's folder nor the sandbox.
+    """
+    root = course_root()
+    paths = [root / folder / lesson.name for lesson in (root / "lessons").glob("*.ipynb")]
+    names = [path.relative_to(root) for path in (*paths, *(root / folder / "data").rglob("*"))]
+    return sorted(
+        name.as_posix()
+        for name in names
+        if (root / name).is_file() and not any(part.startswith((".", "__")) for part in name.parts)
+    )
+
+
 def copy_data() -> None:
     """Copy the lessons' data into data/ in the working directory. No file is replaced.
 

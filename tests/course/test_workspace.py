@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from classroom import answered, save
 
-from covcourse import cli, invocation
+from covcourse import cli, invocation, material
 from covcourse.learner import workspace
 from covcourse.material import course_root
 
@@ -191,3 +191,12 @@ def test_the_kernel_command(tmp_path, monkeypatch):
     spec = json.loads((tmp_path / "kernels/covcourse/kernel.json").read_text())
     assert spec["env"]["PYTHONPATH"] == "from-start.py"
     assert subprocess.call([spec["argv"][0], "-c", "import covcourse"]) == 0
+
+
+def test_a_classs_files_in_the_clone_are_not_the_courses(tmp_path, monkeypatch):
+    own = ["exercises/01_a.ipynb", "exercises/data/rows.csv"]
+    for name in ["lessons/01_a.ipynb", *own, "exercises/grades.csv", "exercises/01_a_ana.ipynb"]:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    monkeypatch.setattr(material, "course_root", lambda: tmp_path)
+    assert material.course_files("exercises") == own

@@ -71,13 +71,16 @@ def test_no_answer_lives_outside_the_hidden_folders():
 
 @pytest.mark.parametrize("sandboxed", [True, False])
 def test_a_sheets_data_files_are_there(sandbox, sandboxed, tmp_path, monkeypatch):
-    for name in ("exercises/data/a.csv", "lessons/b.csv", "lessons/c.ipynb", "solutions/d.csv"):
+    shown = ["exercises/data/a.csv", "lessons/data/b.csv"]
+    hidden = ["lessons/c.ipynb", "solutions/d.csv", "exercises/grades.csv"]
+    for name in shown + hidden:
         save(tmp_path / name, b"1").chmod(0o644)
-    monkeypatch.setattr("covcourse.execution.sandbox.course_root", lambda: tmp_path)
-    paths = ["data/a.csv", "../lessons/b.csv", "../lessons/c.ipynb", "../solutions/d.csv"]
+    for module in ("material", "execution.sandbox"):
+        monkeypatch.setattr(f"covcourse.{module}.course_root", lambda: tmp_path)
+    paths = [f"../{name}" for name in shown + hidden]
     with closing(Kernel(Settings(sandboxed))) as kernel:
         errors = [error_of(kernel, f"open({path!r}).read()") for path in paths]
-    assert errors == [None, None, "FileNotFoundError", "FileNotFoundError"]
+    assert errors == [None] * 2 + ["FileNotFoundError"] * 3
 
 
 def test_only_the_scratch_folder_is_writable(sandbox):

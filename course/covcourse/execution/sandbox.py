@@ -7,7 +7,7 @@ from pathlib import Path
 
 import covprior
 
-from ..material import course_root
+from ..material import course_files, course_root
 
 IPC = "/run/kernel"
 SCRATCH_BYTES = 256 * 2**20
@@ -62,14 +62,8 @@ def command(ipc: Path, hidden: list[Path]) -> list[str]:
 
 def data_files() -> dict[str, Path]:
     """Return the files that a sheet may read, by their path within a learner's folder."""
-    root = course_root()
-    return {
-        name: path
-        for folder in ("exercises", "lessons")
-        for path in sorted((root / folder).rglob("*"))
-        if path.is_file() and path.suffix != ".ipynb"
-        if "/." not in (name := path.relative_to(root).as_posix())
-    }
+    names = [*course_files("exercises"), *course_files("lessons")]
+    return {name: course_root() / name for name in names if not name.endswith(".ipynb")}
 
 
 def _python_files() -> list[Path]:

@@ -11,7 +11,7 @@ from ..authoring import files, notebooks
 from ..authoring.editions import learner_lesson
 from ..authoring.sheets import learner_solution
 from ..authoring.standalone import install_source, standing_alone
-from ..material import course_root
+from ..material import course_files, course_root
 from .location import MANIFEST
 
 FORMAT = 1
@@ -97,13 +97,10 @@ def _file_meant(wanted: str, lesson: bool) -> str:
 
 def _course_files(solutions: bool) -> list[str]:
     """Return the names of all that a learner gets: notebooks, their data, and some pages."""
-    root, pages = course_root(), ("cheatsheet", "glossary", "models", "recovery", "sensitivity")
+    pages = ("cheatsheet", "glossary", "models", "recovery", "sensitivity")
     names = [f"docs/{page}.md" for page in pages]
     for folder in ["lessons", "exercises", "solutions"] if solutions else ["lessons", "exercises"]:
-        for path in (root / folder).rglob("*"):
-            name = path.relative_to(root)
-            if path.is_file() and not any(part.startswith((".", "__")) for part in name.parts):
-                names.append(name.as_posix())
+        names += course_files(folder)
     return sorted(names)
 
 
