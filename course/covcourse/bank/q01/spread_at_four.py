@@ -38,7 +38,8 @@ def question(draw: Draw) -> Number:
         prompt=rf"""
             A population of infants has $\tau_0 = {tau0}$ kg, $\tau_1 = {tau1}$ kg/month and
             $\rho = {rho}$. At four months, an infant's line lies $b_0 + 4 b_1$ above the average
-            line. Set `spread_at_four` to the SD of that quantity, in kg.
+            line. Set `spread_at_four` to the SD of that quantity, in kg. Work it out exactly: a
+            simulation is too rough for the check.
         """,
         hints=(
             """Its mean is zero, so its variance is the average of $(b_0 + 4b_1)^2$. Multiply out

@@ -34,7 +34,7 @@ def question(draw: Draw) -> Number:
             Farms differ in their yield without fertiliser, with SD $\tau_0 = {tau0}$ tonnes, and
             in their gain from each bag of fertiliser, with SD $\tau_1 = {tau1}$ tonnes/bag. The
             correlation is $\rho = {rho}$. Set `yield_covariance` to the covariance of the two
-            effects.
+            effects. Work it out exactly: a simulation is too rough for the check.
         """,
         hints=(
             r"You need one entry of $\Sigma = DRD$, off the diagonal.",

@@ -40,7 +40,8 @@ def question(draw: Draw) -> Number:
         prompt=f"""
             Two scales have half-normal priors with $s_0 = {s0}$ and $s_1 = {s1}$. The correlation
             is uniform between −1 and 1, and all three are independent. Set `covariance_sd` to the
-            prior SD of the covariance.
+            prior SD of the covariance. Work it out exactly: a simulation is too rough for the
+            check.
         """,
         hints=(
             "The mean is zero, so the SD is the square root of the second moment.",

@@ -33,7 +33,7 @@ def question(draw: Draw) -> Number:
         section="A zero mean is not a zero covariance",
         prompt=rf"""
             A scale has a half-normal prior with $s = {s}$. Set `mean_variance` to the prior mean
-            of the variance $\tau^2$.
+            of the variance $\tau^2$. Work it out exactly: a simulation is too rough for the check.
         """,
         hints=(
             r"Write $\tau = s\lvert u \rvert$, and square it.",

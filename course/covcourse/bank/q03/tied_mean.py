@@ -29,7 +29,8 @@ def question(draw: Draw) -> Number:
         section="Scales that depend on the correlation",
         prompt=f"""
             The correlation is uniform. If it is negative, both scales are {negative}. If it is
-            positive, both are {positive}. Set `tied_mean` to the prior mean of the covariance.
+            positive, both are {positive}. Set `tied_mean` to the prior mean of the covariance. Work
+            it out exactly: a simulation is too rough for the check.
         """,
         hints=(
             "Treat the two signs separately. Each has probability one half.",

@@ -38,6 +38,7 @@ def question(draw: Draw) -> Number:
             Each of two scales is {low} or {high}, with equal probability. The correlation is
             uniform and independent of them. Set `two_point_sizes` to a list of two numbers: the
             mean absolute covariance if the scales are independent, and then if they are matched.
+            Work them out exactly: a simulation is too rough for the check.
         """,
         hints=(
             r"List the possible products $\tau_0\tau_1$ and their probabilities in each case.",

@@ -45,7 +45,7 @@ def question(draw: Draw) -> Number:
         section="From density to probability",
         prompt=rf"""
             For two effects and $\eta = {eta}$, set `beyond_point_six` to $P({event})$. Try it on
-            paper first.
+            paper first. Find the area exactly: a simulation is too rough for the check.
         """,
         hints=(
             f"""The density is ${law.constant_text}{law.curve}$. Find the area between 0.6 and

@@ -38,6 +38,7 @@ def question(draw: Draw) -> Number:
         prompt=f"""
             A model has a random intercept and {in_words(slopes)} random slopes, all correlated,
             with an LKJ({eta}) prior. Set `correlation_sd` to the prior SD of any one correlation.
+            Work it out exactly: a simulation is too rough for the check.
         """,
         hints=("First count the effects.", r"The variance is $1/(2\eta + q - 1)$."),
         code=f"correlation_sd = np.sqrt(1 / (2 * {eta} + {q} - 1))",

@@ -31,7 +31,8 @@ def question(draw: Draw) -> Number:
         section="Choosing eta from a statement",
         prompt=rf"""
             For {count} effects, $P(\lvert\rho\rvert < {limit})$ stays above some value, however
-            small $\eta$ is. Set `least_possible` to that value.
+            small $\eta$ is. Set `least_possible` to that value. Work it out exactly: a simulation
+            is too rough for the check.
         """,
         hints=(
             r"What does $\alpha$ approach as $\eta$ goes to zero?",
