@@ -43,7 +43,8 @@ def question(draw: Draw) -> Number:
             months of schooling. The scales are half-normal, with $s_0 = {s0}$ points and
             $s_1 = {s1}$ points/month. The correlation has an LKJ prior, and all three are
             independent. The residual SD is {sigma} points, and the fixed effects are known. Set
-            `score_sd` to the prior-predictive SD of a score at month {month}.
+            `score_sd` to the exact prior-predictive SD of a score at month {month}, by formula
+            and not by simulation.
         """,
         hints=(
             "Add up variances: one from the intercept, one from the slope and one from the noise.",

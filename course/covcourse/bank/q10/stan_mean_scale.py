@@ -41,7 +41,8 @@ def question(draw: Draw) -> Number:
             tau[2] ~ normal(0, {size});
             ```
 
-            Set `stan_mean_scale` to the list of the two prior means.
+            Set `stan_mean_scale` to the list of the two exact prior means, by formula and not by
+            simulation.
         """,
         hints=(
             "Stan's exponential takes a rate, and its normal takes an SD.",

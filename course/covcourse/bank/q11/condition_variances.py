@@ -36,7 +36,8 @@ def question(draw: Draw) -> Number:
             colleague uses that column as it stands in `(1 + condition | subject)`. The intercept's
             scale is half-normal({s0}) and the slope's is half-normal({s1}), both in ms. The
             correlation is LKJ(2), and the three are independent. Set `condition_variances` to the
-            list of the prior's expected variances between subjects in the two conditions.
+            list of the prior's expected variances between subjects in the two conditions. Find
+            the exact values, by formula and not by simulation.
         """,
         hints=(
             r"At the code $x$, the variance is $\tau_0^2 + 2x\tau_0\tau_1\rho + x^2\tau_1^2$.",

@@ -36,8 +36,8 @@ def question(draw: Draw) -> Number:
             Each of {subjects} subjects responds once to each of {items} items. Every subject and
             every item is in each of two conditions equally often. The effect of the condition has
             an SD of {by_subject} ms between subjects and {by_item} ms between items, and
-            $\sigma = {sigma}$ ms. Set `effect_error` to the standard error, in ms, of the
-            difference between the two conditions' means.
+            $\sigma = {sigma}$ ms. Set `effect_error` to the exact standard error, in ms, of the
+            difference between the two conditions' means, by formula and not by simulation.
         """,
         hints=(
             "Three variances add: one from the subjects, one from the items, one from the noise.",
