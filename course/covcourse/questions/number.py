@@ -107,6 +107,8 @@ class Number(Question):
             general["percentage"] = tuple(100 * x for x in self.answer)
         yield from self._naming(general, _LOOSELY)
         pairs = {f"{a}+{b}": self.outcome(a, b) for a, b in self.slips.pairs()}
+        # So near the answer, a step that was rounded is likelier than two slips that cancel.
+        pairs = {name: one for name, one in pairs.items() if not self._near(one, self.answer)}
         yield from self._naming(_without(pairs, [self.answer, *singles.values()]), _CLOSELY)
         for factor in (10, 0.1):
             shifted = tuple(factor * x for x in self.answer)
