@@ -36,7 +36,8 @@ def newer(tmp_path, monkeypatch):
     """A copy of the course's source, which stands in for its next version."""
     for name in ("lessons", "exercises", "solutions", "docs"):
         shutil.copytree(ROOT / name, tmp_path / "newer" / name)
-    monkeypatch.setattr(workspace, "course_root", lambda: tmp_path / "newer")
+    for module in (material, workspace):
+        monkeypatch.setattr(module, "course_root", lambda: tmp_path / "newer")
     return tmp_path / "newer"
 
 
