@@ -132,7 +132,8 @@ if __name__ == "__main__":
     if len(sys.argv) > 1:
         large_audit(int(sys.argv[1]))
     else:
-        kinds()
-        for count in (10_000, 100_000):  # Each alone, so that its peak is its own.
+        # Each alone, and first: a child process inherits its parent's peak memory.
+        for count in (10_000, 100_000):
             subprocess.run([sys.executable, __file__, str(count)], check=True)
+        kinds()
         beside_bambi()
