@@ -30,8 +30,14 @@ def control(view, explorer, key):
     return view.get_by_role(role, name=declared.label, exact=True)
 
 
+def settled(view):
+    """Wait for the picture of the last move. On the web its sentence comes first."""
+    expect(view).to_have_attribute("aria-busy", "false")
+
+
 def expect_setting(view, explorer, setting):
     expect(view.get_by_role("status")).to_have_text(explorer.compute(**setting).sentence)
+    settled(view)
 
 
 def out_of_sight(view):

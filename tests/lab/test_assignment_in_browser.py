@@ -6,6 +6,7 @@ import pytest
 from browser import CHROMIUM, lab, menu, open_notebook, run_all, shown, window
 from classroom import assigned, code, save
 from playwright.sync_api import expect
+from waiting import wait_for
 
 from covcourse.execution.marks import marks
 from covcourse.learner import saved
@@ -80,7 +81,7 @@ def test_a_corrected_id_leaves_no_old_numbers(page, link, scratch, reopened):
     page.keyboard.press("Control+Enter")
     expect(page.get_by_text("Student id: bo")).to_be_visible()
     expect(ticks).to_have_count(0)
-    assert old not in prompt.all_inner_texts()
+    wait_for(lambda: old not in prompt.all_inner_texts())
     run_all(page)
     expect(page.get_by_text("yield_covariance: ✗")).to_be_visible()
     assert prompt.inner_text() != old

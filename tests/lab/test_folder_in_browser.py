@@ -1,10 +1,9 @@
 """The learner's folder, from inside JupyterLab."""
 
-import time
-
 import pytest
 from browser import CHROMIUM, lab, menu, open_notebook, ready, run_all, shown, window
 from playwright.sync_api import expect
+from waiting import wait_for
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium on PATH")
 
@@ -52,10 +51,7 @@ def type_in_a_terminal(page, line, log):
     menu(page, "File", "New", "Terminal")
     page.locator(".xterm-screen").click()
     page.keyboard.type(f"({line}) > ../said 2>&1; mv ../said {log}\n")
-    deadline = time.monotonic() + 90
-    while not log.exists():
-        assert time.monotonic() < deadline
-        page.wait_for_timeout(200)
+    wait_for(log.exists)
     return log.read_text()
 
 

@@ -25,6 +25,10 @@ myst_enable_extensions = ["dollarmath"]
 html_theme = "sphinx_book_theme"
 mathjax_path = "none.js"
 """
+# Pictures always come a while after their sentences, so no test can pass by being on a fast disk.
+SLOW_LINE = """window.Image = class extends Image {
+    set src(address) { setTimeout(() => { super.src = address; }, 60); }
+};"""
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +54,7 @@ def chromium():
 def visit(chromium):
     def visit(path, **options):
         page = chromium.new_page(**options)
+        page.add_init_script(SLOW_LINE)
         page.on("pageerror", lambda error: errors.append(error))
         page.goto(path.as_uri())
         return page

@@ -86,7 +86,7 @@ def test_answers_are_read_kept_and_cleared(firefox):
 
 
 def test_every_explorer_moves_and_every_result_can_be_read_in_the_dark(firefox):
-    painted = "document.querySelector('.cov-explorer:not(.cov-loading) canvas')"
+    painted = "document.querySelector('.cov-explorer[aria-busy=false] canvas')"
     for name in MOVING:
         firefox.visit(name)
         assert firefox.run("() => document.documentElement.dataset.theme") == "dark"

@@ -2,7 +2,9 @@
 
 import pytest
 from built import MOVING, SITE, visit
+from explorer_page import settled
 from playwright.sync_api import expect
+from waiting import wait_for
 
 from covcourse import explorers
 
@@ -26,6 +28,7 @@ def test_a_tap_and_a_key_move_the_picture(phone, name):
     view = phone.locator(".cov-explorer").first
     picture = view.locator("img")
     view.get_by_role("button", name="Try 1").tap()
+    settled(view)
     before = picture.get_attribute("src")
     at_end = "(input) => input.value === (input.max ?? input.lastElementChild.value)"
     phone.keyboard.press("Home" if view.locator(":focus").evaluate(at_end) else "End")
@@ -47,10 +50,16 @@ def test_on_a_slow_line_nothing_of_the_old_setting_is_on_show(phone):
     view.locator("[type=range]:enabled").last.press("Home")
     assert not sentence.inner_text().startswith("Valid")
     expect(picture).to_have_css("opacity", "0")
+    wait_for(lambda: held, page=phone)
     phone.wait_for_timeout(300)
-    assert 1 <= len(held) <= 5  # The wanted picture waits behind no queue.
-    while held:
-        held.pop().continue_()
+    assert len(held) <= 5  # The wanted picture waits behind no queue.
+
+    def has_come():
+        while held:
+            held.pop().continue_()
+        return view.get_attribute("aria-busy") == "false"
+
+    wait_for(has_come)
     expect(picture).to_have_css("opacity", "1")
     assert not view.locator("img").get_attribute("src").endswith("/0.webp")
     phone.unroute_all(behavior="ignoreErrors")
@@ -63,5 +72,5 @@ def test_no_control_can_move_before_the_list_of_frames_has_come(phone):
     view = phone.locator(".cov-explorer")
     expect(view.locator(".cov-heading")).to_be_visible()
     expect(view.locator("input:visible, button:visible")).to_have_count(0)
-    held.pop().continue_()
+    wait_for(lambda: held, page=phone).pop().continue_()
     expect(view.locator("input").first).to_be_visible()

@@ -3,10 +3,12 @@
 import re
 import subprocess
 import zipfile
+from contextlib import suppress
 
 import pytest
 from built import LOWEST_CONTRAST, ROOT, SITE, pages, visit
 from playwright.sync_api import expect
+from waiting import wait_for
 
 from covcourse.authoring import notebooks
 
@@ -36,10 +38,8 @@ def open_all_folds(page):
 def test_a_page_fits_a_phone_and_asks_for_nothing_that_it_cannot_do(phone, name):
     visit(phone, name)
     open_all_folds(phone)
-    for _ in range(50):  # Wide formulas shrink just after they come into view.
-        if not phone.evaluate(CUT_OFF):
-            break
-        phone.wait_for_timeout(100)
+    with suppress(AssertionError):  # Wide formulas shrink just after they come into view.
+        wait_for(lambda: not phone.evaluate(CUT_OFF), seconds=60)
     assert phone.evaluate(CUT_OFF) == []
     assert phone.evaluate("document.documentElement.scrollWidth") <= 390
     assert phone.locator("mjx-merror").all_text_contents() == []
@@ -137,8 +137,8 @@ def test_exported_code_can_be_copied(phone):
     output = phone.locator(".cell_output .highlight", has_text="lkj").first
     output.hover()
     output.locator("button.copybtn").click()
-    copied = phone.evaluate("navigator.clipboard.readText()")
-    assert copied.strip() == output.locator("pre").inner_text().strip()
+    code = output.locator("pre").inner_text().strip()
+    wait_for(lambda: phone.evaluate("navigator.clipboard.readText()").strip() == code)
 
 
 def test_the_download_is_the_course(phone):

@@ -18,7 +18,11 @@ function render({ model, el }) {
   function send() {
     request = { id: String(Math.random()), changes: wanted };
     wanted = null;
-    timer = setTimeout(() => view.refuse(SILENT), PATIENCE);
+    view.setBusy(true);
+    timer = setTimeout(() => {
+      view.setBusy(false); // A screen reader may hold back an alert from a part that is busy.
+      view.refuse(SILENT);
+    }, PATIENCE);
     model.send(request);
   }
 
@@ -33,7 +37,9 @@ function render({ model, el }) {
       request = null;
       if (wanted) send();
     }
-    if (!request) view.setControls(frame.values);
+    if (request) return;
+    view.setControls(frame.values);
+    view.setBusy(false);
   }
 
   // Keys belong to the control in focus: to the notebook, "x" means cut the cell.

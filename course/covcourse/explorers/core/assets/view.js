@@ -108,6 +108,11 @@ class ExplorerView {
     this.part("copy").textContent = "Copy";
   }
 
+  // Busy means that the controls stand at a setting whose answer has not come yet.
+  setBusy(isBusy) {
+    this.root.setAttribute("aria-busy", isBusy);
+  }
+
   async copy() {
     try {
       await navigator.clipboard.writeText(this.part("code").textContent);

@@ -25,7 +25,7 @@ function playExplorer({ small, opening, frames }) {
   function uncover() {
     const frame = frameAt(wanted);
     const isThere = picture.src === fetcher.address(frame) && picture.complete && picture.naturalWidth > 0;
-    root.classList.toggle("cov-loading", !isThere);
+    view.setBusy(!isThere);
     if (!isThere) return;
     shown = wanted;
     paintPanels(panels, picture, frame);
