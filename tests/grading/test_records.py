@@ -209,6 +209,10 @@ def failed(source, monkeypatch):
         ("a = 0.49\n\nspread_at_four = a / 0", "ZeroDivisionError"),
         ("spread_at_four = (0.49", "SyntaxError"),
         ("spread_at_four = 0.49 2", "SyntaxError"),
+        ("%%time\na = 0.49\nspread_at_four = a / 0", "ZeroDivisionError"),
+        ("%%time\nspread_at_four = (0.49", "SyntaxError"),
+        ("%time spread_at_four = 1 / 0", "ZeroDivisionError"),
+        ("%time a = 0.49\nspread_at_four = a / 0", "ZeroDivisionError"),
     ],
 )
 def test_a_saved_traceback_is_a_wrong_answer_until_its_code_is_edited(slip, words, monkeypatch):
@@ -217,8 +221,12 @@ def test_a_saved_traceback_is_a_wrong_answer_until_its_code_is_edited(slip, word
     assert verdict(edit(sheet, "spread_at_four", "spread_at_four = 0.7"), "spread_at_four") is None
 
 
-def test_an_error_below_the_answer_is_not_the_answers(monkeypatch):
-    sheet = failed("spread_at_four = 0.7\nprnt(spread_at_four)", monkeypatch)
+@pytest.mark.parametrize(
+    "above, beside",
+    [("", ""), ("\n \n", ""), ("%%time\n", ""), ("\n%%time\n\n", ""), ("", "%time ")],
+)
+def test_an_error_below_the_answer_is_not_the_answers(above, beside, monkeypatch):
+    sheet = failed(f"{above}spread_at_four = 0.7\n{beside}prnt(spread_at_four)", monkeypatch)
     assert verdict(sheet, "spread_at_four") is None
 
 

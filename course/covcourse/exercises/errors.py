@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple, Self
+
+from .source import MAX_CHARACTERS, as_python
 
 _COLOURS = re.compile(r"\x1b\[[\d;]*m")
 _CELL_FILE = re.compile(r"\((\d+\.py|<ipython-input-[\w-]+>), ")
 _FRAME = re.compile(r"^ *Cell In ?\[\d*\], line (\d{1,6})$", re.M)
+_TIMED_FRAME = re.compile(r"^File <timed \w+>:(\d{1,6})$", re.M)
 _NUMBERED = re.compile(r"^[ >-]*\d+ (.*)", re.M)
 _INDENTED = re.compile(r"^    (?![ ^~]*$)(.*)", re.M)
 
@@ -37,14 +41,25 @@ class Traceback(NamedTuple):
 def saved_traceback(output: Mapping[str, Any], source: str) -> Traceback | None:
     """Read an error output. Return None if the code that it quotes has been edited since."""
     error = Raised.of(output["ename"], output["evalue"])
-    for entry in output["traceback"][:10]:
-        text = _COLOURS.sub("", entry[:10_000])
-        if frame := _FRAME.search(text):
-            shown = text[frame.end() :]
-            # An error in running numbers the lines around it. A syntax error indents its one line.
-            is_numbered = re.search(r"^-*> *\d", shown, re.M)
-            quoted = (_NUMBERED if is_numbered else _INDENTED).findall(shown)
-            lines = {line.strip() for line in source.splitlines()}
-            is_current = all(line.strip() in lines for line in quoted if line.strip())
-            return Traceback(error, int(frame[1])) if is_current else None
-    return Traceback(error, None)
+    entries = [_COLOURS.sub("", entry[:10_000]) for entry in output["traceback"][:10]]
+    frame = next(filter(None, map(_FRAME.search, entries)), None)
+    if frame is None:
+        return Traceback(error, None)
+    shown = frame.string[frame.end() :]
+    # An error in running numbers the lines around it. A syntax error indents its one line.
+    is_numbered = re.search(r"^-*> *\d", shown, re.M)
+    quoted = (_NUMBERED if is_numbered else _INDENTED).findall(shown)
+    if not _has_lines(source, quoted):
+        return None
+    if source.lstrip().startswith("%%time"):  # That is one call, whose body has its own frame.
+        frame = next(filter(None, map(_TIMED_FRAME.search, entries)), frame)
+    return Traceback(error, int(frame[1]))
+
+
+def _has_lines(source: str, quoted: list[str]) -> bool:
+    """Return whether a cell has these lines. A magic may be quoted as the call that it becomes."""
+    wanted = {line.strip() for line in quoted} - {""}
+    if any("get_ipython()" in line for line in wanted) and len(source) <= MAX_CHARACTERS:
+        with suppress(SyntaxError, RuntimeError):  # Then the cell did not run as it stands.
+            source += "\n" + as_python(source)
+    return wanted <= {line.strip() for line in source.splitlines()}

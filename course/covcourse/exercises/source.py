@@ -43,6 +43,13 @@ def statements(source: str) -> tuple[CellStatement, ...] | None:
         return None
 
 
+def as_python(source: str) -> str:
+    """Return the code that IPython runs for a cell, and quotes in its tracebacks."""
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    return TransformerManager().transform_cell(source)
+
+
 def sets(source: str, name: str) -> bool:
     """Return whether a cell sets the name or, if its code is not valid, was meant to."""
     if name not in source:
@@ -86,8 +93,12 @@ def steps_digest(cells: tuple[str, ...], name: str) -> str:
 
 
 def is_past(source: str, name: str, line: int | None) -> bool:
-    """Return whether a line is known to lie below the last assignment to `name` in a cell."""
-    found = [(statement, statement.alters) for statement in statements(source) or ()]
+    """Return whether a line is known to lie below the last assignment to `name` in a cell.
+
+    Lines count as in a traceback, where blank ones at the top or after `%%time` are dropped.
+    """
+    counted = re.sub(r"\A(?:\s*\n)?(%%.*\n)?(?:\s*\n)?", r"\1", source)
+    found = [(statement, statement.alters) for statement in statements(counted) or ()]
     leading = _leading(found, name)
     return bool(line and leading and line > (leading[0].node.end_lineno or line))
 
@@ -121,9 +132,7 @@ def _parse(source: str) -> Iterator[ast.stmt]:
     try:
         tree = ast.parse(source, _FILE)
     except SyntaxError:
-        from IPython.core.inputtransformer2 import TransformerManager
-
-        tree = ast.parse(TransformerManager().transform_cell(source), _FILE)
+        tree = ast.parse(as_python(source), _FILE)
     for node in tree.body:
         match node:
             case ast.Expr(
