@@ -44,37 +44,39 @@ def rival(value):
 slider = ipywidgets.SelectionSlider(options=ours.controls[key].stops, value=ours.values[key])
 _ = ipywidgets.interact(rival, value=slider)
 """
-# Move a slider by one stop, and wait until another picture has loaded.
-MOVE = """async ([area, slider, right]) => {
+# Move a slider, and wait until another picture has loaded.
+MOVE = """async ([area, slider, steps]) => {
     const picture = () => area.querySelector("img");
     const before = picture().src, start = performance.now();
     if (slider.type === "range") {
-        slider.stepUp(right ? 1 : -1);
+        slider.stepUp(steps);
         slider.dispatchEvent(new Event("input"));
     } else {
-        const key = right ? "ArrowRight" : "ArrowLeft";
+        const key = steps > 0 ? "ArrowRight" : "ArrowLeft";
         slider.dispatchEvent(new KeyboardEvent("keydown", {key}));
     }
     while (!(picture() && picture().src !== before && picture().complete)) {
         if (performance.now() - start > 9000) throw new Error("The picture did not change.");
         await new Promise(resolve => setTimeout(resolve, 1));
     }
+    await picture().decode();
     return performance.now() - start;
 }"""
 
 
-def median_delays(page, first_key, *pairs):
-    """Return, for each (area, slider), the median time in ms from a move to its picture.
+def median_delays(page, *contenders):
+    """Return, for each (area, slider, steps), the median time in ms from a move to its picture.
 
-    They take turns, so that other work on the machine slows them alike.
+    They take turns, so that other work on the machine slows them alike. Each moves there and back.
     """
-    handles = [[part.element_handle() for part in pair] for pair in pairs]
-    delays, right = [[] for _ in pairs], first_key == "ArrowRight"
-    for _ in range(12):
-        for found, pair in zip(delays, handles, strict=True):
-            page.wait_for_timeout(100)
-            found.append(page.evaluate(MOVE, [*pair, right]))
-        right = not right
+    delays = [[] for _ in contenders]
+    for _ in range(6):
+        for found, (area, slider, steps) in zip(delays, contenders, strict=True):
+            slider.focus()
+            handles = [area.element_handle(), slider.element_handle()]
+            for sign in (1, -1):
+                page.wait_for_timeout(200)
+                found.append(page.evaluate(MOVE, [*handles, sign * steps]))
     return [statistics.median(found[2:]) for found in delays]
 
 
@@ -95,6 +97,7 @@ def measure(name, page, link, scratch):
     kinds = [explorer.controls[attempt.move].kind for attempt in explorer.tries]
     attempt = explorer.tries[number := kinds.index("slider")]
     key, next_setting = one_step(explorer, attempt)
+    step = 1 if key == "ArrowRight" else -1
 
     cells = [code.format(name=name, number=number) for code in (OURS, RIVAL)]
     write_notebook(scratch / f"course/{name}.ipynb", cells)
@@ -102,18 +105,20 @@ def measure(name, page, link, scratch):
     run_all(page)
     expect(shown(page, ".jp-OutputArea img")).to_have_count(2)
     view, other = find(page, name), shown(page, ".widget-interact")
-    pairs = (view, control(view, explorer, attempt.move)), (other, other.locator(".noUi-handle"))
-    ours, rival = median_delays(page, key, *pairs)
+    slider, handle = control(view, explorer, attempt.move), other.locator(".noUi-handle")
+    near, far, rival = median_delays(
+        page, (view, slider, step), (view, slider, 2 * step), (other, handle, step)
+    )
     menu(page, "File", "Save Notebook")
 
     static = page.context.browser.new_page()
     static.goto(write_page(explorer, scratch / name).as_uri())
     view = find(static, name)
     view.get_by_role("button", name=f"Try {number + 1}").click()
-    [web] = median_delays(static, key, (view, control(view, explorer, attempt.move)))
+    [web] = median_delays(static, (view, control(view, explorer, attempt.move), step))
     static.close()
     grown = growth(explorer, [explorer.start(attempt), next_setting])
-    return [ours, rival, rival / ours, web, grown]
+    return [near, far, rival, rival / near, rival / far, web, grown]
 
 
 if __name__ == "__main__":
@@ -124,4 +129,5 @@ if __name__ == "__main__":
         window(height=1600) as page,
     ):
         rows = {name: measure(name, page, link, Path(scratch)) for name in names}
-    print(cp.Table(["ours (ms)", "interact (ms)", "ratio", "web (ms)", "growth (MiB)"], rows))
+    times = ["step (ms)", "jump (ms)", "interact (ms)"]
+    print(cp.Table([*times, "ratio, step", "ratio, jump", "web (ms)", "growth (MiB)"], rows))

@@ -30,7 +30,7 @@ widget = OneMatrix().widget
 before = widget.frame
 name = next(iter(before["values"]))
 widget._handle_custom_msg({"id": "1", "changes": {name: "0.5"}}, [])
-assert widget.frame["answers"] == "1" and widget.frame["jpeg"] != before["jpeg"]
+assert widget.frame["answers"] == "1" and widget.frame["source"] != before["source"]
 """
 
 

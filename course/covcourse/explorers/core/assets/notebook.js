@@ -1,5 +1,6 @@
 // An explorer's link to Python. It follows view.js, in one module.
 const PATIENCE = 4000; // Milliseconds without an answer, before the learner is told.
+const REST = 50; // Milliseconds without a move, before Python is asked to draw ahead.
 const SILENT = "Python has not answered. If it is not busy, choose Run → Run All Cells.";
 
 function render({ model, el }) {
@@ -8,17 +9,21 @@ function render({ model, el }) {
   let wanted = null; // Moves made while Python is at work go to it together, afterwards.
   let request = null;
   let timer;
-  let source = "";
 
   function ask(changes) {
     wanted = { ...wanted, ...changes };
-    if (!request) send();
+    if (request) return;
+    const setting = Object.entries({ ...model.get("frame").values, ...wanted });
+    const ready = model.get("ahead").find(({ values }) => setting.every(([name, value]) => values[name] === value));
+    if (ready) view.show(ready);
+    send();
   }
 
   function send() {
     request = { id: String(Math.random()), changes: wanted };
     wanted = null;
     view.setBusy(true);
+    clearTimeout(timer);
     timer = setTimeout(() => {
       view.setBusy(false); // A screen reader may hold back an alert from a part that is busy.
       view.refuse(SILENT);
@@ -28,18 +33,24 @@ function render({ model, el }) {
 
   function draw() {
     const frame = model.get("frame");
-    URL.revokeObjectURL(source);
-    source = URL.createObjectURL(new Blob([frame.jpeg], { type: "image/jpeg" }));
-    view.show({ ...frame, source });
+    view.show(frame);
     view.refuse(frame.refusal);
     if (frame.answers === request?.id) {
-      clearTimeout(timer);
       request = null;
       if (wanted) send();
     }
     if (request) return;
     view.setControls(frame.values);
     view.setBusy(false);
+    lookAhead();
+  }
+
+  // While the learner rests on a slider, Python draws the stops on either side of it.
+  function lookAhead() {
+    if (request) return;
+    clearTimeout(timer);
+    const slider = el.querySelector(".cov-control:has([type=range]:focus)");
+    if (slider) timer = setTimeout(() => model.send({ around: slider.dataset.name }), REST);
   }
 
   // Keys belong to the control in focus: to the notebook, "x" means cut the cell.
@@ -47,9 +58,9 @@ function render({ model, el }) {
     const runs = event.shiftKey && event.key === "Enter";
     if (!(event.ctrlKey || event.metaKey || event.key === "Escape" || runs)) event.stopPropagation();
   });
+  el.addEventListener("focusin", lookAhead);
   model.on("change:frame", draw);
   draw();
-  return () => URL.revokeObjectURL(source);
 }
 
 export default { render };
