@@ -11,6 +11,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import covprior as cp
+from covcourse import explorers
 from covcourse.authoring import notebooks
 from covcourse.explorers import OwnModel
 from covcourse.material import course_root
@@ -136,6 +137,7 @@ my_priors, my_range = case.prior, None
     source = re.sub(without, "", re.sub(r"my_data =.*\n(?=mine =)", values, source, flags=re.S))
     texts = {}
     names |= {"cp": cp, "case": case, "display": repr, "folded": texts.__setitem__}
+    names["explorers"] = explorers
     exec(source, names)
     return texts
 
@@ -155,8 +157,8 @@ def test_the_template_takes_a_model_that_cannot_be_simulated():
     assert "SD of x by g" in texts["My paragraph"]
 
 
-def test_a_failed_template_leaves_no_model_behind():
-    run_template(names := {}, HERDS)
-    with pytest.raises(ValueError, match="no column 'heard'"):
-        run_template(names, HERDS._replace(formula="incidence | trials(size) ~ (1 | heard)"))
-    assert "mine" not in names
+def test_no_other_cell_can_show_the_model_of_an_earlier_run():
+    cells = notebooks.read(course_root() / "lessons/12_project.ipynb").cells
+    code = [cell.source for cell in cells if cell.cell_type == "code"]
+    [template] = [source for source in code if re.search(r"\b(mine|my_\w+)\b", source)]
+    assert "explorers.OwnModel(mine" in template
