@@ -68,13 +68,15 @@ class Widget(anywidget.AnyWidget):
     def _draw_around(self, slider: str) -> None:
         """Send the frames of the stops on either side of a slider, and leave it where it is."""
         explorer, frames = self._explorer, []
-        for stop in explorer.controls[slider].neighbours(explorer.values[slider]):
-            values = explorer.values | explorer.read({slider: stop})
-            with suppress(Refused):
-                result = explorer.compute(**values)
-                explorer.draw(result)
-                frames.append(self._frame(values, result))
-        explorer.draw(explorer.result)
+        try:
+            for stop in explorer.controls[slider].neighbours(explorer.values[slider]):
+                values = explorer.values | explorer.read({slider: stop})
+                with suppress(Refused):
+                    result = explorer.compute(**values)
+                    explorer.draw(result)
+                    frames.append(self._frame(values, result))
+        finally:
+            explorer.draw(explorer.result)
         self.ahead = frames
 
     def _frame(self, values: dict[str, Any], result: Result) -> dict[str, Any]:
