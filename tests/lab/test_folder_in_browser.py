@@ -50,7 +50,7 @@ def type_in_a_terminal(page, line, log):
     """Type a line into a new terminal, and return what it printed."""
     menu(page, "File", "New", "Terminal")
     page.locator(".xterm-screen").click()
-    page.keyboard.type(f"({line}) > ../said 2>&1; mv ../said {log}\n")
+    page.keyboard.type(f"( ({line}) > ../said 2>&1; mv ../said {log} )\n")
     wait_for(log.exists)
     return log.read_text()
 
