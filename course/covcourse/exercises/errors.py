@@ -10,7 +10,7 @@ from .source import MAX_CHARACTERS, as_python
 _COLOURS = re.compile(r"\x1b\[[\d;]*m")
 _CELL_FILE = re.compile(r"\((\d+\.py|<ipython-input-[\w-]+>), ")
 _FRAME = re.compile(r"^ *Cell In ?\[\d*\], line (\d{1,6})$", re.M)
-_TIMED_FRAME = re.compile(r"^File <timed \w+>:(\d{1,6})$", re.M)
+_TIMED_FRAME = re.compile(r"^File <timed \w+>:(\d{1,6})\b", re.M)
 _NUMBERED = re.compile(r"^[ >-]*\d+ (.*)", re.M)
 _INDENTED = re.compile(r"^    (?![ ^~]*$)(.*)", re.M)
 
