@@ -1,13 +1,10 @@
-"""What the pages and spreadsheets say, and a sheet's whole way from JupyterLab to a phone."""
+"""What the pages and spreadsheets say, and how the pages look on a phone."""
 
 import html
-import json
 
 import pytest
-from browser import CHROMIUM, lab, menu, open_notebook, run_all, shown, window
-from classroom import answered, canvas, checked, grade, save, scoring
-from playwright.sync_api import expect
-from waiting import wait_for
+from browser import CHROMIUM, window
+from classroom import answered, canvas, checked, grade, scoring
 
 from covcourse import bank
 
@@ -113,35 +110,3 @@ def test_the_pages_fit_a_phone(outcome):
             page.goto((outcome.out / name).as_uri())
             assert page.evaluate(BEYOND_THE_SCREEN) == []
             assert page.locator("p.text").first.bounding_box()["width"] > 300
-
-
-@needs_chromium
-def test_records_made_in_jupyterlab(tmp_path):
-    path = "exercises/01_covariance.ipynb"
-    sheet = answered(spread_at_four="spread_at_four = 0.49", largest_covariance=None)
-    file = save(tmp_path / "course" / path, sheet)
-    with lab(tmp_path) as link, window(height=8000) as page:
-        open_notebook(page, link, path)
-        run_all(page)
-        score = shown(page, ".jp-CodeCell").filter(has_text="sheet.score()")
-        expect(score).to_contain_text("7 of 10")
-        answer, check = (shown(page, ".jp-CodeCell").nth(k) for k in (9, 10))
-        answer.locator(".cm-content").fill("largest_covariance = 0.35")
-        for _ in range(2):
-            page.keyboard.press("Shift+Enter")
-        expect(check).to_contain_text("✓ right")
-        menu(page, "File", "Save Notebook")
-        wait_for(lambda: "largest_covariance: ✓".encode() in file.read_bytes())
-        wait_for(lambda: file.read_bytes().endswith(b"}\n"))
-        handed_in = json.loads(file.read_bytes())
-
-        # The same kernel, with a sheet that has lost all answers but one.
-        others = {q.name: None for q in bank.questions("01") if q.name != "reading_parts"}
-        save(file, answered(**others))
-        menu(page, "File", "Reload Notebook from Disk")
-        expect(answer).to_contain_text("largest_covariance = ...")
-        score.locator(".cm-content").click()
-        menu(page, "Run", "Run Selected Cell")
-        expect(score).to_contain_text("2 of 10")
-        expect(score).to_contain_text("not run yet")
-    assert grade(tmp_path, {"ana.ipynb": handed_in}).scores() == {"ana": "8"}

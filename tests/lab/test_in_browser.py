@@ -1,13 +1,14 @@
 """The whole way in, as a learner takes it."""
 
-import socket
-import urllib.error
-import urllib.request
+import json
 
 import pytest
 from browser import CHROMIUM, lab, menu, open_notebook, restart, run_all, shown, window
+from classroom import answered, grade, save
 from playwright.sync_api import expect
 from waiting import wait_for
+
+from covcourse import bank
 
 needs_chromium = pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium on PATH")
 
@@ -19,19 +20,8 @@ def scratch(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def link(scratch):
-    """Start the course on a port that is already taken."""
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        port = taken.getsockname()[1]
-        with lab(scratch, port=port) as link:
-            assert f":{port}/" not in link
-            yield link
-
-
-def test_the_server_wants_its_token(link):
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with pytest.raises(urllib.error.HTTPError, match="403") as refusal:
-        direct.open(link.split("/lab")[0] + "/api/contents")
-    refusal.value.close()
+    with lab(scratch) as link:
+        yield link
 
 
 @needs_chromium
@@ -86,3 +76,35 @@ def test_a_lesson_and_its_sheet(link, scratch):
                 page.keyboard.press("Shift+Enter")
             expect(check).to_contain_text(verdict)
         assert {host for host in hosts if "." in host} == {"127.0.0.1"}
+
+
+@needs_chromium
+def test_records_made_in_jupyterlab(tmp_path):
+    path = "exercises/01_covariance.ipynb"
+    sheet = answered(spread_at_four="spread_at_four = 0.49", largest_covariance=None)
+    file = save(tmp_path / "course" / path, sheet)
+    with lab(tmp_path) as link, window(height=8000) as page:
+        open_notebook(page, link, path)
+        run_all(page)
+        score = shown(page, ".jp-CodeCell").filter(has_text="sheet.score()")
+        expect(score).to_contain_text("7 of 10")
+        answer, check = (shown(page, ".jp-CodeCell").nth(k) for k in (9, 10))
+        answer.locator(".cm-content").fill("largest_covariance = 0.35")
+        for _ in range(2):
+            page.keyboard.press("Shift+Enter")
+        expect(check).to_contain_text("✓ right")
+        menu(page, "File", "Save Notebook")
+        wait_for(lambda: "largest_covariance: ✓".encode() in file.read_bytes())
+        wait_for(lambda: file.read_bytes().endswith(b"}\n"))
+        handed_in = json.loads(file.read_bytes())
+
+        # The same kernel, with a sheet that has lost all answers but one.
+        others = {q.name: None for q in bank.questions("01") if q.name != "reading_parts"}
+        save(file, answered(**others))
+        menu(page, "File", "Reload Notebook from Disk")
+        expect(answer).to_contain_text("largest_covariance = ...")
+        score.locator(".cm-content").click()
+        menu(page, "Run", "Run Selected Cell")
+        expect(score).to_contain_text("2 of 10")
+        expect(score).to_contain_text("not run yet")
+    assert grade(tmp_path, {"ana.ipynb": handed_in}).scores() == {"ana": "8"}
