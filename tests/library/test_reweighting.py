@@ -168,6 +168,27 @@ def test_what_the_fitted_prior_forbade(draws):
     assert_allclose(cut.summaries["b_days"][:2], [kept.mean(), kept.std()], rtol=1e-3)
 
 
+def test_a_lower_bound_cannot_be_taken_away(draws):
+    """The draws stop at 10, so no weights can bring back the quarter of the posterior below."""
+    positive = MODEL.with_priors({"b_days": stats.uniform(10, 90)})
+    fit = cp.posterior(positive, draws=draws[draws.b_days > 10])
+    answer = fit.under(MODEL.with_priors({"b_days": stats.uniform(0, 100)}))
+    assert "allows values of b_days" in answer.problem
+    assert np.isnan(answer.summaries["b_days"].median)
+
+
+@pytest.mark.parametrize("name", ["LKJ", "Wishart", "Huang-Wand", "decov"])
+def test_halved_and_doubled_are_what_happens_to_each_sd(name):
+    model = three_effects(PAIRS[name][1])
+    models = cp.sensitivity(model, draws=prior_draws(model, 500, 0)).models
+
+    def median_sds(one):
+        return np.median(one.terms[0].prior.sample(10_000, 1).tau, axis=0)
+
+    assert_allclose(median_sds(models["SD priors halved"]), median_sds(model) / 2, rtol=0.06)
+    assert_allclose(median_sds(models["SD priors doubled"]), median_sds(model) * 2, rtol=0.06)
+
+
 def test_an_intercepts_prior_may_move_to_the_means(draws):
     at_zero = "reaction ~ 0 + Intercept + days + (days | subject)"
     shifted = CENTRED.assign(days=SLEEP.days)  # Only the priors matter here.
