@@ -93,6 +93,13 @@ def test_a_wide_sigma_is_not_blamed_on_the_subjects():
     assert "Either the prior on sigma allows too much" in read(one)[1]
 
 
+def test_a_slope_of_sigma_is_not_blamed_for_its_intercept():
+    prior = """c(prior(normal(300, 20), class = Intercept), prior(normal(0, 0.01), dpar = sigma),
+        prior(normal(4.3, 2), class = Intercept, dpar = sigma))"""
+    one = cp.Model.from_brms("bf(reaction ~ 1, sigma ~ days)", SLEEP, prior=prior)
+    assert read(one, plausible=(200, 400))[0].culprits == ("b_sigma_Intercept",)
+
+
 @pytest.mark.parametrize("ranged", [True, False])
 @pytest.mark.parametrize(
     "family, intercept, plausible, hint",

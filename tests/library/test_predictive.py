@@ -47,6 +47,14 @@ def test_other_families(family, link):
     assert np.array_equal(sim.y, np.round(sim.y))
 
 
+def test_the_mean_rating_counts_the_discrimination():
+    given = {"beta": {"x": 0, "disc_Intercept": np.log(3)}, "thresholds": [0.2, 0.5]}
+    model = cp.Model("bf(y ~ x, disc ~ 1)", {"x": X}, family='cumulative("probit")', **given)
+    sim = cp.prior_predictive(model, n=20_000, rng=0)
+    assert_allclose(sim.mean, 1 + stats.norm.sf(0.6) + stats.norm.sf(1.5))
+    assert_allclose(sim.y.mean(), sim.mean.mean(), atol=0.01)
+
+
 def test_absurd_counts_are_reported():
     wild = cp.JointPrior([cp.half_cauchy(25)] * 2, cp.LKJ(dim=2, eta=0.01))
     sim = cp.prior_predictive(wild, Z, GROUPS, family="poisson", fixed=0, n=2000, rng=0)

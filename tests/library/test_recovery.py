@@ -98,15 +98,37 @@ def test_one_posterior_by_another_route(corr, unbalanced):
     assert ours == pytest.approx(by_importance(prior, rows, y, 15), abs=0.025)
 
 
+def test_a_belief_multiplies_the_marginal_of_lkj_1():
+    """Data say nothing under such SDs. A flat belief then leaves Beta(3, 3), as q = 6."""
+    corr = cp.PairwisePrior(dim=6, pairs={(0, 1): stats.uniform(-1, 2)})
+    rows = waves(20, 12)
+    rows[list("abcd")] = np.random.default_rng(0).normal(size=(len(rows), 4))
+    prior = cp.JointPrior([cp.half_normal(0.01)] * 6, corr)
+    found = cp.recovery(stated(prior, rows, "y ~ x + (x + a + b + c + d | id)"), **LINE)
+    assert found.upper == pytest.approx(2 * stats.beta(3, 3).ppf(0.975) - 1, abs=0.01)
+
+
+# The grid against the NumPyro fits in recovery_fits.json, which tests/peers/recovery_reference.py
+# makes and compares: the mean and the largest gap between the medians, and the ratio of widths.
+AGAINST_FULL_FITS = {
+    "balanced": (0.00, 0.04, 0.96),
+    "unbalanced": (-0.01, 0.04, 1.00),
+    "crossed": (0.02, 0.09, 0.99),
+    "few subjects for each item": (-0.01, 0.20, 0.98),
+    "four waves": (-0.02, 0.11, 0.93),
+    "ten groups": (-0.01, 0.08, 0.99),
+    "other effects correlated": (-0.05, 0.10, 1.14),
+    "coded 0 and 1": (0.00, 0.08, 1.00),
+    "coded 0 and 1, like baselines": (-0.06, 0.15, 1.28),
+}
+
+
 @pytest.mark.parametrize("name", CASES)
-def test_the_error_against_full_fits_is_as_documented(name):
+def test_the_error_against_full_fits(name):
     fits = json.loads((Path(__file__).parent / "recovery_fits.json").read_text())[name]
     full, ours = np.array([fit["interval"] for fit in fits]), CASES[name].shortcut(range(len(fits)))
     gap, widths = (ours - full)[:, 1], np.ptp(ours, axis=1).mean() / np.ptp(full, axis=1).mean()
-    page = (Path(__file__).parents[2] / "docs/performance.md").read_text("utf-8")
-    [row] = [line for line in page.splitlines() if line.lower().startswith(f"| {name} |")]
-    stated = [float(cell.replace("−", "-")) for cell in row.split("|")[3:-1]]
-    assert [gap.mean(), abs(gap).max(), widths] == pytest.approx(stated, abs=0.006)
+    assert [gap.mean(), abs(gap).max(), widths] == pytest.approx(AGAINST_FULL_FITS[name], abs=0.006)
     assert abs(gap.mean()) < 0.07 and 0.9 < widths < 1.3
 
 
