@@ -10,7 +10,23 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from covprior.plots import STYLE, image_tag
+from covprior.plots import BLUE, GREEN, GREY, RED, STYLE, image_tag
+from covprior.plots.style import ORANGE, PURPLE
+
+Look = dict[str, Any]
+
+# What a colour means in every lesson and explorer. Use one as in ``ax.plot(x, y, **PRIOR)``.
+PRIOR: Look = {"color": BLUE, "linestyle": "-"}
+DATA: Look = {"color": GREY, "linestyle": ":"}
+POSTERIOR: Look = {"color": GREEN, "linestyle": "-"}
+TRUTH: Look = {"color": "black", "linestyle": "--", "linewidth": 1.5}
+# For LKJ priors that share a figure.
+ETA: dict[float, Look] = {
+    0.5: {"color": ORANGE, "linestyle": ":"},
+    1: {"color": RED, "linestyle": "--"},
+    2: PRIOR,
+    4: {"color": PURPLE, "linestyle": "-."},
+}
 
 
 def figure(panels: int = 1, **shared: Any) -> tuple[Figure, Any]:
