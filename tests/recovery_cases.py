@@ -7,8 +7,8 @@ import pandas as pd
 from scipy import stats
 
 import covprior as cp
-from covprior.inference import recovery as grid
-from covprior.inference.recovery_design import find_pair
+from covprior.toolkit.recovery import grid
+from covprior.toolkit.recovery.design import find_pair
 
 TASKS = "y ~ 0 + task + stroop + flanker + (0 + task + stroop + flanker | id)"
 CROSSED = "y ~ x + (1 + x | id) + (1 + x | item)"

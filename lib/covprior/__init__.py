@@ -3,23 +3,8 @@
 Plots are in `covprior.plots`, which is imported separately because it needs Matplotlib.
 """
 
-from .auditing.estimates import Share
-from .auditing.posterior import ModelPosterior, posterior
-from .auditing.recovery import recovery
-from .auditing.recovery_report import Recoveries, Recovery
-from .auditing.report import Audit, audit
-from .auditing.reweighted import ModelSensitivity
-from .auditing.sensitivity import Sensitivity, sensitivity
-from .exporting import export
-from .inference.fit import Answer
-from .inference.likelihood import MixedModel
-from .inference.posterior import Posterior
-from .inference.smc import SamplingError
 from .matrices.covariance import covariance, decompose, recentre
 from .matrices.validity import CorrelationCheck, check_correlation, correlation_bounds
-from .models.datasets import sleepstudy
-from .models.predictive import Predictive, prior_predictive
-from .models.terms import Term
 from .priors.alternatives import Decov, HuangWand, InverseWishart
 from .priors.beliefs import correlation_between, scale_between
 from .priors.draws import Draws
@@ -28,9 +13,24 @@ from .priors.lkj import LKJ
 from .priors.pairwise import PairwisePrior
 from .priors.scales import discrete, exponential, half_cauchy, half_normal, half_t
 from .priors.uncorrelated import Uncorrelated
-from .reading.model import Model
 from .support.arguments import Array
+from .support.datasets import sleepstudy
 from .support.table import Table
+from .toolkit.audit.estimates import Share
+from .toolkit.audit.report import Audit, audit
+from .toolkit.export import export
+from .toolkit.fits.fit import Answer
+from .toolkit.fits.posterior import ModelPosterior, posterior
+from .toolkit.fits.reweighted import ModelSensitivity
+from .toolkit.fits.sensitivity import Sensitivity, sensitivity
+from .toolkit.gaussian.likelihood import MixedModel
+from .toolkit.gaussian.posterior import Posterior
+from .toolkit.gaussian.smc import SamplingError
+from .toolkit.models.predictive import Predictive, prior_predictive
+from .toolkit.models.terms import Term
+from .toolkit.reading.model import Model
+from .toolkit.recovery.planning import recovery
+from .toolkit.recovery.report import Recoveries, Recovery
 
 __all__ = [
     "Answer",

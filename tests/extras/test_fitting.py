@@ -8,7 +8,7 @@ from export_cases import MODELS, program
 from numpy.testing import assert_allclose
 
 import covprior as cp
-from covprior.inference import nuts
+from covprior.toolkit.fits import nuts
 
 
 def test_the_sleep_study_is_fitted_and_refitted(tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from scipy import special, stats
 
 import covprior as cp
-from covprior.auditing import findings
+from covprior.toolkit.audit import findings
 
 X = np.array([0.0, 3, 1, 2, 5])
 Z = np.column_stack([np.ones(5), X])

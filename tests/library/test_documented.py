@@ -12,7 +12,7 @@ from scipy import stats
 
 import covprior as cp
 from covprior import plots
-from covprior.models import families
+from covprior.toolkit.models import families
 
 ROOT = Path(__file__).parents[2]
 

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import covprior as cp
-from covprior.inference import smc
+from covprior.toolkit.gaussian import smc
 
 SUBJECT, DAYS, REACTION = cp.sleepstudy()
 Z = np.column_stack([np.ones(180), DAYS])

@@ -22,8 +22,8 @@ from recovery_cases import (
 from scipy import stats
 
 import covprior as cp
-from covprior.inference import recovery as grid
-from covprior.inference.recovery_design import find_pair
+from covprior.toolkit.recovery import grid
+from covprior.toolkit.recovery.design import find_pair
 
 STROOP = dict(group="id", effects=("stroop", "flanker"), tau=(25, 25), rho=0.5, sigma=200)
 LINE = dict(group="id", effects=("Intercept", "x"), tau=(30, 8), rho=0.5, sigma=25, n=50)

@@ -13,7 +13,7 @@ from refit_cases import stretched, tasks, with_eta
 from scipy import stats
 
 import covprior as cp
-from covprior.inference import nuts
+from covprior.toolkit.fits import nuts
 
 CENTRED = SLEEP.assign(days=SLEEP.days - 4.5)
 FORMULA = "reaction ~ days + (days | subject)"

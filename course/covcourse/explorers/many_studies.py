@@ -3,8 +3,8 @@
 import numpy as np
 
 import covprior as cp
-from covprior.inference import recovery
 from covprior.plots import BLUE, GREY, RED
+from covprior.toolkit.recovery import grid as recovery
 
 from .core import Canvas, Explorer, Result, Slider, Try, between, strands
 from .example import ETAS

@@ -6,8 +6,8 @@ from itertools import product
 import numpy as np
 
 import covprior as cp
-from covprior.inference.grid import rho_likelihood, rho_posterior
 from covprior.plots import BLUE, GREY, PALE, RHO
+from covprior.toolkit.gaussian.grid import rho_likelihood, rho_posterior
 
 from .core import Canvas, Explorer, Result, Slider, Try, strands
 from .example import ETAS, probability

@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike
 
 from ..matrices import geometry
 from ..matrices.covariance import decompose
-from ..models.predictive import Predictive
 from ..priors.draws import Draws
 from ..priors.lkj import LKJ
 from ..priors.pairwise import PairwisePrior
@@ -143,7 +142,7 @@ def written_and_obtained(ax: Axes, prior: PairwisePrior, pair: tuple[int, int]) 
 
 def groups(
     ax: Axes,
-    simulated: Predictive,
+    simulated: Any,
     x: ArrayLike | None = None,
     *,
     draw: int = 0,

@@ -1,1 +1,0 @@
-"""What data do to a prior, in a Gaussian mixed model."""

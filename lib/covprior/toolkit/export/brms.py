@@ -1,0 +1,255 @@
+"""R code for brms."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...priors.joint import JointPrior
+from ...priors.lkj import LKJ
+from ...priors.naming import is_unnamed, names_of
+from ...priors.pairwise import PairwisePrior
+from ...priors.uncorrelated import Uncorrelated
+from ...support.distributions import known_value
+from ...support.labels import listed
+from ..models.specification import Specification
+from ..models.unknowns import Flat
+from ..reading.spelling import quoted
+from . import brms_data
+from .spellings import beliefs, commented, identifiers, indented, joint_prior, literal, spell
+from .stan_parts import log_density
+
+_ANY, _POSITIVE = (-math.inf, math.inf), (0, math.inf)
+_R_NAME = re.compile(r"[^\W\d_](?!.*__)[\w.]*(?<!_)")
+
+
+@dataclass
+class _Priors:
+    """The `set_prior` calls, and any Stan functions that they name."""
+
+    calls: list[str] = field(default_factory=list)
+    functions: list[str] = field(default_factory=list)
+
+    def add(self, law: str, kind: str, **fields: str | None) -> None:
+        words = [f"{name} = {quoted(value)}" for name, value in fields.items() if value is not None]
+        self.calls.append(
+            f"set_prior({', '.join([quoted(law), f'class = {quoted(kind)}', *words])})"
+        )
+
+    def add_class(
+        self,
+        kind: str,
+        priors: dict[str, Any],
+        usual: tuple[float, float],
+        parameter: str = "mu",
+        group: str | None = None,
+    ) -> None:
+        """Give each coefficient its prior. brms has one pair of bounds for a class: the `usual`."""
+        place = {"group": group, "dpar": None if parameter == "mu" else parameter}
+        free = [p for p in priors.values() if known_value(p) is None]
+        laws = [spell(p, "brms") for p in free if not isinstance(p, Flat)]
+        ends = {(law.low, law.high) for law in laws}
+        if len(laws) < len(free):
+            ends.add(_ANY)
+        bounds = {}
+        if len(ends) == 1 and ends != {usual}:
+            for name, end, default in zip(("lb", "ub"), ends.pop(), usual, strict=True):
+                if math.isfinite(end) or end != default:
+                    bounds[name] = f"{end:.12g}" if math.isfinite(end) else ""
+        elif any(_needs_bounds(p, usual) for p in free):
+            raise ValueError(
+                f"Cannot express different bounds on the priors of {listed(list(priors))} in "
+                f"brms, which bounds the whole class {kind} at once."
+            )
+        if bounds and list(priors) != [""]:
+            self.add(str(laws[0]), kind, **place, **bounds)
+            bounds = {}
+        for coef, prior in priors.items():
+            if not isinstance(prior, Flat):
+                self.add(_law(prior), kind, coef=coef or None, **place, **bounds)
+            elif kind != "b":
+                self.add("", kind, **place)
+
+    def add_correlations(self, group: str, terms: Sequence[JointPrior]) -> None:
+        """Add the one prior on the correlations of all terms on a group."""
+        found = [p.corr for p in terms if p.dim > 1 and isinstance(p.corr, LKJ | PairwisePrior)]
+        if len({one.eta if isinstance(one, LKJ) else one for one in found}) > 1:
+            raise ValueError(
+                f"Cannot express two priors on the correlations of {group!r} in brms, which "
+                "has one for each group."
+            )
+        if not found:
+            return
+        if isinstance(found[0], LKJ):
+            self.add(f"lkj({literal(found[0].eta, 'brms')})", "cor", group=group)
+            return
+        # brms accepts any function here whose name starts with lkj.
+        name = f"lkj_beliefs{len(self.functions) + 1}_{identifiers([group])[0]}"
+        # The constant makes each a density of rho, so that brms's lprior can be checked later.
+        parts = [
+            f"      + {log_density(belief, 'L')}{' - log(2)' * belief.stretched}"
+            for belief in beliefs(found[0], "brms")
+        ]
+        body = "\n".join(["    return lkj_corr_cholesky_lpdf(L | eta)", *parts])
+        self.functions.append(f"  real {name}_lpdf(matrix L, real eta) {{\n{body};\n  }}")
+        self.add(f"{name}(1)", "cor", group=group)
+
+    def lines(self) -> list[str]:
+        """Return code that defines `priors`, and `stanvars` if it is needed."""
+        calls = [f"{call}," for call in self.calls[:-1]] + self.calls[-1:]
+        lines = ["priors <- c(", *indented(calls, 2), ")"]
+        if self.functions:
+            lines += [
+                "# Flat over the valid matrices, times a density for each belief.",
+                'stanvars <- stanvar(block = "functions", scode = "',
+                *self.functions,
+                '")',
+            ]
+        return lines
+
+    def arguments(self) -> str:
+        """Return what `brm` needs of these."""
+        return "prior = priors, stanvars = stanvars" if self.functions else "prior = priors"
+
+
+def prior_code(prior: Any, group: str | None) -> str:
+    """Write R code that defines the priors of one term."""
+    prior, priors = joint_prior(prior, "brms"), _Priors()
+    for scale in prior.scales:
+        _law(scale)  # What brms cannot express at all is refused before what is merely missing.
+    if not group:
+        raise ValueError(
+            'brms needs the name after the bar in your formula: export(prior, "brms", '
+            'group="subject"), for example. Or export a whole Model.'
+        )
+    scales = dict(zip(_coefs(prior), prior.scales, strict=True))
+    priors.add_class("sd", scales, _POSITIVE, group=group)
+    priors.add_correlations(group, [prior])
+    lines = ["# brms keeps each sd positive, and builds the non-centred effects itself."]
+    if prior.dim > 1 and isinstance(prior.corr, Uncorrelated):
+        lines += [
+            "# These effects are uncorrelated, and only the formula can say so: write the term",
+            "# with a double bar, as in (1 + x || g). With a single bar, brms would fit lkj(1).",
+        ]
+    if priors.functions and prior.dim > 2:
+        lines.append(
+            f"# The formula must give the effects in the order {commented(*_coefs(prior))}."
+        )
+    lines += [*priors.lines(), f"# Then: brm(formula, data, {priors.arguments()})"]
+    return "\n".join(lines) + "\n"
+
+
+def model_code(model: Specification) -> str:
+    """Write R code that defines the formula, the priors and a function to fit them."""
+    columns = brms_data.columns(model)
+    if odd := [name for name in columns if not _R_NAME.fullmatch(name)]:
+        raise ValueError(
+            f"Cannot express the column names {listed(odd)} in brms. Rename them, with "
+            "letters, digits, dots and single underscores."
+        )
+    priors, checks = _model_priors(model), brms_data.checks(model)
+    options = priors.arguments()
+    if model.whole.response.y is None:
+        options += ',\n      sample_prior = if (planned) "only" else "no"'
+    need, as_planned = brms_data.HELPERS.split("\n\n")
+    lines = [
+        "library(brms)",
+        "",
+        f"formula <- {_formula(model)}",
+        *priors.lines(),
+        "",
+        need,
+        *([as_planned] if "as_planned(" in "".join(checks) else []),
+        "",
+        "# This stops if the data are coded otherwise than the priors assume. The dots go to brm.",
+        "fit_model <- function(data, ...) {",
+        *indented([*checks, f"brm(formula, data, {options}, ...)"], 2),
+        "}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _formula(model: Specification) -> str:
+    design, response = model.whole, model.whole.response
+    left = response.text
+    if response.trials:
+        left += f" | trials({response.trials.name})"
+    if response.thresholds:
+        left += f" | thres({response.thresholds})"
+    words, added = [], ""
+    for name, one in design.predictors.items():
+        text = f"{left if name == 'mu' else name} ~ {one.text}"
+        if one.cell_means:
+            words.append(text)
+        elif name == "mu":
+            words += [text, "cmc = FALSE"]
+        else:
+            added += f" + lf({text}, cmc = FALSE)"
+    for record in design.family.parameters:
+        value = known_value(model.parameters.get(record.name))
+        if value is not None and value != record.default:
+            words.append(f"{record.name} = {literal(value, 'brms')}")
+    if response.thresholds and not model.centred:
+        words.append("center = FALSE")
+    link = quoted(design.link_name) if len(design.family.likelihoods) > 1 else ""
+    return f"bf({', '.join(words)}, family = {model.family}({link})){added}"
+
+
+def _model_priors(model: Specification) -> _Priors:
+    design, priors = model.whole, _Priors()
+    thresholds = {str(one.place + 1): one.prior for one in model.of_kind("threshold")}
+    priors.add_class("Intercept", thresholds, _ANY)
+    for name, predictor in design.predictors.items():
+        own = [one for one in model.of_kind("b") if one.parameter == name]
+        if own and own[0].centred:
+            priors.add_class("Intercept", {"": own[0].prior}, _ANY, name)
+        slopes = {predictor.columns[one.place].name: one.prior for one in own if not one.centred}
+        priors.add_class("b", slopes, _ANY, name)
+    for group in dict.fromkeys(term.group for term in model.terms):
+        terms = {
+            term: joint_prior(term.prior, "brms") for term in model.terms if term.group == group
+        }
+        for term, prior in terms.items():  # Bounds go to all of a term, across its formulas.
+            _Priors().add_class("sd", dict(zip(term.names, prior.scales, strict=True)), _POSITIVE)
+        for name in design.predictors:
+            scales = {
+                term.effects[k].column.name: prior.scales[k]
+                for term, prior in terms.items()
+                for k in term.places(name)
+            }
+            priors.add_class("sd", scales, _POSITIVE, name, group)
+        priors.add_correlations(group, list(terms.values()))
+    for record in design.family.parameters:
+        law = model.parameters.get(record.name)
+        if law is not None and known_value(law) is None:
+            high = math.nan if record.below_outcomes else record.high  # Never brms's min_Y.
+            priors.add_class(record.name, {"": law}, (record.low, high))
+    return priors
+
+
+def _law(prior: Any) -> str:
+    value = known_value(prior)
+    return str(spell(prior, "brms")) if value is None else f"constant({literal(value, 'brms')})"
+
+
+def _needs_bounds(prior: Any, usual: tuple[float, float]) -> bool:
+    """Whether Stan's density would reach further than the prior does, without a bound."""
+    if isinstance(prior, Flat):
+        return False
+    law = spell(prior, "brms")
+    is_halved = law.function in ("normal", "student_t", "cauchy")
+    return (law.cut or is_halved) and (law.low, law.high) != usual
+
+
+def _coefs(prior: JointPrior) -> list[str]:
+    """The effects' names. A prior without names will do if one statement covers all its scales."""
+    names = names_of(prior)
+    if not is_unnamed(names):
+        return ["Intercept" if name.lower() == "intercept" else name for name in names]
+    if len({_law(scale) for scale in prior.scales}) > 1 or isinstance(prior.corr, PairwisePrior):
+        raise ValueError(
+            "brms needs the names of the effects, as get_prior() lists them: "
+            'JointPrior(..., names=["Intercept", "days"]), for example.'
+        )
+    return [""] * len(names)

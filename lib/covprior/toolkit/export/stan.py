@@ -1,0 +1,190 @@
+"""Stan programs, and the data for them."""
+
+import re
+from typing import Any
+
+from ...priors.joint import JointPrior
+from ...priors.naming import names_of
+from ...support.distributions import known_value
+from ..models.design import ModelDesign
+from ..models.specification import Specification
+from ..models.terms import Term
+from .names import stan_names, suffix, term_keys
+from .spellings import commented, literal
+from .stan_parts import Program, covariance_factor, scalar, statement
+
+
+def prior_code(prior: Any, group: str | None) -> str:
+    """Write a program for one term's effects, to which a user adds the likelihood."""
+    program = Program([f"Random effects, in order: {commented(*names_of(prior))}"])
+    program.add("data", "int<lower=1> J;  // number of groups")
+    _effects(program, covariance_factor(program, prior, ""), prior.dim, "", "u", "b")
+    program.add("model", "// Add your likelihood here.")
+    return str(program)
+
+
+def model_code(model: Specification) -> str:
+    """Write the whole program."""
+    design, names = model.whole, stan_names(model)
+    program = Program(
+        [
+            f"{commented(model.formula)}, {model.family}",
+            'Its data are in code.data, for code = cp.export(model, "stan"). Pass that to',
+            "CmdStanPy, or save it with json.dump for any other interface.",
+        ]
+    )
+    outcomes = "array[N_y] int<lower=0>" if design.family.outcome.whole else "vector[N_y]"
+    program.add(
+        "data",
+        "int<lower=1> N;  // rows",
+        "int<lower=0, upper=N> N_y;  // N, or 0 to draw from the prior",
+        f"{outcomes} y;",
+    )
+    if design.trials is not None:
+        program.add("data", "array[N] int<lower=0> trials;")
+    thresholds = _thresholds(program, model)
+    parts = {name: _fixed_part(program, model, name, names) for name in design.predictors}
+    for term, key in zip(model.terms, term_keys(model), strict=True):
+        _term(program, term, key, names)
+        for name, own in parts.items():
+            if places := term.places(name):
+                some = ""
+                if len(places) < len(term.names):  # A parameter's effects stand together.
+                    some = f", {places[0] + 1}:{places[-1] + 1}"
+                Z = f"Z_{key}[:{some}]" if some else f"Z_{key}"
+                own.append(f"rows_dot_product({Z}, r_{key}[group_{key}{some}])")
+    for name, prior in model.parameters.items():
+        scalar(program, name, prior)
+
+    for name, own in parts.items():
+        first, *rest = own or ["rep_vector(0, N)"]
+        lines = [f"vector[N] {name} = {first};  // the linear predictor"]
+        lines += [f"{name} += {part};" for part in rest]
+        if name != "mu":
+            lines.append(f"{name} = {design.link_of(name).code['stan']}({name});")
+        program.add("transformed parameters", *lines)
+    _likelihood(program, design, thresholds)
+    return str(program)
+
+
+def model_data(model: Specification) -> dict[str, Any]:
+    """Return the data block's contents, as plain lists and numbers."""
+    design, y = model.whole, []
+    if design.response.y is not None:
+        y = design.response.y.astype(int if design.family.outcome.whole else float).tolist()
+    data: dict[str, Any] = {"N": design.rows, "N_y": len(y), "y": y}
+    if design.trials is not None:
+        data["trials"] = design.trials.tolist()
+    for name, predictor in design.predictors.items():
+        if predictor.offset.code:
+            data[f"known{suffix(name)}"] = predictor.offset.values.tolist()
+        if predictor.columns:
+            data[f"X{suffix(name)}"] = predictor.X.tolist()
+    for term, key in zip(model.terms, term_keys(model), strict=True):
+        data[f"J_{key}"] = len(term.labels)
+        data[f"group_{key}"] = (term.index + 1).tolist()
+        data[f"Z_{key}"] = term.Z.tolist()
+    return data
+
+
+def _thresholds(program: Program, model: Specification) -> str:
+    """Declare any thresholds, and return the name of their vector."""
+    found = model.of_kind("threshold")
+    if not found:
+        return ""
+    name, values = (
+        found[0].sampled_name.partition("[")[0],
+        [known_value(one.prior) for one in found],
+    )
+    if known := [literal(value, "stan") for value in values if value is not None]:
+        program.add("transformed data", f"vector[{len(found)}] {name} = [{', '.join(known)}]';")
+    else:
+        program.add("parameters", f"ordered[{len(found)}] {name};  // the thresholds")
+        program.add("model", *(statement(one.sampled_name, one.prior) for one in found))
+    return name
+
+
+def _fixed_part(
+    program: Program, model: Specification, parameter: str, names: dict[str, str]
+) -> list[str]:
+    """Declare one formula's coefficients, and return the summands of its linear predictor."""
+    predictor, s, parts = model.whole.predictors[parameter], suffix(parameter), []
+    own = [one for one in model.of_kind("b") if one.parameter == parameter]
+    if predictor.offset.code:
+        program.add("data", f"vector[N] known{s};  // the offset")
+        parts.append(f"known{s}")
+    for one in own:
+        scalar(program, names[one.sampled_name], one.prior)
+    p, X, shift = len(own), f"X{s}", ""
+    beta = f"[{', '.join(names[one.sampled_name] for one in own)}]'"
+    if own:
+        columns = commented(*(column.name for column in predictor.columns))
+        program.add("data", f"matrix[N, {p}] {X};  // columns: {columns}")
+    if predictor.shifted:
+        program.add(
+            "transformed data",
+            f"row_vector[{p}] means{s} = rep_row_vector(0, {p});",
+            f"for (k in {predictor.shifted[0] + 1}:{p}) means{s}[k] = mean({X}[:, k]);",
+            f"matrix[N, {p}] Xc{s} = {X} - rep_matrix(means{s}, N);  // centred, as in brms",
+        )
+        X, shift = f"Xc{s}", f"means{s} * {beta}"
+    if own and own[0].centred:
+        intercept = f"{names[own[0].name]} = {names[own[0].sampled_name]}{shift and f' - {shift}'}"
+        program.add("generated quantities", f"real {intercept};  // at predictors of 0")
+    elif predictor.centred:
+        count = model.whole.response.thresholds
+        program.add(
+            "generated quantities", f"vector[{count}] b_Intercept = Intercept + {shift or 0};"
+        )
+    return [*parts, f"{X} * {beta}"] if own else parts
+
+
+def _term(program: Program, term: Term, key: str, names: dict[str, str]) -> None:
+    q, Sigma = len(term.names), f"Sigma_{key}"
+    program.add(
+        "data",
+        f"int<lower=1> J_{key};  // number of groups",
+        f"array[N] int<lower=1, upper=J_{key}> group_{key};  // each row's group",
+        f"matrix[N, {q}] Z_{key};  // columns: {commented(*term.names)}",
+    )
+    scales = [names[term.scale_name(k)] for k in range(q)]
+    factor = covariance_factor(program, term.prior, f"_{key}", scales)
+    _effects(program, factor, q, f"_{key}", "z", "r")
+    if not isinstance(term.prior, JointPrior):
+        for k, name in enumerate(scales, 1):
+            program.add("generated quantities", f"real {name} = sqrt({Sigma}[{k}, {k}]);")
+    for name, (i, j) in term.correlation_names().items():
+        value = f"{Sigma}[{i + 1}, {j + 1}] / ({scales[i]} * {scales[j]})"
+        program.add("generated quantities", f"real {names[name]} = {value};")
+
+
+def _effects(program: Program, factor: str, q: int, s: str, u: str, b: str) -> None:
+    """Add non-centred effects b, from standard normals u. Each name ends in the suffix s."""
+    program.add(
+        "parameters", f"matrix[{q}, J{s}] {u}{s};  // one standardised column for each group"
+    )
+    program.add(
+        "transformed parameters",
+        f"matrix[J{s}, {q}] {b}{s} = ({factor} * {u}{s})';  // row j: the effects of group j",
+    )
+    program.add("model", f"to_vector({u}{s}) ~ std_normal();")
+    program.add("generated quantities", f"matrix[{q}, {q}] Sigma{s} = tcrossprod({factor});")
+
+
+def _likelihood(program: Program, design: ModelDesign, thresholds: str) -> None:
+    law = design.likelihood.stan.replace("thresholds", thresholds)
+    kind = "int" if design.family.outcome.whole else "real"
+    if not design.likelihood.stan_functions:
+        program.add("model", f"if (N_y > 0) y ~ {law};")
+        program.add(
+            "generated quantities", f"array[N] {kind} y_sim = {law.replace('(', '_rng(', 1)};"
+        )
+        return
+    law = re.sub(rf"\b({'|'.join([*design.predictors, 'trials'])})\b", r"\1[n]", law)
+    program.add("functions", *design.likelihood.stan_functions.splitlines())
+    program.add("model", f"for (n in 1:N_y) y[n] ~ {law};")
+    program.add(
+        "generated quantities",
+        f"array[N] {kind} y_sim;",
+        f"for (n in 1:N) y_sim[n] = {law.replace('(', '_rng(', 1)};",
+    )

@@ -1,0 +1,1 @@
+"""A fit's draws, and what they say about the same model under other priors."""

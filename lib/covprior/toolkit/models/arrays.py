@@ -1,0 +1,195 @@
+"""The door for the array calls: a prior, Z and groups become a model with one term."""
+
+import difflib
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...priors.draws import Prior
+from ...priors.joint import JointPrior
+from ...priors.naming import is_unnamed, names_of
+from ...priors.uncorrelated import Uncorrelated
+from ...support import design as rows
+from ...support.arguments import Array
+from ...support.distributions import is_frozen
+from ...support.labels import entry_names, is_labelled, listed, positions, require_same_rows
+from .design import Column, ModelDesign, Predictor, Variable
+from .families import FAMILIES
+from .records import Family
+from .specification import Specification
+from .terms import Effect, Grouping
+from .unknowns import (
+    Flat,
+    coefficient_prior,
+    family_unknowns,
+    fixed_unknowns,
+    parameter_prior,
+    refuse_others,
+    with_term_prior,
+)
+
+_NO_FIXED_PART = Flat("To simulate outcomes, give the fixed part (beta or fixed); 0 will do.")
+_NOT_GIVEN = Flat("To simulate outcomes, give {}.")
+
+
+class Columns(NamedTuple):
+    """A matrix, and each column's name."""
+
+    values: Array
+    names: tuple[str, ...]
+
+    def each(self) -> tuple[Column, ...]:
+        """Give the columns one by one. Each is a variable of its own."""
+        pairs = zip(self.names, self.values.T, strict=True)
+        return tuple(
+            Column(name, values, "", (name,), float(np.ptp(values))) for name, values in pairs
+        )
+
+
+def whole_prior(prior: Any) -> Any:
+    """Take one scale prior for the prior of a term with one effect."""
+    return JointPrior([prior]) if is_frozen(prior) else prior
+
+
+def refuse_misspelt(keywords: Iterable[str], others: Sequence[str]) -> None:
+    """Refuse a keyword that is neither an array call's nor among the caller's `others`."""
+    parameters = [one.name for family in FAMILIES.values() for one in family.parameters]
+    known = list(dict.fromkeys([*others, "family", "fixed", "beta", "X", *parameters]))
+    for name in keywords:
+        if name not in known:
+            close = difflib.get_close_matches(name, known, n=1)
+            hint = f"Did you mean {close[0]}?" if close else f"It takes {', '.join(known)}."
+            raise TypeError(f"There is no keyword {name}. {hint}")
+
+
+def one_term_model(
+    prior: Prior,
+    Z: ArrayLike,
+    groups: ArrayLike | None,
+    *,
+    names: Sequence[str] | None = None,
+    family: str = "gaussian",
+    fixed: ArrayLike | None = None,
+    beta: Any = None,
+    X: ArrayLike | None = None,
+    **parameters: Any,
+) -> Specification:
+    """Check the arguments of `prior_predictive`. What is left out gets a flat prior.
+
+    Without `groups`, all rows belong to one. `names` replaces the names of the prior.
+    """
+    record = _family(family)
+    require_same_rows(Z=Z, groups=groups, X=X, fixed=fixed)
+    columns = effect_columns(Z, names or names_of(prior))
+    N = len(columns.values)
+    grouping = Grouping(
+        "group",
+        tuple(Effect(one.name, "mu", one) for one in columns.each()),
+        *rows.group_index(np.zeros(N) if groups is None else groups, N),
+        correlated=not isinstance(getattr(prior, "corr", None), Uncorrelated),
+    )
+    fixed_part, priors = _fixed_effects(beta, X, Z, columns)
+    if beta is None and fixed is None:
+        fixed_part, priors = Columns(np.ones((N, 1)), ("Intercept",)), [_NO_FIXED_PART]
+    offset = Column("offset", _offset(0.0 if fixed is None else fixed, N))
+    labelled: list[Any] = [one for one in (Z, groups, X, fixed) if is_labelled(one)]
+    design = ModelDesign(
+        record.name,
+        next(iter(record.likelihoods)),
+        {"mu": Predictor(fixed_part.each(), offset)},
+        variables={one.name: Variable(one.values) for one in columns.each()},
+        index=labelled[0].index if labelled else None,
+    )
+    given = {name: value for name, value in parameters.items() if value is not None}
+    refuse_others(design, list(given))
+    unknowns = [
+        one._replace(prior=p) for one, p in zip(fixed_unknowns(design), priors, strict=True)
+    ]
+    unknowns += with_term_prior([grouping], 0, prior)
+    for one, parameter in zip(family_unknowns(design), record.parameters, strict=True):
+        own = parameter_prior(given[one.name], parameter) if one.name in given else _NOT_GIVEN
+        unknowns.append(one._replace(prior=own))
+    return Specification(
+        family=record.name, design=design, groupings=(grouping,), unknowns=tuple(unknowns)
+    )
+
+
+def _family(name: str) -> Family:
+    if name not in FAMILIES:
+        raise ValueError(f"family must be one of {', '.join(FAMILIES)}, not {name!r}.")
+    if FAMILIES[name].outcome.trials or FAMILIES[name].outcome.thresholds:
+        raise ValueError(
+            f"A {name} outcome needs a formula: use Model. For a binomial, family='bernoulli' "
+            "with a row for each trial will also do."
+        )
+    return FAMILIES[name]
+
+
+def effect_columns(Z: ArrayLike, names: Sequence[str]) -> Columns:
+    """Return Z with its columns in the order of the prior's effects."""
+    values, labels = rows.matrix(Z, "Z"), entry_names(Z)
+    if values.shape[1] != len(names):
+        raise ValueError(f"Z has shape {values.shape}, but the prior has {len(names)} effects.")
+    if labels is None:
+        return Columns(values, tuple(names))
+    order = positions(names, labels)
+    if order is not None:
+        return Columns(values[:, order], tuple(names))
+    if is_unnamed(names):
+        return Columns(values, tuple(names))
+    raise ValueError(
+        f"The columns of Z are {listed(labels)}, but the prior's effects are {listed(names)}. "
+        "Give them the same names."
+    )
+
+
+def fixed_columns(X: ArrayLike, effects: Columns) -> Columns:
+    """Return X under its own labels, those of the same columns in Z, or x0, x1, ..."""
+    values = rows.matrix(X, "X", len(effects.values))
+    if labels := entry_names(X):
+        if len(set(labels)) < len(labels):
+            raise ValueError(f"The columns of X need different names, not {listed(labels)}.")
+        return Columns(values, labels)
+    if np.array_equal(values, effects.values):
+        return effects
+    return Columns(values, tuple(f"x{k}" for k in range(values.shape[1])))
+
+
+def _offset(fixed: Any, N: int) -> Array:
+    return rows.vector(fixed if np.ndim(fixed) else [fixed] * N, "fixed", N)
+
+
+def _fixed_effects(beta: Any, X: Any, Z: Any, effects: Columns) -> tuple[Columns, list[Any]]:
+    if beta is None:
+        if X is not None:
+            raise ValueError("X needs beta: one number or distribution for each column.")
+        return Columns(np.empty((len(effects.values), 0)), ()), []
+    columns = fixed_columns(Z if X is None else X, effects)
+    p = len(columns.names)
+    if not hasattr(beta, "__len__") or isinstance(beta, set | str) or len(beta) != p:
+        raise ValueError(
+            "beta needs one entry for each column of X (by default Z), "
+            f"whose shape is {columns.values.shape}."
+        )
+
+    keys, values = list(range(p)), list(beta)
+    if isinstance(beta, Mapping) or is_labelled(beta):
+        keys, values = map(list, zip(*beta.items(), strict=True))
+    if set(keys) == set(range(p)):
+        if X is None and not np.array_equal(columns.values, effects.values):
+            raise ValueError(
+                f"Z orders its columns {listed(columns.names)}, and the prior "
+                f"{listed(effects.names)}. Say which beta follows, by giving it as a mapping "
+                "from those names."
+            )
+        order: list[int] | None = [keys.index(k) for k in range(p)]
+    else:
+        order = positions(columns.names, [str(key) for key in keys])
+    if order is None:
+        raise ValueError(
+            f"beta names {listed(keys)}, but the columns of X (by default Z) are "
+            f"{listed(columns.names)}."
+        )
+    return columns, [coefficient_prior(values[k], "Each entry of beta") for k in order]

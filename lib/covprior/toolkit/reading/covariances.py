@@ -1,0 +1,162 @@
+"""The covariance matrices of a model that cannot be simulated."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ...support.arguments import Array
+from ..models.design import Column
+from ..models.terms import Effect, Grouping
+from . import bars
+from .brms_families import WrittenFamily
+from .building import require_parameters
+from .calls import whole_number
+from .formulas import Equation, Part, Written
+from .rsyntax import Call, Name, Node, NotSimulated, names_in, walk
+from .spelling import deparse, stan_name
+from .variables import Variables
+
+_WITH_RESCOR = ("gaussian", "student")
+
+
+@dataclass(frozen=True)
+class Covariances:
+    """The groupings, and for each parameter that they move, the place of its outcome."""
+
+    groupings: tuple[Grouping, ...]
+    outcome_of: dict[str, int]
+
+
+def read_covariances(written: Written, variables: Variables) -> Covariances:
+    """Read the group terms of every linear formula, and any correlation between residuals."""
+    parts, outcome_of, thresholds = {}, {}, {}
+    _require_complete_rows(written, variables)
+    for k, equation in enumerate(written.equations):
+        resp = equation.name if len(written.equations) > 1 else ""
+        for name, part in _linear_parts(equation, written.family(k), resp, variables):
+            parts[name], outcome_of[name] = part, k
+            if any(isinstance(one, Call) and one.function == "cs" for one in walk(part.right)):
+                thresholds[name] = _thresholds(equation, variables)
+    groupings = bars.groupings(parts, variables, thresholds)
+    if _has_rescor(written):
+        groupings += (_residuals(written, variables.data.rows),)
+        outcome_of |= {equation.name: k for k, equation in enumerate(written.equations)}
+    return Covariances(groupings, outcome_of)
+
+
+def outcome_values(equation: Equation, variables: Variables) -> Array | None:
+    """Return what brms takes its default priors from: the outcomes, unless labels or with gaps."""
+    data = variables.data
+    names = names_in(equation.outcome)
+    if any(map(data.lacks, names)):
+        return None
+    if equation.addition("subset"):
+        raise ValueError(
+            f"With subset(), brms's default priors for {equation.name} are not worked out here. "
+            f"Give them, as prior(..., class = sd, resp = {equation.name})."
+        )
+    if equation.addition("mi") and data.frame[list(names)].isna().any(axis=None):
+        return np.empty(0)
+    if isinstance(equation.outcome, Name) and data.is_factor(equation.outcome.id):
+        return np.empty(0)
+    return variables.numbers(equation.outcome).values
+
+
+def _linear_parts(
+    equation: Equation, family: WrittenFamily, resp: str, variables: Variables
+) -> Iterator[tuple[str, Part]]:
+    """Yield each formula in brms's order, under what brms puts before its effects' names."""
+    parts = dict(equation.parts)
+    main, means = parts.pop("mu"), _means(equation, family, variables)
+    parts = {name: _joined(main, parts.pop(name, None)) for name in means} | parts
+    dpars = (*means, *family.parameters)
+    used = [name for part in parts.values() if part.nonlinear for name in names_in(part.right)]
+    require_parameters(list(parts), (*dpars, *used))
+    for name in sorted(parts, key=lambda name: name not in dpars):
+        words = [name.removeprefix("mu") and name, resp] if name in dpars else [resp, name]
+        if not parts[name].nonlinear:
+            yield "_".join(filter(None, words)) or "mu", parts[name]
+
+
+def _joined(main: Part, own: Part | None) -> Part:
+    """A mean's own formula adds to the main one."""
+    if own is None:
+        return main
+    if own.nonlinear:
+        return own
+    return replace(own, right=Call("+", (main.right, own.right)))
+
+
+def _means(equation: Equation, family: WrittenFamily, variables: Variables) -> list[str]:
+    if family.components:
+        return [f"mu{k + 1}" for k in range(family.components)]
+    if not family.by_category:
+        return ["mu"]
+    match equation.outcome:
+        case Call("cbind", columns, ()):
+            categories = [deparse(column) for column in columns]
+        case Name(name) if family.name == "categorical":
+            categories = list(variables.data.levels(name))
+        case _:
+            raise ValueError(
+                f"Name the categories of a {family.name} model, as cbind(a, b, c) ~ ..."
+            )
+    reference = dict(family.options).get("refcat", "NULL")
+    reference = categories[0] if reference == "NULL" else reference
+    if reference not in (*categories, "NA"):
+        raise ValueError(f"refcat must be one of {', '.join(categories)}, not {reference}.")
+    return [stan_name(f"mu{name}") for name in categories if name != reference]
+
+
+def _thresholds(equation: Equation, variables: Variables) -> int:
+    match equation.addition("thres"), equation.outcome:
+        case Call(_, (count,), ()), _:
+            return whole_number(count)
+        case None, Name(name) if variables.data.is_factor(name):
+            return len(variables.data.levels(name)) - 1
+        case None, node:
+            return int(variables.numbers(node).values.max()) - 1
+    raise NotSimulated("cs() with thresholds that differ by group cannot be read.")
+
+
+def _has_rescor(written: Written) -> bool:
+    names = {written.family(k).name for k in range(len(written.equations))}
+    allowed = len(written.equations) > 1 and len(names) == 1 and names <= set(_WITH_RESCOR)
+    if written.rescor and not allowed:
+        raise ValueError("brms has rescor only where several outcomes are all gaussian or student.")
+    if written.rescor is None:
+        return allowed and not any(one.addition("mi") for one in written.equations)
+    return written.rescor
+
+
+def _residuals(written: Written, rows: int) -> Grouping:
+    names = [equation.name for equation in written.equations]
+    effects = tuple(Effect(name, name, Column(name, np.ones(rows))) for name in names)
+    unscaled = [one.name for one in written.equations if not _has_one_sigma(one)]
+    labels: tuple[Any, ...] = tuple(range(rows))
+    return Grouping(
+        "rescor", effects, labels, np.arange(rows), residual=True, unscaled=(*unscaled,)
+    )
+
+
+def _has_one_sigma(equation: Equation) -> bool:
+    if "sigma" in (*equation.parts, *equation.fixed):
+        return False
+    error = equation.addition("se")
+    return error is None or dict(error.named).get("sigma") in (Name("TRUE"), Name("T"))
+
+
+def _require_complete_rows(written: Written, variables: Variables) -> None:
+    """brms drops a row with a missing value, which can change levels and default priors."""
+    nodes: list[Node] = []
+    imputed: list[str] = []
+    for equation in written.equations:
+        nodes += [equation.outcome, *equation.additions]
+        nodes += [part.right for part in equation.parts.values()]
+        if equation.addition("mi") or equation.addition("subset"):
+            imputed += names_in(equation.outcome)
+    for name in (name for node in nodes for name in names_in(node)):
+        if name in variables.data.names and name not in imputed:
+            variables.data.column(name)

@@ -1,0 +1,177 @@
+"""The model whose priors are stated in Python, each under its name."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ...priors.joint import JointPrior
+from ...priors.naming import WholePrior, is_unnamed, rearranged
+from ...priors.uncorrelated import Uncorrelated
+from ...support import arguments as check
+from ...support.distributions import is_frozen, require_scale
+from ...support.labels import is_labelled, listed, positions
+from ..models.design import ModelDesign
+from ..models.specification import Specification
+from ..models.terms import Grouping
+from ..models.unknowns import (
+    Unknown,
+    coefficient_prior,
+    family_unknowns,
+    fixed_unknowns,
+    parameter_prior,
+    refuse_others,
+    with_term_prior,
+)
+from .building import whole_design
+from .formulas import read_formula
+from .frames import Data
+from .rsyntax import NotSimulated
+from .spelling import brms_name
+from .variables import Variables
+
+
+def stated_model(
+    formula: str, data: Any, family: str | None, beta: Any, effects: Any, given: dict[str, Any]
+) -> Specification:
+    """Read the arguments of `Model`. `given` has the family's parameters, and any thresholds."""
+    written = read_formula(formula, family)
+    if written.equations[0].family is None:
+        raise TypeError('A Model needs its family, such as family="gaussian".')
+    given = {name: value for name, value in given.items() if value is not None}
+    thresholds = given.get("thresholds")
+    count = len(thresholds) if isinstance(thresholds, Sequence | np.ndarray) else 0
+    variables = Variables(Data(data), polynomial=False)
+    try:
+        design, groupings = whole_design(written, variables, centre=False, thresholds=count)
+    except NotSimulated as error:
+        raise ValueError(f"{error} Model.from_brms can still read its covariance priors.") from None
+    if design.response.thresholds:
+        given.pop("thresholds", None)
+    refuse_others(design, list(given))
+    unknowns = [
+        *_fixed(design, beta, thresholds),
+        *_terms(effects, groupings),
+        *_parameters(design, given),
+    ]
+    return Specification(
+        family=design.family_name,
+        formula=written.text,
+        design=design,
+        groupings=groupings,
+        unknowns=tuple(unknowns),
+    )
+
+
+def _fixed(design: ModelDesign, beta: Any, thresholds: Any) -> list[Unknown]:
+    unknowns, count = fixed_unknowns(design), design.response.thresholds
+    priors = _thresholds(thresholds, count) if count else []
+    names = [one.name.removeprefix("b_") for one in unknowns[count:]]
+    given = _by_name(beta, names, "beta", ", ".join(f"{name!r}: ..." for name in names))
+    priors += [coefficient_prior(given[name], f"beta[{name!r}]") for name in names]
+    return [one._replace(prior=prior) for one, prior in zip(unknowns, priors, strict=True)]
+
+
+def _thresholds(given: Any, count: int) -> list[Any]:
+    listed_ = isinstance(given, Sequence | np.ndarray)
+    priors = [] if given is None else list(given) if listed_ else [given] * count
+    priors = [coefficient_prior(prior, "thresholds") for prior in priors]
+    numbers = [prior for prior in priors if not is_frozen(prior)]
+    known = len(numbers) == count and all(np.diff(numbers) > 0)
+    if len(priors) != count or (numbers and not known):
+        raise ValueError(
+            f"This model has {count} thresholds. Give thresholds= one prior for them all, such "
+            f"as stats.norm(0, 2), or a list of {count} priors, or of {count} increasing numbers."
+        )
+    return priors
+
+
+def _parameters(design: ModelDesign, given: dict[str, Any]) -> list[Unknown]:
+    records, found = {one.name: one for one in design.family.parameters}, []
+    for one in family_unknowns(design):
+        if one.name in given:
+            one = one._replace(prior=parameter_prior(given[one.name], records[one.name]))
+        if one.prior is None:
+            raise ValueError(
+                f"A {design.family_name} model needs {one.name}=..., a number or a prior for the "
+                f"{records[one.name].words}."
+            )
+        found.append(one)
+    return found
+
+
+def _terms(effects: Any, groupings: Sequence[Grouping]) -> list[Unknown]:
+    """A group with several terms has a list of priors."""
+    groups: dict[str, list[Grouping]] = {}
+    for grouping in groupings:
+        groups.setdefault(grouping.group, []).append(grouping)
+    template = ", ".join(f"{group!r}: {_template(own)}" for group, own in groups.items())
+    given = _by_name(effects, list(groups), "effects", template)
+
+    priors: dict[Grouping, Any] = {}
+    for group, own in groups.items():
+        offered = given[group] if isinstance(given[group], list | tuple) else [given[group]]
+        if len(offered) != len(own):
+            raise ValueError(
+                f"effects[{group!r}] needs one prior for each of {listed(own)}: {_template(own)}"
+            )
+        priors |= dict(zip(own, offered, strict=True))
+    fitted = [_fitted(priors[one], one) for one in groupings]
+    return [one for t, prior in enumerate(fitted) for one in with_term_prior(groupings, t, prior)]
+
+
+def _fitted(prior: Any, term: Grouping) -> WholePrior:
+    """Return the prior with the term's names, in the term's order."""
+    if is_frozen(prior):
+        prior = JointPrior([require_scale(prior, f"effects[{term.group!r}]")])
+    q = len(term.names)
+    if not isinstance(prior, WholePrior) or prior.dim != q:
+        raise ValueError(
+            f"{term!r} has {q} effect(s), so effects[{term.group!r}] needs a prior like "
+            f"{_template([term])}. It is:\n{prior!r}"
+        )
+    independent = isinstance(prior, JointPrior) and isinstance(prior.corr, Uncorrelated)
+    if q > 1 and independent == term.correlated:
+        raise ValueError(
+            f"The formula has {term!r}, but its prior says otherwise. || goes with "
+            f"Uncorrelated(dim={q}), and | with any other prior on the correlations."
+        )
+    own = check.effect_names(prior.names, q)
+    if is_unnamed(own):
+        return rearranged(prior, range(q), term.names)
+    order = positions(term.names, [brms_name(name) for name in own])
+    if order is None:
+        raise ValueError(
+            f"The prior for {term.group!r} names {listed(own)}, but the formula gives it "
+            f"names={list(term.names)}."
+        )
+    return rearranged(prior, order, term.names)
+
+
+def _template(own: Sequence[Grouping]) -> str:
+    """Code to paste for one group's priors, with dots where the user must choose."""
+    if len(own) > 1:
+        return f"[{', '.join(_template([one]) for one in own)}]"
+    names, q = list(own[0].names), len(own[0].names)
+    if q == 1:
+        return "cp.half_normal(...)"
+    corr = f"cp.LKJ(dim={q}, eta=...)" if own[0].correlated else f"cp.Uncorrelated(dim={q})"
+    return f"cp.JointPrior([{', '.join(['...'] * q)}], {corr}, names={names})"
+
+
+def _by_name(given: Any, names: Sequence[str], what: str, template: str) -> Mapping[str, Any]:
+    if given is None:
+        given = {}
+    if is_labelled(given) and given.index.is_unique:
+        given = dict(given.items())
+    advice = f"This model needs {what}={{{template}}}"
+    if not isinstance(given, Mapping):
+        raise TypeError(f"{what} must map names to priors, but it is {given!r}. {advice}")
+    faults = []
+    if unknown := [name for name in given if name not in names]:
+        faults.append(f"{what} has {listed(unknown)}, which the model does not.")
+    if missing := [name for name in names if name not in given]:
+        faults.append(f"{what} lacks {listed(missing)}.")
+    if faults:
+        raise ValueError(" ".join([*faults, advice]))
+    return given

@@ -1,0 +1,1 @@
+"""What studies of one design would find for a correlation."""
