@@ -193,7 +193,9 @@ def test_the_whole_bank_can_be_listed_and_set(tmp_path, capsys):
     assert cli.main(["questions"]) == 0
     lines = capsys.readouterr().out.splitlines()
     names = [line.split()[1] for line in lines if line.startswith(" ")]
-    assert names == bank.names() and "  2. beyond_point_six       2 points" in "\n".join(lines)
+    assert names == bank.names() and max(map(len, lines)) <= 110
+    listed = "2. beyond_point_six 2 points number The chance of a strong correlation under LKJ"
+    assert listed.split() in map(str.split, lines)
     _, posted = post(tmp_path, f"questions = {names}")
     (row,) = grade(tmp_path, {"ana.ipynb": checked(work(posted, "ana"))}).rows()
     assert row["score"] == row["max_score"] == str(sum(bank.question(n).points for n in names))

@@ -38,12 +38,13 @@ def _assign(args: Arguments) -> None:
 def _questions(args: Arguments) -> None:
     """List the bank's questions, to compose homework from."""
     from .. import bank
+    from ..questions import wording
 
     for sheet in args.sheets or bank.sheets():
         print(f"Lesson {sheet}: {bank.outline(sheet).title}")
         for k, question in enumerate(bank.questions(sheet), start=1):
-            points = f"{question.points} point{'s' * (question.points != 1)}"
-            print(f"  {k}. {question.name:22} {points:9} {question.title}")
+            kind, points = type(question).__name__.lower(), wording.points(question)
+            print(f"  {k}. {question.name:20} {points:8}  {kind:8}  {question.title}")
 
 
 def _solution(args: Arguments) -> None:

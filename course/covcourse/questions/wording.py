@@ -47,10 +47,14 @@ def markdown(text: str) -> str:
     return "".join(parts)
 
 
+def points(question: Question) -> str:
+    """Return what a question is worth, such as "2 points"."""
+    return "1 point" if question.points == 1 else f"{question.points} points"
+
+
 def heading(question: Question, position: int) -> str:
     """Return a question's heading, which is the same in every variant."""
-    unit = "point" if question.points == 1 else "points"
-    return f"## {position}. {question.title} ({question.points} {unit})"
+    return f"## {position}. {question.title} ({points(question)})"
 
 
 def body(question: Question) -> str:

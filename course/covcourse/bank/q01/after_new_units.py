@@ -63,7 +63,7 @@ def question(draw: Draw) -> Choice:
             has no units.
         """
     return Choice(
-        title="New units",
+        title="What a change of units does to the parameters",
         points=1,
         section="Units",
         prompt=f"""

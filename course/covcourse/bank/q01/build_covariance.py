@@ -56,7 +56,7 @@ def question(draw: Draw) -> Function:
         )
 
     return Function(
-        title="Write D R D",
+        title="Build a covariance matrix from scales and correlations",
         points=3,
         section="From scales and correlation to covariance",
         prompt=rf"""

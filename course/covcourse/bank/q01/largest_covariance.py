@@ -32,7 +32,7 @@ def question(draw: Draw) -> Number:
 
     one_root = "Only one variance is under the square root. Both belong there."
     return Number(
-        title="How large can it be?",
+        title="The largest covariance that two variances allow",
         points=1,
         section="Checking a covariance matrix",
         prompt=f"""

@@ -35,7 +35,7 @@ def question(draw: Draw) -> Number:
         )
 
     return Number(
-        title="Read a matrix",
+        title="The SDs and the correlation in a covariance matrix",
         points=2,
         section="One draw, three ways",
         prompt=rf"""

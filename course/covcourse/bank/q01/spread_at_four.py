@@ -32,7 +32,7 @@ def question(draw: Draw) -> Number:
         )
 
     return Number(
-        title="The SD at four months",
+        title="The SD between groups at a later time",
         points=2,
         section="Checking a covariance matrix",
         prompt=rf"""

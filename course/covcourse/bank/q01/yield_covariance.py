@@ -27,7 +27,7 @@ def question(draw: Draw) -> Number:
         return slip(covariance, rho_added=scales + rho)
 
     return Number(
-        title="A covariance",
+        title="A covariance from two SDs and a correlation",
         points=1,
         section="From scales and correlation to covariance",
         prompt=rf"""

@@ -46,7 +46,7 @@ def question(draw: Draw) -> Design:
         return slip or ("misses", f"It is {found:.3f}.")
 
     return Design(
-        title="Design a scale prior",
+        title="A scale prior from a stated belief",
         points=2,
         section="Marginal and joint",
         prompt=f"""

@@ -28,7 +28,7 @@ def question(draw: Draw) -> Number:
         )
 
     return Number(
-        title="The mean of a variance",
+        title="The prior mean of a variance",
         points=1,
         section="A zero mean is not a zero covariance",
         prompt=rf"""

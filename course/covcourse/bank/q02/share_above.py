@@ -60,7 +60,7 @@ def question(draw: Draw) -> Function:
         return slip(share, count=n * share, percentage=100 * share)
 
     return Function(
-        title="Simulate a tail",
+        title="Simulate the chance of a large covariance",
         points=3,
         section="The induced prior",
         prompt=f"""

@@ -59,7 +59,7 @@ def question(draw: Draw) -> Choice:
         ),
     ]
     return Choice(
-        title="What follows?",
+        title="What independent priors imply for a covariance",
         points=1,
         section="Independent inputs, dependent entries",
         prompt=f"""

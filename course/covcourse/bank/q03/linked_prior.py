@@ -47,7 +47,7 @@ def question(draw: Draw) -> Design:
         return "too_large" if above(size, high) else None
 
     return Design(
-        title="Design the dependence",
+        title="A joint prior with dependent scales",
         points=2,
         section="Scales that rise and fall together",
         prompt=rf"""

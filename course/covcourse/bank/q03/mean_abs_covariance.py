@@ -47,7 +47,7 @@ def question(draw: Draw) -> Function:
         return mean * slip(size, no_rho=1, signed=signed, second_moment=1 / 3, uniform=uniform)
 
     return Function(
-        title="Any joint table",
+        title="The size of a covariance from a joint table of scales",
         points=3,
         section="Two-point scales",
         prompt=rf"""

@@ -24,7 +24,7 @@ def question(draw: Draw) -> Number:
         return slip(mean * slip(0.5, unweighted=1), zero=0)
 
     return Number(
-        title="Scales that follow the sign",
+        title="The mean covariance when scales follow the sign",
         points=2,
         section="Scales that depend on the correlation",
         prompt=f"""

@@ -31,7 +31,7 @@ def question(draw: Draw) -> Number:
         return slip(sizes, reversed=sizes[::-1])
 
     return Number(
-        title="Two coins or one",
+        title="The size of a covariance with independent or matched scales",
         points=2,
         section="Two-point scales",
         prompt=f"""

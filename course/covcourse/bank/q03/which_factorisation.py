@@ -55,7 +55,7 @@ def question(draw: Draw) -> Choice:
             $\tau_{1 - k}$ is independent of the pair, and gets its own.
         """
     return Choice(
-        title="State the assumption",
+        title="Which parts of a prior are independent?",
         points=1,
         section="Say what is independent",
         prompt=f"{story} Which statement describes this prior?",

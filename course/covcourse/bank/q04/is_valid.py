@@ -70,7 +70,7 @@ def question(draw: Draw) -> Function:
         )
 
     return Function(
-        title="Test any matrix",
+        title="Test whether a correlation matrix is valid",
         points=3,
         section="A positive determinant is not enough",
         prompt=f"""

@@ -42,7 +42,7 @@ def question(draw: Draw) -> Number:
         return rho if draw.released else rho * slip(tau**2, correlation=1, one_scale=tau)
 
     return Number(
-        title="Many negative correlations",
+        title="The lowest correlation that many effects can share",
         points=2,
         section="Three beliefs that cannot all hold",
         prompt=prompt,

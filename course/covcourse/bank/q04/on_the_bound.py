@@ -42,7 +42,7 @@ def question(draw: Draw) -> Choice:
         Option(name, text, "" if name == truth else FEEDBACK[name]) for name, text in TEXTS.items()
     ]
     return Choice(
-        title="On the edge",
+        title="Are these three correlations possible?",
         points=1,
         section="The bounds on the third correlation",
         prompt=rf"""

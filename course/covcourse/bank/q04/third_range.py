@@ -61,7 +61,7 @@ def question(draw: Draw) -> Function:
 
     one_root = "Only one bracket is under the square root. Their product belongs there."
     return Function(
-        title="Write the bounds",
+        title="The bounds on a third correlation",
         points=3,
         section="The bounds on the third correlation",
         prompt=rf"""

@@ -32,7 +32,7 @@ def question(draw: Draw) -> Number:
         return slip(slip(1, no_one=0) + product - squares, one_triangle=1)
 
     return Number(
-        title="A determinant",
+        title="The determinant of three correlations",
         points=1,
         section="The bounds on the third correlation",
         prompt=rf"""

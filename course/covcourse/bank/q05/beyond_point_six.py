@@ -40,7 +40,7 @@ def question(draw: Draw) -> Number:
         return slip(area, complement=1 - area)
 
     return Number(
-        title="A probability by hand",
+        title="The chance of a strong correlation under LKJ",
         points=2,
         section="From density to probability",
         prompt=rf"""

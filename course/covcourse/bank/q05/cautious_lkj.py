@@ -33,7 +33,7 @@ def question(draw: Draw) -> Design:
         return "too_loose" if loose else "too_strict"
 
     return Design(
-        title="Design a correlation prior",
+        title="An LKJ prior that meets two conditions",
         points=2,
         section="From density to probability",
         prompt=rf"""

@@ -28,7 +28,7 @@ def question(draw: Draw) -> Number:
 
     outside = "Brackets are missing from the exponent: `x**eta - 1` subtracts last."
     return Number(
-        title="Compare two matrices",
+        title="The ratio of two LKJ densities",
         points=1,
         section="A power of the determinant",
         prompt=rf"""

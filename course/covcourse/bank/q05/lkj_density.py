@@ -73,7 +73,7 @@ def question(draw: Draw) -> Function:
 
     outside = "Brackets are missing from the exponent: `x**eta - 1` subtracts last."
     return Function(
-        title="Write the density",
+        title="Write the LKJ density for two effects",
         points=3,
         section="The density of one correlation",
         prompt=rf"""

@@ -40,7 +40,7 @@ def question(draw: Draw) -> Choice:
         ),
     ]
     return Choice(
-        title="A symmetry",
+        title="Which matrices have the same LKJ density?",
         points=1,
         section="What eta is not",
         prompt=rf"""

@@ -40,7 +40,7 @@ def question(draw: Draw) -> Choice:
     ]
     first, second, third = draw.some(3, wrong)
     return Choice(
-        title="A small eta",
+        title="What the eta of an LKJ prior says",
         points=1,
         section="An infinite density with nothing at the edge",
         prompt=f"A paper uses `lkj({eta})` for two effects. What does that prior say?",

@@ -54,7 +54,7 @@ def question(draw: Draw) -> Function:
 
     beta_range = "The ends must be moved to the Beta's range, which runs from 0 to 1"
     return Function(
-        title="Write the marginal",
+        title="The chance of a weak correlation in any dimension",
         points=3,
         section="The marginal in any dimension",
         prompt=f"""

@@ -44,7 +44,7 @@ def question(draw: Draw) -> Choice:
         density = rf"""The density is proportional to $(\det R)^{{{eta - 1:g}}}$, so the identity,
             whose determinant is the largest, has {relation} any other matrix."""
     return Choice(
-        title="What is flat?",
+        title="What LKJ says about many effects",
         points=1,
         section="Flat over matrices is not flat in the entries",
         prompt=f"Which statement about LKJ({eta}) for eight effects is true?",

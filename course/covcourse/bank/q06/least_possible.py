@@ -26,7 +26,7 @@ def question(draw: Draw) -> Number:
         return slip(area, complement=1 - area, shape=alpha, two_effects=0)
 
     return Number(
-        title="The most open-minded LKJ",
+        title="The most weight that LKJ can give to strong correlations",
         points=1,
         section="Choosing eta from a statement",
         prompt=rf"""

@@ -37,7 +37,7 @@ def question(draw: Draw) -> Design:
         return slip or ("misses", f"It is {found:.3f}.")
 
     return Design(
-        title="Eta from a statement",
+        title="Eta from a belief about one correlation",
         points=2,
         section="Choosing eta from a statement",
         prompt=f"""

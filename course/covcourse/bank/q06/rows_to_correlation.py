@@ -56,7 +56,7 @@ def question(draw: Draw) -> Function:
 
     lines = [*line, "L = A / np.linalg.norm(A, axis=1, keepdims=True)", "return L @ L.T"]
     return Function(
-        title="From arrows to a matrix",
+        title="A correlation matrix from a Cholesky factor",
         points=2,
         section="How a draw is built",
         prompt=f"""

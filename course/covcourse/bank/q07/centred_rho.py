@@ -42,7 +42,7 @@ def question(draw: Draw) -> Number:
         )
 
     return Number(
-        title="Move the zero",
+        title="The correlation after centring a predictor",
         points=2,
         section="Centring changes the correlation",
         prompt=rf"""

@@ -44,7 +44,7 @@ def question(draw: Draw) -> Choice:
         draw(heavier, [heavier, backwards]) if too_wide else backwards,
     ]
     return Choice(
-        title="Read the symptom",
+        title="Which prior to repair after a predictive check",
         points=1,
         section="The four checks",
         prompt=f"Your simulated {outcomes} {symptom}. What do you try first?",

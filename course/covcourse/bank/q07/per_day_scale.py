@@ -36,7 +36,7 @@ def question(draw: Draw) -> Design:
         return slip or "misses"
 
     return Design(
-        title="Keep the belief, change the units",
+        title="The same scale prior in other units",
         points=1,
         section="Range, units and coding",
         prompt=f"""

@@ -35,7 +35,7 @@ def question(draw: Draw) -> Number:
         )
 
     return Number(
-        title="The SD of an outcome",
+        title="The prior-predictive SD of an outcome",
         points=2,
         section="From the prior to outcomes",
         prompt=f"""

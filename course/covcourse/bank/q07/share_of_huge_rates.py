@@ -47,7 +47,7 @@ def question(draw: Draw) -> Function:
         return slip(share, count=n * share, percentage=100 * share)
 
     return Function(
-        title="Through the log link",
+        title="Simulate extreme rates under a log link",
         points=3,
         section="Other outcomes, other links",
         prompt=f"""

@@ -41,7 +41,7 @@ def question(draw: Draw) -> Function:
         return slip(scales.max(), unfinished=scales) if running else scales
 
     return Function(
-        title="Write decov",
+        title="The scales of the decov prior",
         points=2,
         section="Huang-Wand and decov",
         prompt=f"""

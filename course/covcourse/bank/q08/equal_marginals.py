@@ -49,7 +49,7 @@ def question(draw: Draw) -> Choice:
         last,
     ]
     return Choice(
-        title="Tell them apart",
+        title="Tell Huang-Wand from independent scales and LKJ",
         points=1,
         section="Huang-Wand and decov",
         prompt=f"""

@@ -33,7 +33,7 @@ def question(draw: Draw) -> Number:
 
     one_shape = "Both shapes grow, and you changed one."
     return Number(
-        title="The prior you really get",
+        title="A prior on pairs after invalid matrices are rejected",
         points=2,
         section="Beliefs about one pair",
         prompt=rf"""

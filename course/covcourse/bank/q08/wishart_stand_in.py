@@ -41,7 +41,7 @@ def question(draw: Draw) -> Design:
 
     backwards = "The median is below s, so s must be larger. Divide, do not multiply."
     return Design(
-        title="Replace an inverse Wishart",
+        title="A joint prior to replace an inverse Wishart",
         points=3,
         section="The inverse Wishart",
         prompt=f"""

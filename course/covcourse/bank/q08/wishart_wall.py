@@ -39,7 +39,7 @@ def question(draw: Draw) -> Number:
         return slip(tail, other_tail=1 - tail)
 
     return Number(
-        title="The chance of a small scale",
+        title="The chance of a small scale under an inverse Wishart",
         points=2,
         section="The inverse Wishart",
         prompt=rf"""

@@ -53,7 +53,7 @@ def question(draw: Draw) -> Choice:
             highest likelihood on the boundary, however many {groups} there are.
         """
     return Choice(
-        title="A singular fit",
+        title="What a singular fit means",
         points=1,
         section="Few groups",
         prompt=f"""

@@ -80,7 +80,7 @@ def question(draw: Draw) -> Function:
 
     whole = "The probabilities do not add up to 1."
     return Function(
-        title="Prior times likelihood",
+        title="The posterior of a correlation on a grid",
         points=3,
         section="From prior to posterior",
         prompt=f"""

@@ -33,7 +33,7 @@ def question(draw: Draw) -> Number:
         )
 
     return Number(
-        title="How many groups?",
+        title="How many groups does a correlation need?",
         points=1,
         section="From prior to posterior",
         prompt=f"""

@@ -34,7 +34,7 @@ def question(draw: Draw) -> Choice:
         ),
     ]
     return Choice(
-        title="Dependence that you did not write",
+        title="Posterior dependence under an independent prior",
         points=1,
         section="From prior to posterior",
         prompt=rf"""

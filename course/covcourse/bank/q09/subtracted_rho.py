@@ -40,7 +40,7 @@ def question(draw: Draw) -> Number:
         )
 
     return Number(
-        title="Subtract the noise",
+        title="Estimate a correlation by subtracting the noise",
         points=2,
         section="Few groups",
         prompt=rf"""

@@ -41,7 +41,7 @@ def question(draw: Draw) -> Choice:
         Option("misread", f'That sentence, and then: "{misread}"', feedback),
     ]
     return Choice(
-        title="Report it",
+        title="Report a prior in full",
         points=1,
         section="The methods paragraph",
         prompt=f"""

@@ -52,7 +52,7 @@ def question(draw: Draw) -> Choice:
     ]
     first, *others = draw.some(3, sayable)
     return Choice(
-        title="Know the limits",
+        title="What independent scales and LKJ cannot express",
         points=1,
         section="What this cannot do",
         prompt="Which belief can *not* be expressed with independent scale "

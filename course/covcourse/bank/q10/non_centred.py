@@ -47,7 +47,7 @@ def question(draw: Draw) -> Function:
         return b if draw.released else b * slip(number, unfinished=1)
 
     return Function(
-        title="Write the non-centred form",
+        title="Random effects in the non-centred form",
         points=3,
         section="Why the code samples u",
         prompt=rf"""

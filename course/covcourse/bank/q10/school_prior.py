@@ -64,7 +64,7 @@ def question(draw: Draw) -> Design:
         return None
 
     return Design(
-        title="From beliefs to a prior",
+        title="A joint prior from stated beliefs",
         points=4,
         section="From beliefs to a prior",
         prompt=f"""

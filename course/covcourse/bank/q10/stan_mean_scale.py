@@ -30,7 +30,7 @@ def question(draw: Draw) -> Number:
         return slip([first, s * factor], reversed=[s * factor, first])
 
     return Number(
-        title="Read someone else's code",
+        title="The mean scales in a Stan program",
         points=1,
         section="The code",
         prompt=f"""

@@ -30,7 +30,7 @@ def question(draw: Draw) -> Number:
         return slip(ends, reversed=ends[::-1])
 
     return Number(
-        title="Through the logit",
+        title="A random intercept as a range of probabilities",
         points=1,
         section="Scales on a log or logit link",
         prompt=rf"""

@@ -38,7 +38,7 @@ def question(draw: Draw) -> Design:
         return None
 
     return Design(
-        title="Say it in brms",
+        title="Write stated priors in brms",
         points=3,
         section="What brms assumes",
         prompt=f"""

@@ -28,7 +28,7 @@ def question(draw: Draw) -> Number:
         )
 
     return Number(
-        title="What the coding says",
+        title="What a factor's coding implies for its variances",
         points=2,
         section="Coding is part of the prior",
         prompt=f"""

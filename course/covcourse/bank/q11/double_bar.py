@@ -25,7 +25,7 @@ def question(draw: Draw) -> Choice:
         Option("right", f"Their lines are closest together at age {zero}."),
     ]
     return Choice(
-        title="A double bar",
+        title="What a double bar in a formula claims",
         points=1,
         section="A double bar is a strong prior",
         prompt=f"""

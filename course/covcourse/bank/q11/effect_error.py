@@ -29,7 +29,7 @@ def question(draw: Draw) -> Number:
         return slip(variance**0.5, variance=variance, sds=first**0.5 + second**0.5 + noise**0.5)
 
     return Number(
-        title="What the items cost",
+        title="An effect's standard error with subjects and items",
         points=2,
         section="Crossed and nested",
         prompt=rf"""

@@ -37,7 +37,7 @@ def question(draw: Draw) -> Number:
         ]
 
     return Number(
-        title="Count the parameters",
+        title="Count a formula's scales and correlations",
         points=2,
         section="From a formula to terms",
         prompt=f"""

@@ -22,7 +22,7 @@ def question(draw: Draw) -> Number:
         )
 
     return Number(
-        title="Read it",
+        title="What a brms prior says in the study's units",
         points=1,
         section="Read it",
         prompt=f"""

@@ -35,7 +35,7 @@ def question(draw: Draw) -> Choice:
         )
     )
     return Choice(
-        title="Look from the other side",
+        title="Find the scale prior that is too narrow",
         points=1,
         section="Audit it",
         prompt=f"""

@@ -52,7 +52,7 @@ def question(draw: Draw) -> Design:
         return next((name for name, x in known.items() if not misses(value, x, SLACK)), "other")
 
     return Design(
-        title="Audit it",
+        title="Audit a model for implausible outcomes",
         points=2,
         section="Audit it",
         prompt=f"""

@@ -40,7 +40,7 @@ def question(draw: Draw) -> Design:
         return "log_sd"
 
     return Design(
-        title="Hand it over",
+        title="One scale's prior as a brms statement",
         points=2,
         section="Hand it over",
         prompt=f"""

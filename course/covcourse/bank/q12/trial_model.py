@@ -65,7 +65,7 @@ def question(draw: Draw) -> Design:
         return found or (None if model.etas == {"patient": 2} else "correlation")
 
     return Design(
-        title="Repair it",
+        title="Build a whole model from stated beliefs",
         points=4,
         section="Repair it",
         prompt=rf"""

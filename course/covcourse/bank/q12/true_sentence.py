@@ -38,7 +38,7 @@ def question(draw: Draw) -> Choice:
         for k, (right, wrong, name, feedback) in enumerate(claims)
     ]
     return Choice(
-        title="Check the paragraph",
+        title="Check a methods paragraph against its script",
         points=1,
         section="Hand it over",
         prompt=f"""

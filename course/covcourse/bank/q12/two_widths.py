@@ -45,7 +45,7 @@ def question(draw: Draw) -> Design:
         return next((name for name, x in slips.items() if _near(given, x)), "other")
 
     return Design(
-        title="Would it have mattered?",
+        title="Compare an interval under two scale priors",
         points=2,
         section="Hand it over",
         prompt=rf"""

@@ -48,7 +48,7 @@ def question(draw: Draw) -> Choice:
             and the interval stops well short of 0.5. It still includes small correlations, so the
             study does not show that there is none."""
     return Choice(
-        title="Read a small estimate",
+        title="What a small estimated correlation shows",
         points=1,
         section="Many studies at once",
         prompt=f"""

@@ -20,7 +20,7 @@ def question(draw: Draw) -> Number:
         return [slip(true**0.5, variance=true), r]
 
     return Number(
-        title="Learn from a pilot",
+        title="A study's reliability from its pilot",
         points=2,
         section="Plan your own study",
         prompt=rf"""

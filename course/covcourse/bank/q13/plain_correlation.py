@@ -20,7 +20,7 @@ def question(draw: Draw) -> Number:
         return slip(rho * factor, divided=rho / factor, factor_only=factor)
 
     return Number(
-        title="What the plain correlation shows",
+        title="How trial noise shrinks a plain correlation",
         points=2,
         section="Reliability",
         prompt=rf"""

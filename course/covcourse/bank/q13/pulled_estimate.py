@@ -23,7 +23,7 @@ def question(draw: Draw) -> Number:
         return slip(corrected * kept, unpulled=plain / r, share_only=kept)
 
     return Number(
-        title="How far does the prior pull?",
+        title="How far an LKJ prior pulls a correlation",
         points=2,
         section="Undoing the noise has a price",
         prompt=f"""

@@ -37,7 +37,7 @@ def question(draw: Draw) -> Function:
         return kept @ d
 
     return Function(
-        title="Write the shrinkage",
+        title="Shrink one person's two estimates",
         points=3,
         section="Shrinkage: what the covariance is for",
         prompt=rf"""

@@ -43,7 +43,7 @@ def question(draw: Draw) -> Design:
 
     draw.require(fault(np.array(PUBLIC)))
     return Design(
-        title="Plan a study",
+        title="Choose subjects and trials within a budget",
         points=4,
         section="More subjects, or more trials?",
         prompt=rf"""

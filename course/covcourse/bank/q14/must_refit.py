@@ -43,7 +43,7 @@ def question(draw: Draw) -> Choice:
     ]
     request, reason = draw(beyond[0], beyond)
     return Choice(
-        title="Weights or a refit?",
+        title="Which change of prior needs a refit?",
         points=1,
         section="When the weights give out",
         prompt=f"""

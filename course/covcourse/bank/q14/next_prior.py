@@ -31,7 +31,7 @@ def question(draw: Draw) -> Design:
         return named[0] if named else ("width", f"The SD of its logarithm is {about(sd)}.")
 
     return Design(
-        title="A prior from a printout",
+        title="A scale prior from an earlier study's printout",
         points=3,
         section="From this study to the next",
         prompt=f"""

@@ -21,7 +21,7 @@ def question(draw: Draw) -> Number:
         return slip(exp(reach), no_exp=reach)
 
     return Number(
-        title="How much does a pilot know?",
+        title="How well a pilot knows an SD",
         points=2,
         section="From this study to the next",
         prompt=f"""

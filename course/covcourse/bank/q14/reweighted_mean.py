@@ -28,7 +28,7 @@ def question(draw: Draw) -> Number:
     exact = (1 - rho**2) ** (new - old)
     moved = "toward zero" if new > old else "away from zero"
     return Number(
-        title="Reweight by hand",
+        title="Reweight draws to another LKJ prior",
         points=2,
         section="Another prior, from the same draws",
         prompt=rf"""

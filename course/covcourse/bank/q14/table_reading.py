@@ -53,7 +53,7 @@ def question(draw: Draw) -> Choice:
             changed, and that prior may be the one that changes most.""",
     }
     return Choice(
-        title="Read the table",
+        title="Report a sensitivity table to a reviewer",
         points=1,
         section="The reply to the reviewer",
         prompt=f"""

@@ -32,7 +32,7 @@ def question(draw: Draw) -> Function:
         return slip(worth, share=worth / len(w), inverted=1 / worth)
 
     return Function(
-        title="What are the weights worth?",
+        title="The effective sample size of weights",
         points=3,
         section="When the weights give out",
         prompt=f"""
