@@ -21,6 +21,7 @@ dependencies:
   - nbclient
   - nbformat
   - jinja2
+  - filelock
   - psutil
   - tqdm
   - pytest

@@ -93,7 +93,7 @@ def test_only_what_a_notebook_needs_is_installed(pip):
     assert course[:4] == [sys.executable, "-m", "pip", "install"]
     assert course[-2:] == ["--no-deps", SOURCE]
     project = tomllib.loads((course_root() / "pyproject.toml").read_text("utf-8"))["project"]
-    jupyter_or_grading = ("ipy", "jupyter", "pyzmq", "nb", "psutil", "tqdm")
+    jupyter_or_grading = ("ipy", "jupyter", "pyzmq", "nb", "filelock", "psutil", "tqdm")
     assert needs[5:] == [n for n in project["dependencies"] if not n.startswith(jupyter_or_grading)]
 
 
