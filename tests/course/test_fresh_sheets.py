@@ -228,3 +228,10 @@ def test_a_sheet_can_have_an_introduction_and_set_up(monkeypatch):
     for notebook in made:
         assert notebook.cells[0].source.endswith("\n\nA colleague wrote.")
         assert "\n\nimport json\n\nsheet = " in notebook.cells[1].source
+
+
+def test_every_answer_cell_has_the_tag_that_lets_run_all_go_on():
+    for notebook in (notebooks.read(notebooks.sheet_path("01")), sheets.assignment("01", "hw")):
+        tagged = [cell for cell in notebook.cells if cell.metadata.get("tags")]
+        assert [cell.metadata.nbgrader.grade_id for cell in tagged] == bank.outline("01").questions
+        assert all(cell.metadata.tags == ["raises-exception"] for cell in tagged)

@@ -38,7 +38,8 @@ def normalise(notebook: NotebookNode) -> NotebookNode:
     notebook.metadata = nbformat.from_dict(_METADATA)
     for k, cell in enumerate(notebook.cells):
         cell.id = f"cell-{k}"
-        cell.metadata = {key: cell.metadata[key] for key in cell.metadata.keys() & {"nbgrader"}}
+        kept = cell.metadata.keys() & {"nbgrader", "tags"}
+        cell.metadata = {key: cell.metadata[key] for key in kept}
         for output in cell.get("outputs", []):
             data = output.get("data", {})
             data.pop("application/vnd.jupyter.widget-view+json", None)

@@ -51,7 +51,10 @@ def _exercise(
             cells += [_prose(wording.heading(question, k)), _code(f'sheet.show("{question.name}")')]
         else:
             cells.append(_prompt(question, k))
-        cells += [_answer(question, _blank(question)), _check(question)]
+        answer = _answer(question, _blank(question))
+        # VS Code stops Run All at an error, whatever the kernel does, unless the cell has this tag.
+        answer.metadata.tags = ["raises-exception"]
+        cells += [answer, _check(question)]
     return _notebook(cells, sheet, variant)
 
 

@@ -12,9 +12,9 @@ def go_on_after_errors() -> None:
 
     Jupyter clears every output before Run All. If it then stopped at a slip in one answer,
     the later questions of an assignment would be gone, and so would the later checks' records.
-    A cell's tag `raises-exception` would cover neither scratch cells nor sheets that are posted
-    already, and ipykernel has no setting for this. An interrupt still stops everything,
-    and so does a failed set-up, after which the checks would use an earlier id.
+    The answers' tag `raises-exception` covers neither scratch cells nor older sheets, and
+    ipykernel has no setting for this. An interrupt still stops everything, and so does a
+    failed set-up, after which the checks would use an earlier id.
     """
     shell: Any = get_ipython()
     kernel = getattr(shell, "kernel", None)
