@@ -99,6 +99,19 @@ def test_marks_feed_the_grades_the_pages_and_the_upload(first):
     assert (first.out / "marks.csv").read_bytes() == typed
 
 
+def test_a_later_row_with_only_a_comment_leaves_the_mark(first):
+    add_marks(first.out, ["pocy", ONE, "", "7", "On paper."], ["pocy", ONE, "", "", "Well done."])
+    outcome = again(first)
+    assert outcome.entered()[3] == 7 and "On paper.\nWell done." in outcome.page("pocy")
+
+
+def test_a_withdrawn_homework_gives_up_its_column(first, tmp_path):
+    again(first, "--withdraw", ONE)
+    retake = {"liana_1_92_x.ipynb": checked(assigned("a", assignment="01-again"))}
+    outcome = grade(tmp_path, retake, "--column", "Sheet 01", name="retake")
+    assert outcome.status == 0 and outcome.entered() == {1: 10}
+
+
 def test_a_mark_follows_a_student_whose_first_file_comes_later(tmp_path):
     book = canvas({1: "Li, Ana", 2: "Ek, Bo", 3: "Ek, Bo"}, ["Sheet 1", "Sheet 2"])
     outcome = grade(tmp_path, {"liana_1_91_x.ipynb": scoring(5)}, book=book)
@@ -238,7 +251,7 @@ def test_a_folder_that_is_not_ours_is_left_alone(first, tmp_path):
     assert "not empty" in run_grade(tmp_path / "in.zip", out=mine.parent).said
     assert "outside the submissions" in run_grade(tmp_path, out=tmp_path / "inside").said
     assert "holds no results yet" in run_grade(out=tmp_path / "new").said
-    save(first.out / ".covcourse-grading.json", b'{"format": 3}')
+    save(first.out / ".covcourse-grading.json", b'{"format": 99}')
     assert "newer release" in again(first).said and not (tmp_path / "new").exists()
 
 

@@ -56,7 +56,17 @@ class Record:
 
     def html(self) -> str:
         """Return the hidden element that carries this record."""
-        data = {"format": FORMAT} | vars(self) | {"variant": self.variant.to_data()}
+        data = {
+            "format": FORMAT,
+            "sheet": self.sheet,
+            "question": self.question,
+            "variant": self.variant.to_data(),
+            "answer": self.answer,
+            "code": self.code,
+            "inputs": self.inputs,
+            "time": self.time,
+            "steps": self.steps,
+        }
         text = json.dumps(data, separators=(",", ":"))
         return _TAG.format(base64.b64encode(text.encode()).decode())
 
@@ -69,14 +79,14 @@ def found_in(html: str) -> Iterator[Record]:
             if data["format"] > FORMAT:
                 raise NewerRecord("was checked by a newer release of the course; update yours")
             yield Record(
-                str(data["sheet"]),
-                str(data["question"]),
-                Variant.from_data(data["variant"]),
-                dict(data["answer"]),
-                str(data["code"]),
-                str(data["inputs"]),
-                float(data["time"]),
-                str(data.get("steps", "")),
+                sheet=str(data["sheet"]),
+                question=str(data["question"]),
+                variant=Variant.from_data(data["variant"]),
+                answer=dict(data["answer"]),
+                code=str(data["code"]),
+                inputs=str(data["inputs"]),
+                time=float(data["time"]),
+                steps=str(data.get("steps", "")),
             )
         except NewerRecord:
             raise

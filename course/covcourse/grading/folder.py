@@ -14,8 +14,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from . import stored
 from .by_hand import MARKS
-from .ledger import FORMAT, Ledger
+from .ledger import Ledger
 from .notices import some
 
 LEDGER = ".covcourse-grading.json"
@@ -30,7 +31,7 @@ class Folder:
         self._stored = self._content(LEDGER)
         self._new: set[str] = set()
 
-    def stored(self) -> dict[str, Any]:
+    def data(self) -> dict[str, Any]:
         """Return the ledger's data, in whichever format it has. It is empty in a new folder."""
         if self._stored is None:
             if {path.name for path in self.path.glob("[!.]*")} - {KEPT, MARKS}:
@@ -39,7 +40,7 @@ class Folder:
                 )
             return {}
         with suppress(ValueError, KeyError, TypeError):
-            if (data := json.loads(self._stored))["format"] <= FORMAT:
+            if (data := json.loads(self._stored))["format"] <= stored.FORMAT:
                 return dict(data)
         raise self.damaged()
 
@@ -87,7 +88,7 @@ class Folder:
             for name in present | wanted
         }
         files = {MARKS: marks} if marks else {}
-        files[LEDGER] = ledger.content()
+        files[LEDGER] = stored.content(ledger)
         files |= {name: derived[name] for name in derived if present.get(name) != wanted[name]}
         moves = {f"{KEPT}/{kept_as}": self._staging / kept_as for kept_as in self._new}
         for k, (name, content) in enumerate(files.items()):

@@ -1,26 +1,24 @@
 """What a results folder remembers: each file that it was given, and the homework that was set.
 
-This is a stored format. Nothing in it says who is who, or which file counts: that is worked
-out afresh from these facts, the gradebook and marks.csv.
+Nothing in it says who is who, or which file counts: that is worked out afresh from these facts,
+the gradebook and marks.csv.
 """
 
-import json
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
 from .homework import Homework
 from .layouts import Owner
-from .notices import Notice, Topic
+from .notices import Notice
 
-FORMAT = 2
 NEEDS_A_RUN = "needs a run"
 NEEDS_MARKING = "needs marking"
 EARLIER = "an earlier release"  # The source of a result whose file was not kept.
 
 
 class Kind(StrEnum):
-    """What a file turned out to be."""
+    """What a file turned out to be. The values are stored."""
 
     WORK = "work"
     SOLUTION = "solution"  # Counts only if the student has no work of their own.
@@ -141,28 +139,3 @@ class Ledger:
         """Return those of the entries that are work on the homework they are listed under."""
         listed = [entry for entry in entries if entry.homework and not entry.withdrawn]
         return [entry for entry in listed if entry.counts_for(self.homework[entry.homework])]
-
-    def content(self) -> bytes:
-        """Return the ledger as it is stored."""
-        return json.dumps({"format": FORMAT} | vars(self), default=vars).encode()
-
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        """Rebuild a ledger from its stored JSON."""
-        return cls(
-            [_entry(**entry) for entry in data["entries"]],
-            {name: Homework(**fields) for name, fields in data["homework"].items()},
-            data["export"],
-            data["scores"],
-            data["written"],
-        )
-
-
-def _entry(owner: Any, kind: str, marking: Any, **rest: Any) -> Entry:
-    marked = marking and _marking(**marking)
-    return Entry(owner=owner and Owner(*owner), kind=Kind(kind), marking=marked, **rest)
-
-
-def _marking(lines: Any, remarks: Any, **rest: Any) -> Marking:
-    notices = [Notice(Topic(topic), text) for topic, text, _ in remarks]
-    return Marking([Line(*line) for line in lines], remarks=notices, **rest)

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import bank
-from . import by_hand, gradebooks, layouts, names, table
+from . import by_hand, gradebooks, layouts, names, stored, table
 from .files import File
 from .folder import LEDGER, Folder, digest
 from .gradebooks import Gradebook
@@ -37,11 +37,11 @@ Cells = dict[str, str]
 
 def ledger_of(folder: Folder) -> tuple[Ledger, list[Notice]]:
     """Return the folder's ledger, and a word on any migration."""
-    stored = folder.stored()
+    data = folder.data()
     try:
-        if stored.get("format") == 1:
-            return _Migration(folder, stored).carry_out()
-        return Ledger.from_data(stored) if stored else Ledger(), []
+        if data.get("format") == 1:
+            return _Migration(folder, data).carry_out()
+        return stored.ledger(data) if data else Ledger(), []
     except (KeyError, TypeError, AttributeError):
         raise folder.damaged() from None
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class Topic(StrEnum):
-    """The kinds of notice, in the order in which they are shown."""
+    """The kinds of notice, in the order in which they are shown. The values are stored."""
 
     HOW = "Grading"
     LAYOUT = "Layout"

@@ -131,8 +131,8 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def _write_manifest(folder: Path, manifest: Manifest) -> None:
-    text = json.dumps({"format": FORMAT, **manifest._asdict()}, indent=1)
-    files.write(folder / MANIFEST, text.encode())
+    data = {"format": FORMAT, "files": manifest.files, "install": manifest.install}
+    files.write(folder / MANIFEST, json.dumps(data, indent=1).encode())
 
 
 def _digest(content: bytes) -> str:

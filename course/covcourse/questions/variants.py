@@ -98,7 +98,14 @@ class Variant:
 
     def to_data(self) -> dict[str, Any]:
         """Return the variant as data that JSON can carry."""
-        fields = vars(self) | {"picks": list(self.picks), "own": list(map(list, self.own))}
+        fields = {
+            "seed": self.seed,
+            "picks": list(self.picks),
+            "own": list(map(list, self.own)),
+            "assignment": self.assignment,
+            "student": self.student,
+            "version": self.version,
+        }
         return {name: value for name, value in fields.items() if value not in (None, "", [])}
 
     @classmethod
