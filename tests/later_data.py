@@ -12,6 +12,8 @@ PLAN = pd.DataFrame(
         "late": [True, False, False, False] * 2,
         "x": [0.5, 1, 2, 4] * 2,
         "week": [1, 2] * 4,
+        "side": [-0.5, 0.5, 0.5, -0.5] * 2,
+        "load": [-1 / 3, 0, 1 / 3, 0] * 2,
         "id": ["s1"] * 4 + ["s2"] * 4,
         "acc": [0, 1] * 4,
         "said": ["correct", "error"] * 4,
@@ -34,6 +36,7 @@ LABELLED = planned("said ~ x + (1 | id)", PLAN, "bernoulli")
 COUNTS = planned("n ~ x + (1 | id)", PLAN, "poisson")
 RATINGS = planned("stars ~ x + (1 | id)", PLAN, "cumulative")
 UNRUN = planned("hit ~ x + (1 | id)", PLAN, "bernoulli")
+CODED = planned("n ~ side + offset(log(week)) + (0 + I(load^2) + x | id)", PLAN, "poisson")
 # Each has the model, the later data, and words of the refusal in Python and in R.
 LATER = {
     "capitals": (BINARY, PLAN.assign(cond=PLAN.cond.str.title()), "levels.*cond"),
@@ -43,6 +46,10 @@ LATER = {
     "lost zero": (BINARY, PLAN.assign(list=PLAN.list.astype(int)), "levels.*list"),
     "other truth": (BINARY, PLAN.assign(late=[1, 2] * 4), "late"),
     "other weeks": (BINARY, PLAN.assign(week=PLAN.week - 1), "levels.*week"),
+    "other coding": (CODED, PLAN.assign(side=PLAN.side + 0.5), "codes '?side.*-0.5, 0.5"),
+    "doubled coding": (CODED, PLAN.assign(side=2 * PLAN.side), "codes '?side"),
+    "further code": (CODED, PLAN.assign(side=[0, *PLAN.side[1:]]), "codes '?side"),
+    "lost code": (CODED, PLAN.assign(load=abs(PLAN.load)), "codes '?load"),
     "text for numbers": (BINARY, PLAN.assign(x=["0,5", "1"] * 4), "x'? must hold numbers"),
     "gap": (BINARY, PLAN.assign(x=[None, *PLAN.x[1:]]), "x'? has a missing value"),
     "two spellings": (BINARY, PLAN.assign(id=["s1 ", *PLAN.id[1:]]), "two spellings"),
@@ -54,3 +61,5 @@ LATER = {
     "near outcome": (UNRUN, PLAN.assign(Hit=PLAN.acc), "column '?hit"),
     "unplanned labels": (UNRUN, PLAN.assign(hit=PLAN.said), "hit'? must"),
 }
+# A measurement and an offset may take new values, and a file may round a code.
+ALIKE = PLAN.assign(x=PLAN.x + 0.1, week=range(1, 9), load=PLAN.load.round(8))

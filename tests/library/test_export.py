@@ -10,7 +10,7 @@ import pytest
 from brms_cases import CASES, SAMPLED
 from brms_cases import WHOLE as WHOLE_FORMULAS
 from export_cases import MODELS, reviewed
-from later_data import LATER, PLAN, planned
+from later_data import ALIKE, CODED, LATER, PLAN, planned
 from numpy.testing import assert_allclose
 from scipy import stats
 
@@ -176,6 +176,12 @@ def test_later_data_that_mean_something_else_are_refused(name):
     model, later, cause = LATER[name]
     with pytest.raises(ValueError, match=cause):
         prepare_of(model)(later)
+
+
+def test_only_a_coding_must_keep_its_values():
+    data = prepare_of(CODED)(ALIKE)
+    assert_allclose(data["offset"], np.log(ALIKE.week))
+    assert_allclose(data["Z_id"][:, 1], ALIKE.x)
 
 
 def test_later_data_in_another_order_mean_the_same(capsys):

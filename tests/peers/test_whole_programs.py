@@ -9,7 +9,7 @@ from brms_cases import CASES, WHOLE, assert_same_draws, awkward, our_draws
 from brms_reference import SAMPLER, SAVE, run_r, saved_draws
 from designs import SLEEP
 from export_cases import MODELS, assert_same_prior, program
-from later_data import LATER, PLAN
+from later_data import ALIKE, CODED, LATER, PLAN
 from scipy import special, stats
 
 import covprior as cp
@@ -142,6 +142,7 @@ def test_two_terms_share_a_pymc_model():
 
 def test_brms_code_refuses_later_data_that_mean_something_else(tmp_path):
     cases = LATER | {"contrasts": (LATER["gap"][0], PLAN, "usual coding")}
+    cases = {"alike": (CODED, ALIKE, "^fitted$")} | cases
     lines = ["found <- list()"]
     for k, (name, (model, later, _)) in enumerate(cases.items()):
         later.to_csv(tmp_path / f"{k}.csv", index=False)

@@ -9,6 +9,13 @@ priors <- c(
 )
 
 need <- function(ok, ...) if (!isTRUE(all(ok))) stop(..., call. = FALSE)
+need_coding <- function(data, name, planned) {
+  found <- sort(unique(data[[name]]))
+  same <- abs(outer(found, planned, "-")) < 1e-6 * diff(range(planned))
+  need(c(rowSums(same), colSums(same)) > 0, "The model codes ", name, " as ", toString(planned),
+       ", but the data have ", toString(head(found, 30)),
+       ". Recode it, or make the model again from these data.")
+}
 
 # This stops if the data are coded otherwise than the priors assume. The dots go to brm.
 fit_model <- function(data, ...) {
@@ -20,6 +27,7 @@ fit_model <- function(data, ...) {
   need(nzchar(plain) & (is.factor(data[["patient"]]) | !duplicated(plain)),
        "patient has a blank label, or one in two spellings.")
   need(is.numeric(data[["Trt"]]), "Trt must hold numbers.")
+  need_coding(data, "Trt", c(0, 1))
   need(is.numeric(data[["Base"]]), "Base must hold numbers.")
   need(is.numeric(data[["count"]]), "count must hold numbers.")
   brm(formula, data, prior = priors, ...)

@@ -26,6 +26,17 @@ def numbers(df: pd.DataFrame, name: str) -> np.ndarray:
     return values.to_numpy(dtype=float)
 
 
+def require_coding(df: pd.DataFrame, name: str, planned: list[float]) -> None:
+    """Stop, unless a predictor has the two or three values that its priors were chosen for."""
+    found = np.unique(numbers(df, name))
+    same = abs(found[:, None] - planned) < 1e-6 * np.ptp(planned)
+    require(
+        same.any(axis=0).all() and same.any(axis=1).all(),
+        f"The model codes {name!r} as {planned}, but the data have {found[:30].tolist()}. "
+        "Recode it, or make the model again from these data.",
+    )
+
+
 def labels(df: pd.DataFrame, name: str) -> np.ndarray:
     """A column as text: 2.0 is "2", True is "TRUE", and a date has no midnight."""
     places, found = pd.factorize(column(df, name))
@@ -60,6 +71,7 @@ def matrix(columns: dict[str, np.ndarray]) -> np.ndarray:
 
 def prepare(df, outcomes=True):
     """Turn a data frame into arrays. With outcomes=False, the model is the prior."""
+    require_coding(df, 'Trt', [0.0, 1.0])
     ones = np.ones(len(df))
     x = {
         'Trt': numbers(df, 'Trt'),

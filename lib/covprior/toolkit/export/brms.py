@@ -152,15 +152,13 @@ def model_code(model: Specification) -> str:
     options = priors.arguments()
     if model.whole.response.y is None:
         options += ',\n      sample_prior = if (planned) "only" else "no"'
-    need, as_planned = brms_data.HELPERS.split("\n\n")
     lines = [
         "library(brms)",
         "",
         f"formula <- {_formula(model)}",
         *priors.lines(),
         "",
-        need,
-        *([as_planned] if "as_planned(" in "".join(checks) else []),
+        *brms_data.helpers(checks),
         "",
         "# This stops if the data are coded otherwise than the priors assume. The dots go to brm.",
         "fit_model <- function(data, ...) {",

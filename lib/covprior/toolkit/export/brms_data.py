@@ -6,15 +6,24 @@ from ..models.design import ModelDesign, Reading
 from ..models.specification import Specification
 from ..reading.spelling import quoted
 
-HELPERS = """\
-need <- function(ok, ...) if (!isTRUE(all(ok))) stop(..., call. = FALSE)
-
+_NEED = "need <- function(ok, ...) if (!isTRUE(all(ok))) stop(..., call. = FALSE)"
+_HELPERS = {
+    "as_planned": """\
 as_planned <- function(data, name, levels, every = TRUE, ordered = FALSE) {
   text <- as.character(data[[name]])
   need(c(text %in% levels, !every | levels %in% text), "The model has the levels ",
        toString(levels), " for ", name, ", but the data have ", toString(head(unique(text), 30)))
   factor(text, levels, ordered = ordered)
-}"""
+}""",
+    "need_coding": """\
+need_coding <- function(data, name, planned) {
+  found <- sort(unique(data[[name]]))
+  same <- abs(outer(found, planned, "-")) < 1e-6 * diff(range(planned))
+  need(c(rowSums(same), colSums(same)) > 0, "The model codes ", name, " as ", toString(planned),
+       ", but the data have ", toString(head(found, 30)),
+       ". Recode it, or make the model again from these data.")
+}""",
+}
 _CONTRASTS = """\
 need(getOption("contrasts") == c("contr.treatment", "contr.poly"),
      "The priors assume R's usual coding of factors. ",
@@ -52,6 +61,11 @@ def checks(model: Specification) -> list[str]:
     return lines + _outcome(design)
 
 
+def helpers(lines: list[str]) -> list[str]:
+    """Return the R functions that these checks call."""
+    return [_NEED, *(code for name, code in _HELPERS.items() if f"{name}(" in "".join(lines))]
+
+
 def _planned(design: ModelDesign) -> list[str]:
     names = _vector(design.response.columns)
     filler = max(design.judged[0], not design.family.outcome.whole)
@@ -72,6 +86,9 @@ def _as_read(name: str, reading: Reading) -> list[str]:
         ]
     if reading.numeric:
         lines = [f"need(is.numeric({column}), {quoted(f'{name} must hold numbers.')})"]
+    if reading.coding:
+        planned = ", ".join(f"{value:.15g}" for value in reading.coding)
+        lines.append(f"need_coding(data, {quoted(name)}, c({planned}))")
     if reading.levels and (reading.numeric or reading.logical):
         values = ", ".join(reading.levels)
         problem = quoted(f"The model has the levels {values} for {name}, and the data do not.")

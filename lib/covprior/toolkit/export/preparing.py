@@ -16,6 +16,7 @@ def preparing_code(model: Specification) -> list[str]:
     design = model.whole
     body = [
         '"""Turn a data frame into arrays. With outcomes=False, the model is the prior."""',
+        *_codings(design),
         "ones = np.ones(len(df))",
         *_dict("x = {", ((name, one.code) for name, one in design.variables.items()), "}"),
         'data = {"y": None, "coords": {"row": range(len(df))}}',
@@ -45,6 +46,14 @@ def preparing_code(model: Specification) -> list[str]:
     body += [*_outcome(design), "return data"]
     function = "\n".join(["def prepare(df, outcomes=True):", *indented(body, 4)]) + "\n"
     return [*_called_by(function), function]
+
+
+def _codings(design: ModelDesign) -> list[str]:
+    return [
+        f"require_coding(df, {name!r}, {list(reading.coding)})"
+        for name, reading in design.readings.items()
+        if reading.coding
+    ]
 
 
 def _outcome(design: ModelDesign) -> list[str]:

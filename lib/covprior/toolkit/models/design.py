@@ -38,12 +38,16 @@ class Variable(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """How a column of the data was read, so that exported code can read later data alike."""
+    """How a column of the data was read, so that exported code can read later data alike.
+
+    `coding` has the values of a numeric predictor that takes only two or three.
+    """
 
     numeric: bool = False
     logical: bool = False
     levels: tuple[str, ...] = ()
     ordered: bool = False
+    coding: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

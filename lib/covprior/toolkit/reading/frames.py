@@ -122,6 +122,15 @@ class Data:
         """Note that the order of a column's levels counts."""
         self._note(name, ordered=True)
 
+    def mark_coding(self, name: str) -> None:
+        """Note a predictor's values if they are a coding, on which its prior's meaning rests."""
+        reading = self.readings.get(name)
+        if reading is None or reading.levels:
+            return
+        values = self.column(name).unique()
+        if 2 <= len(values) <= 3:
+            self._note(name, coding=tuple(sorted(map(float, values))))
+
     def row(self, faulty: Any) -> str:
         """Name the first faulty row for a message."""
         place = int(np.argmax(np.asarray(faulty)))

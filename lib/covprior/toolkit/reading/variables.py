@@ -8,7 +8,7 @@ from ..models.design import Variable
 from . import portable
 from .calls import arguments, truth, whole_number, word
 from .frames import Data
-from .rsyntax import Call, Name, Node, NotSimulated, Number, Text
+from .rsyntax import Call, Name, Node, NotSimulated, Number, Text, names_in
 from .spelling import deparse
 
 _ARITHMETIC = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power}
@@ -36,6 +36,8 @@ class Variables:
         """Return a variable as a factor if R would take it for one, and otherwise as numbers."""
         if node not in self.found:
             self.found[node] = self._factor(node) or self._columns(node)
+            for name in names_in(node):
+                self.data.mark_coding(name)
         return self.found[node]
 
     def numbers(self, node: Node) -> Variable:
