@@ -205,6 +205,11 @@ COVARIANCE = {
     "bf(y ~ (1|p|g), sigma ~ (1|p|g)) + bf(log(rt) ~ (x | g)) + set_rescor(TRUE)": "student",
     "mvbf(bf(y ~ (1|q|g)), bf(count ~ (a|q|g), family = poisson), rescor = FALSE)": "gaussian",
     "wide ~ x + (1 | p | g)": "mixture(lognormal, lognormal)",
+    "bf(y ~ x + (x | g), mu2 ~ x)": "mixture(gaussian, gaussian)",
+    "bf(c ~ x + (x | p | g), muw2 ~ x)": "categorical",
+    "bf(c ~ 0 + (0 + a | p | g), muw1 ~ (0 + a | p | g), cmc = FALSE)": "categorical",
+    "y ~ (x | mm(g:site, h:site))": "gaussian",
+    "bf(y ~ x, sigma = '~ (x | g)', nu = 9 / 2)": "student",
     "bf(rt | dec(ok) ~ a + (a | p | g), bs ~ (1 | p | g), bias = 0.5)": "wiener()",
 }
 LAID_OUT = {

@@ -253,7 +253,7 @@ def test_errors_name_their_cause(change, message):
         pytest.param(f"prior(normal(0, {'(' * 900}1{')' * 900}))", "nested|Cannot read", id="deep"),
         ("p <- prior(normal(0, 1))\nq <- prior(lkj(2), class = cor)", "does not use"),
         ("c(earlier, prior(lkj(2), class = cor))", "`earlier`.* paste the line"),
-        ("p <- prior(normal(0, 1))\np$prior[1] <- 'normal(0, 2)'", "plain name"),
+        ("p <- prior(normal(0, 1))\np$prior[1] <- 'normal(0, 2)'", "never run"),
         pytest.param(
             "a <- 1;" + "a <- a + a;" * 50 + "prior(normal(0, a))", "too large", id="huge"
         ),

@@ -133,6 +133,9 @@ def test_the_covariance_level_says_what_it_left_out():
             "prior(normal(0, 1), sd, ub = 2)",
             "same bounds",
         ),
+        ("bf(y ~ (1 | g), sigam = 1)", "student", None, "no parameter sigam"),
+        ("options(contrasts = sums)\ny ~ a + (a | g)", None, None, "what `options.*does"),
+        ("y ~ (1 | mm(g))", None, None, "two or more"),
         ("rating ~ 0 + x", "cumulative", None, "cannot lose its intercept"),
         ("c ~ x", "cumulative", None, "have no order"),
         ("later ~ x", "cumulative", None, r"thres\(4\)"),
@@ -142,6 +145,58 @@ def test_the_covariance_level_says_what_it_left_out():
 def test_what_is_not_certain_is_refused_by_name(formula, family, prior, message):
     with pytest.raises(ValueError, match=message):
         read(formula, prior, family)
+
+
+@pytest.mark.parametrize(
+    "prior, message",
+    [
+        ("prior(lkj(8), class = corr)", "classes are sd, cor, b, Intercept, sigma, nu[.]"),
+        ("prior(normal(0, 1), class = SD)", "classes are"),
+        ("prior(normal(0, 1), class = sds)", "classes are"),
+        ("prior(lkj(8), class = corme)", "classes are"),
+        ("prior(lkj(8))", "goes with class = cor"),
+        ("prior(normal(0, 1), group = g)", "class = sd missing"),
+        ("prior(normal(0, 1), class = Intercept, group = g)", "class = sd missing"),
+        ("prior(normal(0, 1), dpar = sigma)", "can name mu"),
+    ],
+)
+def test_a_prior_that_is_not_read_must_still_have_a_place(prior, message):
+    with pytest.raises(ValueError, match=f"matches no parameter.*{message}"):
+        read("y ~ x + (x | g)", prior, "student")
+
+
+FORMULA, PRIOR = r"print\(formula, showEnv", r"as.call\(c\(quote\(set_prior"
+
+
+@pytest.mark.parametrize(
+    "given, named, call",
+    [
+        ({"prior": "sd <- function(s) prior(normal(0, s), sd)\nsd(1)"}, "function(s)", PRIOR),
+        ({"prior": "sd <- \\(s) prior(normal(0, s), sd)\nsd(1)"}, "\\(s)", PRIOR),
+        ({"prior": "my_priors(2)"}, "my_priors(2)", PRIOR),
+        ({"prior": 'sets[["main"]]'}, 'sets[["main"]]', PRIOR),
+        ({"prior": "sets$main"}, "sets$main", PRIOR),
+        ({"prior": "if (wide)\n  p <- prior(lkj(1), cor)"}, "if (wide)", PRIOR),
+        ({"prior": "p <- prior(lkj(1), cor)\np$prior[1] <- 'lkj(2)'"}, "", PRIOR),
+        ({"prior": "set_prior(paste0('lkj(', nrow(d), ')'), 'cor')"}, "nrow(d)", PRIOR),
+        ({"formula": "as.formula(paste0('y ~ ', rhs))"}, "paste0(", FORMULA),
+        ({"formula": "f <- y ~ x\nupdate(f, . ~ . + (1 | g))"}, "update(f", FORMULA),
+        ({"formula": "bf(y ~ x) |> update(~ . + (1 | g))"}, "|> update(", FORMULA),
+        ({"formula": "bf(y ~ (1 | g), sigma = reformulate(v))"}, "reformulate(v)", FORMULA),
+        ({"formula": "bf(y ~ (1 | g), flist = lapply(v, f))"}, "lapply(v, f)", FORMULA),
+        ({"family": "families$rt"}, "families$rt", r"print\(family"),
+    ],
+)
+def test_code_that_r_must_run_is_refused_with_the_way_to_its_text(given, named, call):
+    with pytest.raises(ValueError, match=call) as refusal:
+        read(**{"formula": "y ~ (x | g)", "family": "student"} | given)
+    assert named in str(refusal.value) and "comma" not in str(refusal.value)
+
+
+def test_groups_with_several_members_are_counted_once():
+    (term,) = read("y ~ (1 | mm(g:site, h:site))").terms
+    pairs = {*zip(DATA.g, DATA.site, strict=True), *zip(DATA.h, DATA.site, strict=True)}
+    assert term.scale_name(0) == "sd_mmg:siteh:site__Intercept" and set(term.labels) == pairs
 
 
 def test_a_cholesky_factor_is_called_that():

@@ -16,6 +16,28 @@ FAMILIES = [
     ("wide", "weibull", "shape"),
 ]
 LAWS = ["normal(0, 2)", "normal(1, 0.5)", "student_t(4, 0, 3)", "cauchy(0, 1.5)", "logistic(1, 2)"]
+BEYOND = [
+    ("y", "mixture(gaussian, gaussian)", ["mu1", "mu2", "sigma2"]),
+    ("wide", "mixture(lognormal, nmix = 3)", ["mu1", "mu2", "mu3", "sigma1"]),
+    ("c", "categorical", ["muw1", "muw2"]),
+    ("c", "categorical(refcat = 'w1')", ["muW3", "muw2"]),
+    ("y", "student", ["sigma", "nu"]),
+    ("rating", "sratio(threshold = 'equidistant')", ["disc"]),
+]
+SPECIAL = ["(1 | dose)", "(x | dose)", "s(x) + (1 | dose)", "(1 | gr(dose, dist = 'student'))"]
+OTHER_PRIORS = [
+    *(
+        "lkj(8), class = corr",
+        "lkj(8), class = Cor",
+        "lkj(8), class = rescor",
+        "lkj(8), class = corme",
+    ),
+    *("normal(0, 1), class = SD", "normal(0, 1), group = g", "normal(0, 1), class = sds"),
+    *("normal(0, 1), class = Intercept, group = g", "normal(0, 1), class = sigma"),
+    *("normal(0, 1), class = sigma1", "gamma(2, 1), class = nu", "normal(0, 1), class = delta"),
+    *("gamma(2, 1), class = df, group = dose", "normal(0, 1), dpar = sigma", "normal(0, 1)"),
+    *("dirichlet(2), class = theta", "normal(0, 1), dpar = mu2", "normal(0, 1), class = Intercept"),
+]
 
 
 def right_side(rng, depth):
@@ -51,6 +73,31 @@ def priors_for(rng, dpar):
         "prior(normal(3, 2), class = Intercept)",
     ]
     return " + ".join(calls + [call for call in others if rng.random() < 0.2])
+
+
+def beyond(count, seed):
+    """Models that are read at the covariance level, some with a prior that has no place."""
+    rng, cases = np.random.default_rng(seed), []
+    for _ in range(count):
+        outcome, family, parameters = BEYOND[rng.integers(len(BEYOND))]
+        named = rng.permutation(parameters)[: rng.integers(3)]
+        parts = [f"{outcome} ~ {special_side(rng)} + {rng.choice(SPECIAL)}"]
+        parts += [f"{name} ~ {special_side(rng)}" for name in named]
+        parts += ["cmc = FALSE"] if rng.random() < 0.15 else []
+        dpars = ["", *(f", dpar = {name}" for name in parameters)]
+        calls = [f"prior({rng.choice(LAWS)}, class = sd{rng.choice(dpars)})"]
+        calls += ["prior(lkj(3), class = cor)", f"prior({rng.choice(OTHER_PRIORS)})"]
+        prior = " + ".join(call for call in calls if rng.random() < 0.5)
+        cases.append(Case("awkward", f"bf({', '.join(parts)})", family, prior))
+    return cases
+
+
+def special_side(rng):
+    """It always has a slope and an intercept, since priors on those are not looked into."""
+    effects = rng.choice(["1", "x", "a", "0 + a", "x + flag"])
+    terms = ["1", "({} | g)", "({} | p | g)", "({} | p | g)", "({} || h)", "({} | mm(g, h))"]
+    terms += ["({} | mm(g:site, h:site))", "({} | q | mm(h:a, g))", "({} | gr(site:h))"]
+    return f"my.var + {rng.choice(terms).format(effects)}"
 
 
 def generated(count, seed):

@@ -10,7 +10,7 @@ from .algebra import Side, expand
 from .calls import arguments, truth, word
 from .formulas import Part
 from .matrices import columns_of, require_distinct
-from .rsyntax import Call, Name, Node, NotSimulated, Text, names_in, walk
+from .rsyntax import Call, Name, Node, NotSimulated, Text, names_in, resolved, walk
 from .spelling import brms_name, deparse
 from .variables import Variables
 
@@ -19,15 +19,17 @@ _ESTIMATED = ("mo", "me", "mi", "mmc")  # The predictor is no plain column of th
 
 @dataclass(frozen=True)
 class Bar:
-    """One term on one grouping. `beyond` is its text, if it cannot be simulated."""
+    """One term on one grouping. `beyond` is its text, if it cannot be simulated.
+
+    `members` has the columns that name a row's group: once, or with ``mm()`` for each of them.
+    """
 
     side: Side
     group: str
-    keys: tuple[str, ...]
+    members: tuple[tuple[str, ...], ...]
     correlated: bool
     id: str = ""
     by: Node | None = None
-    members: bool = False
     beyond: str = ""
 
 
@@ -96,28 +98,31 @@ def _read(call: Call) -> list[Bar]:
 
 def _on_group(bar: Bar, term: tuple[Node, ...], text: str) -> Bar:
     """Read what follows the bar: ``g``, ``a:b``, ``gr(g, ...)`` or ``mm(g1, g2, ...)``."""
-    members = False
+    start, members = "", [term]
     if isinstance(call := term[0], Call) and call.function in ("gr", "mm") and len(term) == 1:
-        members = call.function == "mm"
-        named = Call(call.function, (), call.named)
-        options = arguments(named, "by", "cor", "id", "cov", "dist", "pw", "weights", "scale")
-        if options.get("dist") == Text("gaussian"):
-            del options["dist"]
-        correlated = truth(options.pop("cor", Name("TRUE"))) and bar.correlated
-        id_ = word(options.pop("id", Text("")))
-        beyond = text if options or members else bar.beyond
-        bar = replace(
-            bar, correlated=correlated, id=bar.id or id_, by=options.get("by"), beyond=beyond
-        )
-        inner = [found for node in call.args for found in expand(node).terms]
-        term = (
-            tuple(node for found in inner for node in found) if members or len(inner) == 1 else ()
-        )
-    keys = tuple(node.id for node in term if isinstance(node, Name))
-    if not keys or len(keys) < len(term):
+        bar = _with_options(bar, call, text)
+        start = "mm" if call.function == "mm" else ""
+        members = [found for node in call.args for found in expand(node).terms]
+        if len(members) != len(call.args) or (len(members) > 1) != (call.function == "mm"):
+            raise ValueError(f"In {text}: gr() takes one group, and mm() two or more.")
+    if not members or not all(isinstance(node, Name) for one in members for node in one):
         raise ValueError(f"In {text}, the group must be a column's plain name.")
-    group = "mm" + "".join(keys) if members else ":".join(keys)
-    return replace(bar, group=group, keys=keys, members=members)
+    keys = tuple(tuple(name for node in one for name in names_in(node)) for one in members)
+    return replace(bar, group=start + "".join(map(":".join, keys)), members=keys)
+
+
+def _with_options(bar: Bar, call: Call, text: str) -> Bar:
+    """Apply the named arguments of gr() or mm(). Only cor and id can be simulated."""
+    named = Call(call.function, (), call.named)
+    options = arguments(named, "by", "cor", "id", "cov", "dist", "pw", "weights", "scale")
+    if options.get("dist") == Text("gaussian"):
+        del options["dist"]
+    correlated = truth(options.pop("cor", Name("TRUE"))) and bar.correlated
+    id_ = word(resolved(options.pop("id", Text(""))))
+    beyond = text if options or call.function == "mm" else bar.beyond
+    return replace(
+        bar, correlated=correlated, id=bar.id or id_, by=options.get("by"), beyond=beyond
+    )
 
 
 def _calls(term: tuple[Node, ...], functions: tuple[str, ...]) -> bool:
@@ -158,11 +163,12 @@ def _by_threshold(terms: list[tuple[Node, ...]], variables: Variables, count: in
 def _matrices(bar: Bar, effects: list[Effect], variables: Variables) -> list[Grouping]:
     """With ``by = f``, each level of f has a covariance matrix of its own."""
     data = variables.data
-    labels, index = data.groups(list(bar.keys[:1] if bar.members else bar.keys))
-    if bar.members:
-        every = [label for key in bar.keys for label in data.groups([key])[0]]
-        labels = tuple(dict.fromkeys(every))
-    whole = Grouping(bar.group, tuple(effects), labels, index, bar.correlated, bar.keys)
+    found = [data.groups(list(keys)) for keys in bar.members]
+    labels, index = found[0]
+    if len(found) > 1:
+        labels = tuple(dict.fromkeys(label for own, _ in found for label in own))
+    keys = tuple(key for keys in bar.members for key in keys)
+    whole = Grouping(bar.group, tuple(effects), labels, index, bar.correlated, keys)
     if bar.by is None:
         return [whole]
     if not isinstance(bar.by, Name):

@@ -4,7 +4,7 @@ import difflib
 from typing import NamedTuple
 
 from ..models.families import FAMILIES
-from .calls import whole_number, word
+from .calls import not_written_out, whole_number, word
 from .rsyntax import Call, Name, Node, Text, resolved
 from .spelling import deparse
 
@@ -101,6 +101,8 @@ def read_family(node: Node) -> WrittenFamily:
             given = dict(zip(("family", "link"), parts, strict=False)) | dict(named)
             if "family" in given:
                 return _known(word(resolved(given.pop("family"))), given)
+        case Call("$" | "[" | "get" | "do.call" | "switch" | "ifelse" | "paste0" | "paste"):
+            raise not_written_out(node, "the family")
         case Call(name, parts, named) if len(parts) < 2:
             link: dict[str, Node] = {"link": Text("inverse")} if name == "Gamma" else {}
             return _known(name, link | dict(zip(["link"], parts, strict=False)) | dict(named))
@@ -136,7 +138,8 @@ def _mixture(parts: list[WrittenFamily], given: dict[str, Node]) -> WrittenFamil
         f"{name}{k}" for k, part in enumerate(parts, 1) for name in (*part.parameters, "theta")
     ]
     log_scale = any(part.log_scale for part in parts)
-    return WrittenFamily("mixture", "identity", tuple(parameters), log_scale, components=len(parts))
+    options = tuple(option for part in parts for option in part.options)
+    return WrittenFamily("mixture", "identity", tuple(parameters), log_scale, options, len(parts))
 
 
 def _custom(given: dict[str, Node]) -> WrittenFamily:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .calls import arguments, last_value, one_expression, truth, word
-from .laws import arithmetic
+from .calls import arguments, last_value, not_written_out, one_expression, truth, word
+from .laws import CALCULATIONS, arithmetic
 from .rsyntax import Call, Name, Node, Number, Text, parse, resolved, walk
 from .spelling import deparse, number_text
 
@@ -73,8 +73,8 @@ def _calls(node: Node) -> Iterator[Call]:
             pass
         case _:
             raise ValueError(
-                f"Cannot read `{deparse(node)}`. Give prior(...) or set_prior(...) calls, joined "
-                "by c() or +. If that is a variable of yours, paste the line that makes it too."
+                "Give prior(...) or set_prior(...) calls, joined by c() or +. "
+                f"{not_written_out(node, 'the prior')}"
             )
 
 
@@ -94,6 +94,8 @@ def _statements(call: Call, known: dict[str, Node]) -> Iterator[Statement]:
         for k in range(length):
             row = {field: values[k % len(values)] for field, values in columns.items()}
             low, high = (row.get(field, "NA") for field in ("lb", "ub"))
+            if low in ("", "NA") and not high and (row.get("group") or row.get("coef")):
+                high = "NA"  # Below the class, a pair of empty bounds says nothing.
             yield Statement(
                 text,
                 _address(row),
@@ -121,8 +123,10 @@ def _strings(node: Node) -> list[str]:
     match node := resolved(node):
         case Text(value):
             return [value]
-        case Name("NA") | Call("~", (_,)):
-            return [word(node.args[0] if isinstance(node, Call) else node)]
+        case Name("NA" | "NA_character_"):
+            return ["NA"]
+        case Call("~", (inner,)):
+            return [word(inner)]
         case Call("c", parts, ()):
             return [text for part in parts for text in _strings(part)]
         case Call(":", (Number(first), Number(last))) if 0 <= last - first < 1000:
@@ -134,6 +138,8 @@ def _strings(node: Node) -> list[str]:
             return [glue.join(one[k % len(one)] for one in pieces) for k in range(count)]
         case Call("sprintf", (Text(template), *parts), ()):
             return [_formatted(template, parts)]
+        case Call(function) if function not in CALCULATIONS:
+            raise not_written_out(node, "the prior")
     return [number_text(arithmetic(node, in_stan=False))]
 
 

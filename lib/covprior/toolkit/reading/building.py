@@ -102,10 +102,10 @@ def _fixed(equation: Equation, family: Family) -> dict[str, float]:
     fixed = {}
     for one in family.parameters:
         value = equation.fixed.get(one.name)
-        if value is not None and (one.name in equation.parts or not isinstance(value, Number)):
-            raise ValueError(f"{one.name} needs either a formula or a number: {deparse(value)}.")
-        if isinstance(value, Number):
-            fixed[one.name] = parameter_prior(value.value, one)
+        if value is not None and (one.name in equation.parts or isinstance(value, str)):
+            raise ValueError(f"{one.name} needs either a formula or a number: {value}.")
+        if value is not None:
+            fixed[one.name] = parameter_prior(value, one)
         elif isinstance(one.default, float) and one.name not in equation.parts:
             fixed[one.name] = one.default
     return fixed

@@ -1,6 +1,6 @@
 """The arguments of an R call, and the plain values that they hold."""
 
-from .rsyntax import Call, Name, Node, Number, Text, parse, resolved, walk
+from .rsyntax import Call, Name, Node, Number, Text, must_be_run, parse, resolved, walk
 from .spelling import deparse
 
 _TRUTH = {"TRUE": True, "T": True, "FALSE": False, "F": False}
@@ -46,7 +46,7 @@ def last_value(statements: list[Node], what: str, makers: tuple[str, ...]) -> No
     """Return the expression that some lines of R lead up to; None if there are no lines.
 
     A call to one of the `makers` that it does not use would be left out in silence, so that
-    is refused.
+    is refused. So is an earlier line that assigns nothing, such as ``options(contrasts = ...)``.
     """
     kept = [one for one in statements if not _only_sets_up(one)]
     if not kept:
@@ -58,7 +58,23 @@ def last_value(statements: list[Node], what: str, makers: tuple[str, ...]) -> No
                 f"The last line of {what} does not use `{deparse(node)}`. Look for a missing "
                 "comma or +, or take out what the model does not use."
             )
+    for line in kept[:-1]:
+        if isinstance(line, Call) and line.function != "<-":
+            raise ValueError(
+                f"Cannot tell what `{deparse(line)}` does to {what}. Take that line out. "
+                "For other contrasts, write C(f, contr.sum) in the formula."
+            )
     return resolved(kept[-1])
+
+
+def not_written_out(node: Node, what: str) -> ValueError:
+    """Return the refusal of a variable or a call, where text of brms's own should stand."""
+    if isinstance(node, Name):
+        return ValueError(
+            f"Cannot read `{node.id}`. If that is a variable of yours, give what it holds, or "
+            f"paste the line that makes it before {what}."
+        )
+    return must_be_run(deparse(node), what)
 
 
 def one_expression(text: str, what: str, earlier: dict[str, Node] | None = None) -> Node:

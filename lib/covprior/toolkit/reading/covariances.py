@@ -1,7 +1,8 @@
 """The covariance matrices of a model that cannot be simulated."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,14 +12,38 @@ from ..models.design import Column
 from ..models.terms import Effect, Grouping
 from . import bars
 from .brms_families import WrittenFamily
+from .brms_text import Statement
 from .building import require_parameters
 from .calls import whole_number
 from .formulas import Equation, Part, Written
+from .laws import LKJ_NAMES
+from .matrices import require_distinct
 from .rsyntax import Call, Name, Node, NotSimulated, names_in, walk
 from .spelling import deparse, stan_name
 from .variables import Variables
 
 _WITH_RESCOR = ("gaussian", "student")
+# The classes of prior that a model gains with each of these words in its formula or family.
+_CLASSES_WITH = {
+    "s(": "sds",
+    "t2(": "sds",
+    "gp(": "sdgp lscale",
+    "mo(": "simo",
+    "me(": "meanme sdme corme Lme",
+    "ar(": "ar sderr",
+    "ma(": "ma sderr",
+    "arma(": "ar ma sderr",
+    "cosy(": "cosy sderr",
+    "unstr(": "cortime Lcortime sderr",
+    "sar(": "lagsar errorsar",
+    "car(": "sdcar car rhocar",
+    "dist =": "df",
+    "threshold =": "delta",
+    "cox(": "sbhaz",
+    "mixture(": "theta",
+}
+_BY_GROUP = ("df", "delta", "corme", "Lme", "sbhaz")  # With thres(gr =), Intercept is too.
+_MATRICES = ("corme", "Lme", "cortime", "Lcortime")
 
 
 @dataclass(frozen=True)
@@ -46,6 +71,49 @@ def read_covariances(written: Written, variables: Variables) -> Covariances:
     return Covariances(groupings, outcome_of)
 
 
+def require_other_part(statement: Statement, written: Written, found: Covariances) -> None:
+    """Refuse a prior that is on no covariance matrix, unless the model has another place for it.
+
+    Such a prior is not read. So if it were meant for a matrix, and mistyped, nothing would show.
+    """
+    address, law = statement.address, statement.law
+    text = " ".join(_words(written))
+    classes = ["b", "Intercept"]
+    for k, equation in enumerate(written.equations):
+        settled = (*equation.parts, *equation.fixed)
+        classes += [name for name in written.family(k).parameters if name not in settled]
+    for sign, more in _CLASSES_WITH.items():
+        if re.search(rf"(?<![^\W_]){re.escape(sign)}", text):
+            classes += more.split()
+    parameters = ["mu", *found.outcome_of, *(one.name for one in written.equations)]
+    has_groups = address.kind in _BY_GROUP or (address.kind == "Intercept" and "thres(" in text)
+    is_lkj = isinstance(law, Call) and law.function in LKJ_NAMES
+
+    if address.kind not in classes:
+        own = ["sd", "cor", "rescor"] if found.groupings[-1].residual else ["sd", "cor"]
+        fault = f"Its classes are {', '.join(dict.fromkeys([*own, *classes]))}."
+    elif address.parameter not in parameters:
+        fault = f"A dpar, resp or nlpar can name {', '.join(dict.fromkeys(parameters))}."
+    elif is_lkj and address.kind not in _MATRICES:
+        fault = "lkj() goes with class = cor or rescor."
+    elif address.group and not has_groups:
+        fault = f"The class {address.kind} has no groups. Is class = sd missing?"
+    else:
+        return
+    raise ValueError(f"{statement.text} matches no parameter of this model. {fault}")
+
+
+def _words(written: Written) -> Iterator[str]:
+    """Yield the text of every formula, option and family."""
+    for k, equation in enumerate(written.equations):
+        family = written.family(k)
+        yield from (deparse(part.right) for part in equation.parts.values())
+        yield from map(deparse, equation.additions)
+        yield from equation.aside
+        yield from (f"{key} = {value}" for key, value in family.options)
+        yield f"{family.name}()"
+
+
 def outcome_values(equation: Equation, variables: Variables) -> Array | None:
     """Return what brms takes its default priors from: the outcomes, unless labels or with gaps."""
     data = variables.data
@@ -70,23 +138,15 @@ def _linear_parts(
     """Yield each formula in brms's order, under what brms puts before its effects' names."""
     parts = dict(equation.parts)
     main, means = parts.pop("mu"), _means(equation, family, variables)
-    parts = {name: _joined(main, parts.pop(name, None)) for name in means} | parts
+    parts = {name: main for name in means} | parts  # A mean's own formula replaces the main one.
     dpars = (*means, *family.parameters)
     used = [name for part in parts.values() if part.nonlinear for name in names_in(part.right)]
     require_parameters(list(parts), (*dpars, *used))
+    require_parameters(list(equation.fixed), family.parameters)
     for name in sorted(parts, key=lambda name: name not in dpars):
         words = [name.removeprefix("mu") and name, resp] if name in dpars else [resp, name]
         if not parts[name].nonlinear:
             yield "_".join(filter(None, words)) or "mu", parts[name]
-
-
-def _joined(main: Part, own: Part | None) -> Part:
-    """A mean's own formula adds to the main one."""
-    if own is None:
-        return main
-    if own.nonlinear:
-        return own
-    return replace(own, right=Call("+", (main.right, own.right)))
 
 
 def _means(equation: Equation, family: WrittenFamily, variables: Variables) -> list[str]:
@@ -107,7 +167,9 @@ def _means(equation: Equation, family: WrittenFamily, variables: Variables) -> l
     reference = categories[0] if reference == "NULL" else reference
     if reference not in (*categories, "NA"):
         raise ValueError(f"refcat must be one of {', '.join(categories)}, not {reference}.")
-    return [stan_name(f"mu{name}") for name in categories if name != reference]
+    means = [stan_name(f"mu{name}") for name in categories if name != reference]
+    require_distinct(means, "brms would give two categories one name; rename one")
+    return means
 
 
 def _thresholds(equation: Equation, variables: Variables) -> int:

@@ -3,10 +3,13 @@
 from dataclasses import dataclass, field, replace
 
 from .brms_families import WrittenFamily, read_family
-from .calls import arguments, last_value, one_expression, truth
-from .rsyntax import Call, Name, Node, Text, names_in, parse, resolved
+from .calls import arguments, last_value, not_written_out, one_expression, truth
+from .laws import CALCULATIONS, arithmetic
+from .rsyntax import Call, Name, Node, Number, Text, names_in, parse, resolved
 from .spelling import deparse, stan_name
 
+_EXAMPLE = "A formula looks like 'y ~ x + (1 + x | g)' or 'bf(y ~ x, sigma ~ x)'"
+_OPERATORS = ("~", "+", "-", "*", "|", "<-")
 _BF = ("bf", "brmsformula")
 _SWITCHES = {"center": "centre", "cmc": "cell_means", "nl": "nonlinear"}
 _HARMLESS = ("loop", "unused")
@@ -27,6 +30,8 @@ class Part:
 class Equation:
     """One outcome, with its formulas by parameter, and the parameters that are set to a value.
 
+    Such a value is a number, or the name of another parameter.
+
     `additions` follow the bar on the left, as trials(n) does. `aside` holds the text of any
     options that leave the group terms as they are.
     """
@@ -34,7 +39,7 @@ class Equation:
     outcome: Node
     additions: list[Node]
     parts: dict[str, Part]
-    fixed: dict[str, Node] = field(default_factory=dict)
+    fixed: dict[str, float | str] = field(default_factory=dict)
     family: WrittenFamily | None = None
     aside: list[str] = field(default_factory=list)
 
@@ -66,7 +71,7 @@ def read_formula(text: str, family: str | None) -> Written:
     """Read a formula, or ``bf(...)`` with all that may be added to it, and a `family` argument."""
     node = last_value(parse(text, "The formula"), "the formula", ("~",))
     if node is None:
-        raise ValueError("A formula looks like 'y ~ x + (1 + x | g)', but this one is empty.")
+        raise ValueError(f"{_EXAMPLE}, but this one is empty.")
     if isinstance(node, Call) and node.function in ("formula", "as.formula"):
         node = _formula(node)
     written = Written(deparse(node))
@@ -108,10 +113,7 @@ def _add(written: Written, node: Node) -> None:
         case Call("brm"):
             raise ValueError("Give the arguments of brm() apart: the formula, family= and prior=.")
         case _ if not written.equations:
-            raise ValueError(
-                f"A formula looks like 'y ~ x + (1 + x | g)' or 'bf(y ~ x, sigma ~ x)', but this "
-                f"is `{deparse(node)}`. If that is a variable of yours, give what it holds."
-            )
+            raise _no_formula(node)
         case Call("set_rescor"):
             written.rescor = truth(arguments(node, "rescor").get("rescor", Name("TRUE")))
         case Call("set_mecor" | "acformula"):
@@ -183,11 +185,24 @@ def _add_parts(equation: Equation, parts: tuple[Node, ...], named: dict[str, Nod
                     equation.parts.pop(name, None)
                     equation.parts[name] = Part(right)
                     added.append(name)
-            case value if key:
-                equation.fixed[key] = value
-            case _:
+            case Text(name) if key and "~" not in name:
+                equation.fixed[key] = name
+            case Text(text):
+                inside = one_expression(text, "The formula")
+                if not (isinstance(inside, Call) and inside.function == "~"):
+                    raise ValueError(f"`{text}` must be a formula such as sigma ~ x.")
+                added += _add_parts(equation, (), {key: inside})
+            case value if key and _is_calculation(value):
+                equation.fixed[key] = arithmetic(value, in_stan=False)
+            case Number() | Call("~"):
                 raise ValueError(f"`{deparse(node)}` must be a formula such as sigma ~ x.")
+            case other:
+                raise not_written_out(other, "the formula")
     return added
+
+
+def _is_calculation(node: Node) -> bool:
+    return isinstance(node, Number) or (isinstance(node, Call) and node.function in CALCULATIONS)
 
 
 def _formula(node: Node) -> Call:
@@ -198,7 +213,13 @@ def _formula(node: Node) -> Call:
             return _formula(inner)
         case Text(text):
             return _formula(one_expression(text, "The formula"))
-    raise ValueError(f"A formula looks like 'y ~ x + (1 + x | g)', but this is `{deparse(node)}`.")
+    raise _no_formula(node)
+
+
+def _no_formula(node: Node) -> ValueError:
+    if isinstance(node, Number) or (isinstance(node, Call) and node.function in _OPERATORS):
+        return ValueError(f"{_EXAMPLE}, but this is `{deparse(node)}`.")
+    return ValueError(f"{_EXAMPLE}. {not_written_out(node, 'the formula')}")
 
 
 def _equations(formula: Call) -> list[Equation]:

@@ -37,6 +37,7 @@ _FUNCTIONS: dict[str, Callable[[float], float]] = {
     "inv_logit": special.expit,
     "qnorm": special.ndtri,
 }
+CALCULATIONS = ("(", *_OPERATORS, *_FUNCTIONS)
 _CONSTANTS = {"Inf": math.inf, "pi": math.pi}
 
 

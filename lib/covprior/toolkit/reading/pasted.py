@@ -15,7 +15,7 @@ from .brms_defaults import INTERCEPT_PRIOR, SCALE_PRIOR, from_outcomes
 from .brms_priors import Slot, assign
 from .brms_text import Address, Statement, read_priors
 from .building import whole_design
-from .covariances import outcome_values, read_covariances
+from .covariances import outcome_values, read_covariances, require_other_part
 from .formulas import Written, read_formula
 from .frames import Data
 from .laws import Lookup
@@ -87,6 +87,9 @@ def _covariance_level(
     residuals = {slot.address for slot in slots if slot.address.kind == "sigma"}
     kinds = ("sd", "cor", "rescor")
     read = [one for one in statements if one.address.kind in kinds or one.address in residuals]
+    unread = [one for one in statements if one not in read]
+    for one in unread:
+        require_other_part(one, written, found)
     families = [written.family(k).name for k in range(len(written.equations))]
     return Specification(
         family=" and ".join(dict.fromkeys(families)),
@@ -95,7 +98,7 @@ def _covariance_level(
         groupings=found.groupings,
         unknowns=assign(slots, read),
         left_out=reason,
-        unread=tuple(dict.fromkeys(one.text for one in statements if one not in read)),
+        unread=tuple(dict.fromkeys(one.text for one in unread)),
     )
 
 

@@ -12,7 +12,7 @@ _TOKEN = re.compile(
     | (?P<string>"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')
     | (?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?L?)
     | (?P<name>`[^`\n]+`|(?:[^\W\d]|\.)[\w.]*)
-    | (?P<symbol>\|\||&&|:::?|<-|[<>=!]=|\*\*|%[^%\n]*%|\S)""",
+    | (?P<symbol>\|[|>]|&&|:::?|<?<-|->|\[\[|[<>=!]=|\*\*|%[^%\n]*%|\S)""",
     re.VERBOSE | re.DOTALL,
 )
 # How tightly each operator holds, as in R's help page on Syntax.
@@ -20,6 +20,13 @@ _LEVELS = ["= <-", "~", "| ||", "& &&", "", "< > <= >= == !=", "+ -", "* /", "%"
 BINARY = {symbol: k for k, level in enumerate(_LEVELS, 1) for symbol in level.split()}
 _UNARY = {"~": BINARY["~"], "!": BINARY["&"] + 1, "+": BINARY[":"] + 1, "-": BINARY[":"] + 1}
 _ESCAPES = {"n": "\n", "t": "\t"}
+_PROGRAM_WORDS = ("function", "\\", "if", "for", "while")  # Each comes before a bracket.
+_PROGRAM_SIGNS = ("{", "[[", "|>", "->", "<<-", "@")
+_PRINTED_BY = {
+    "the formula": "print(formula, showEnv = FALSE)",
+    "the family": "print(family)",
+    "the prior": 'as.call(c(quote(set_prior), prior[names(prior) != "source"]))',
+}
 
 
 class NotSimulated(ValueError):
@@ -70,6 +77,15 @@ def parse(text: str, what: str, earlier: dict[str, Node] | None = None) -> list[
     return list(_Parser(text, what, dict(earlier or {})).statements())
 
 
+def must_be_run(code: str, what: str) -> ValueError:
+    """Return the refusal of code whose value only R could work out."""
+    return ValueError(
+        f"Cannot read `{code}` in {what.lower()}, since the text is never run. Paste its result "
+        f"instead. With your own variable's name in it, this prints that in R:\n"
+        f"  {_PRINTED_BY[what.lower()]}"
+    )
+
+
 def resolved(node: Node) -> Node:
     """Follow names, assignments and brackets to the expression that they stand for."""
     while True:
@@ -108,7 +124,10 @@ class _Parser:
         self._text, self._what, self._assigned = text, what, assigned
         self._tokens = [one for one in _TOKEN.finditer(text) if one.lastgroup != "comment"]
         self._at = self._depth = 0
-        for token in self._tokens:
+        for k, token in enumerate(self._tokens):
+            opens_program = token[0] in _PROGRAM_WORDS and self._peek(k + 1) == "("
+            if opens_program or token[0] in _PROGRAM_SIGNS:
+                raise must_be_run(self._line_of(token), what)
             if token.lastgroup == "symbol" and not token[0].isascii():
                 raise ValueError(
                     f"{what} has the character {token[0]!r}, which R does not read. "
@@ -117,7 +136,7 @@ class _Parser:
 
     def statements(self) -> Iterator[Node]:
         while self._peek():
-            parts = [self._expression(0)]
+            first, parts = self._tokens[self._at], [self._expression(0)]
             while self._took(",") and self._peek():  # As if pasted from between c( and ).
                 parts.append(self._expression(0))
             if not self._took(";") and self._peek() and not self._on_a_new_line():
@@ -127,7 +146,7 @@ class _Parser:
             if isinstance(node, Call) and node.function == "<-":
                 target, value = node.args
                 if not isinstance(target, Name):
-                    raise self._fault("Only a plain name can be assigned to here")
+                    raise must_be_run(self._line_of(first), self._what)
                 self._assigned[target.id] = value
                 node = Call("<-", (Name(target.id), value))
             yield node
@@ -212,6 +231,11 @@ class _Parser:
 
     def _on_a_new_line(self) -> bool:
         return "\n" in self._text[self._tokens[self._at - 1].end() : self._tokens[self._at].start()]
+
+    def _line_of(self, token: re.Match[str]) -> str:
+        before = self._text[: token.start()].rpartition("\n")[2]
+        after = self._text[token.start() :].partition("\n")[0]
+        return (before[-40:] + after[:40]).strip()
 
     def _require_small(self, node: Node) -> None:
         """Names can stand for expressions that hold names, so a short text can mean a huge tree."""
