@@ -6,12 +6,11 @@ Plots are in `covprior.plots`, which is imported separately because it needs Mat
 from .matrices.covariance import covariance, decompose, recentre
 from .matrices.validity import CorrelationCheck, check_correlation, correlation_bounds
 from .priors.alternatives import Decov, HuangWand, InverseWishart
-from .priors.beliefs import correlation_between, scale_between
 from .priors.draws import Draws
 from .priors.joint import JointPrior
 from .priors.lkj import LKJ
-from .priors.pairwise import PairwisePrior
-from .priors.scales import discrete, exponential, half_cauchy, half_normal, half_t
+from .priors.pairwise import PairwisePrior, correlation_between
+from .priors.scales import discrete, exponential, half_cauchy, half_normal, half_t, scale_between
 from .priors.uncorrelated import Uncorrelated
 from .support.arguments import Array
 from .support.datasets import sleepstudy

@@ -12,7 +12,7 @@ from covcourse.explorers.core import Refused
 from covcourse.explorers.prior_and_data import CENTRES, EDGES, sleep_likelihood
 from covprior.plots import BLUE, RED
 from covprior.priors import lkj_factors, one_pair_factors
-from covprior.toolkit.gaussian.grid import rho_posterior
+from covprior.priors.sliders import rho_posterior
 
 
 def red_and_blue(explorer, x, y):

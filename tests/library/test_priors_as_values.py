@@ -11,7 +11,7 @@ from scipy import stats
 
 import covprior as cp
 from covprior.priors.naming import rearranged
-from covprior.support.truncated import truncated
+from covprior.support.distributions import truncated
 
 SCALES = [cp.half_t(3, 2), cp.discrete([1, 3], [0.5, 0.5]), truncated(stats.t(3, 1), 0, np.inf)]
 PRIORS = [

@@ -7,7 +7,7 @@ import numpy as np
 
 import covprior as cp
 from covprior.plots import BLUE, GREY, PALE, RHO
-from covprior.toolkit.gaussian.grid import rho_likelihood, rho_posterior
+from covprior.priors import rho_likelihood, rho_posterior
 
 from .core import Canvas, Explorer, Result, Slider, Try, strands
 from .example import ETAS, probability

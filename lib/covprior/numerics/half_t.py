@@ -14,7 +14,7 @@ class _HalfT(stats.rv_continuous):  # type: ignore[misc]
     """The standard half-t, with every method in closed form."""
 
     def _logpdf(self, x: Array, df: Array) -> Array:
-        return math.log(2) + stats.t._logpdf(x, df)
+        return math.log(2) + stats.t.logpdf(x, df)
 
     def _pdf(self, x: Array, df: Array) -> Array:
         return np.exp(self._logpdf(x, df))

@@ -50,3 +50,47 @@ def inside(dim: int) -> float:
     the rounding error in forming and factoring the matrix.
     """
     return 1 - 8 * dim * EPS
+
+
+def log_squared_diagonal(L: Array) -> Array:
+    """Return log L[k, k]^2 for Cholesky factors whose rows have unit length.
+
+    Near the identity L[k, k] rounds to 1, and the information is in the rest of the
+    row. Near a singular matrix it is the other way round.
+    """
+    below = np.tril(L, -1)
+    rest = np.einsum("...kj,...kj->...k", below, below)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.where(rest < 0.5, np.log1p(-rest), 2 * np.log(np.einsum("...kk->...k", L)))
+
+
+def log_determinant(R: Array) -> Array:
+    """Return log det R for a batch (n, q, q), and NaN for each invalid matrix."""
+    valid = well_formed(R)
+    identity = np.eye(R.shape[-1])
+    R = tidy(R if valid.all() else np.where(valid[:, None, None], R, identity))
+    try:
+        L = np.linalg.cholesky(R)
+    except np.linalg.LinAlgError:  # NumPy does not say which matrices failed.
+        valid &= is_correlation(R)
+        R[~valid] = identity
+        L = np.linalg.cholesky(R)
+    terms = log_squared_diagonal(L)
+    result = np.einsum("nk->n", terms)
+    delicate = np.unique(np.nonzero(terms < np.log(1e-4))[0])
+    valid[delicate] &= is_correlation(R[delicate])
+    result[delicate] += _rounding_correction(R[delicate], L[delicate])
+    return np.where(valid, result, np.nan)
+
+
+def _rounding_correction(R: Array, L: Array) -> Array:
+    """Return log det R - log det L L', which matters when R is nearly singular.
+
+    With E = R - L L' it is log det(I + inv(L) E inv(L)'). To get E without rounding,
+    split L into its leading 26 bits, whose products are exact, and the remainder.
+    """
+    head = np.round(L * 2**26) / 2**26
+    tail = L - head
+    E = (R - head @ head.mT) - (head @ tail.mT + tail @ L.mT)
+    relative = np.linalg.solve(L, np.linalg.solve(L, E).mT)
+    return np.linalg.slogdet(np.eye(R.shape[-1]) + relative).logabsdet

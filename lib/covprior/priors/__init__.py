@@ -3,12 +3,12 @@
 The priors themselves are in `covprior`. The names here are for code that handles any prior.
 """
 
-from ..numerics.marginal import correlation_law
+from ..numerics.lkj_laws import correlation_law
 from ..support.catalogue import CATALOGUE
 from ..support.distributions import describe, is_frozen, parameters, require_scale
 from .draws import Prior
 from .scales import by_name, scaled
-from .smooth import lkj_factors, one_pair_factors
+from .sliders import lkj_factors, one_pair_factors, rho_likelihood, rho_posterior
 
 __all__ = [
     "CATALOGUE",
@@ -21,5 +21,7 @@ __all__ = [
     "one_pair_factors",
     "parameters",
     "require_scale",
+    "rho_likelihood",
+    "rho_posterior",
     "scaled",
 ]

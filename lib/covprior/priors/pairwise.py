@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
 import numpy as np
-from scipy import stats
+from scipy import optimize, special, stats
 
 from ..support import arguments as check
 from ..support.arguments import Array, Distribution, Seed
@@ -150,3 +151,45 @@ class PairwisePrior:
             L[:, k, :k] = row[valid]
             R[:, k, k], L[:, k, k] = 1, np.sqrt(left[valid])
         return R
+
+
+def correlation_between(low: float, high: float, *, prob: float) -> Distribution:
+    r"""The prior that puts a correlation between two values with a given probability.
+
+    :math:`(\rho + 1)/2` is Beta(a, b), with the two shapes chosen so that
+
+    .. math:: P(\rho < \text{low}) = P(\rho > \text{high}) = (1 - \text{prob})/2.
+
+    Give it to `PairwisePrior` as the belief about one pair.
+
+    Parameters
+    ----------
+    low, high : float
+        Both strictly between -1 and 1.
+    prob : float
+        Strictly between 0 and 1.
+
+    Examples
+    --------
+    >>> correlation_between(0.2, 0.7, prob=0.8).cdf([0.2, 0.7]).round(3).tolist()
+    [0.1, 0.9]
+    """
+    low, high, tail = check.statement(low, high, prob)
+    if not (low > -1 and high < 1):
+        raise ValueError(f"low and high must lie strictly within -1 to 1, not {low:g}, {high:g}.")
+
+    def first_shape(b: float) -> float:
+        """For any b, one a gives the right lower tail."""
+        return float(special.btdtria(tail, b, (low + 1) / 2))
+
+    def spare_upper_tail(log_b: float) -> float:
+        b = math.exp(log_b)
+        return special.betaincc(first_shape(b), b, (high + 1) / 2) - tail
+
+    if not spare_upper_tail(-12) > 0 > spare_upper_tail(20):
+        raise ValueError(
+            f"No usable beta puts {prob:g} between {low} and {high}. Widen the interval, "
+            "or choose a probability further from 0 and 1."
+        )
+    b = math.exp(optimize.brentq(spare_upper_tail, -12, 20, xtol=1e-13))
+    return stats.beta(first_shape(b), b, loc=-1, scale=2)

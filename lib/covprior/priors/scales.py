@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import stats
+from scipy import special, stats
 
 from ..numerics.half_t import half_t_law
-from ..support.arguments import Distribution, floats, positive
-from ..support.distributions import describe, is_discrete, parameters
+from ..support.arguments import Distribution, floats, positive, statement
+from ..support.distributions import describe, is_discrete, parameters, truncated, uncut
 from ..support.labels import require_same_rows
-from ..support.truncated import truncated, uncut
 
 
 def by_name(family: str, **given: float) -> Distribution:
@@ -29,6 +30,37 @@ def scaled(prior: Distribution, factor: float) -> Distribution:
     if is_discrete(prior):
         raise ValueError(f"{describe(prior)} cannot be stretched. State it with discrete().")
     return prior.dist(**given | {name: factor * given[name] for name in ("loc", "scale")})
+
+
+def scale_between(low: float, high: float, *, prob: float) -> Distribution:
+    r"""The lognormal prior that puts a scale between two values with a given probability.
+
+    The rest is split equally between the two tails, so the prior keeps away from zero.
+    With :math:`z = \Phi^{-1}((1 + \text{prob})/2)`,
+
+    .. math:: \log\tau \sim N(\mu, s^2), \qquad \mu = \tfrac12 \log(\text{low} \cdot
+        \text{high}), \quad s = \frac{\log(\text{high} / \text{low})}{2z}.
+
+    Parameters
+    ----------
+    low, high : float
+        Both above 0, in the units of the scale.
+    prob : float
+        Strictly between 0 and 1.
+
+    Examples
+    --------
+    >>> scale_between(20, 60, prob=0.9).ppf([0.05, 0.5, 0.95]).round(2).tolist()
+    [20.0, 34.64, 60.0]
+    """
+    low, high, tail = statement(low, high, prob)
+    if low <= 0:
+        raise ValueError(
+            f"low must be above 0, but it is {low:g}. If you have only an upper limit, "
+            "half_normal(limit / 1.96) stays below it with probability 0.95."
+        )
+    z = -float(special.ndtri(tail))
+    return stats.lognorm(math.log(high / low) / (2 * z), scale=math.sqrt(low * high))
 
 
 def half_normal(scale: float) -> Distribution:

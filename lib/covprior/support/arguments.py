@@ -60,6 +60,16 @@ def pair(value: Any, dim: int) -> tuple[int, int]:
     return i, j
 
 
+def statement(low: float, high: float, prob: float) -> tuple[float, float, float]:
+    """Read "between low and high with probability prob": the ends, and each tail's share."""
+    low, high, prob = number(low, "low"), number(high, "high"), number(prob, "prob")
+    if low >= high:
+        raise ValueError(f"low must be below high, but they are {low:g} and {high:g}.")
+    if not 0 < prob < 1:
+        raise ValueError(f"prob must lie strictly between 0 and 1, as in 0.9, not {prob:g}.")
+    return low, high, (1 - prob) / 2
+
+
 def floats(value: ArrayLike, name: str) -> Array:
     """Return a float64 array, with NaN where an entry is masked."""
     try:

@@ -11,9 +11,8 @@ from ...priors.joint import JointPrior
 from ...priors.pairwise import PairwisePrior
 from ...support.arguments import Distribution
 from ...support.catalogue import CATALOGUE, Row
-from ...support.distributions import describe, parameters
+from ...support.distributions import describe, parameters, uncut
 from ...support.table import as_given
-from ...support.truncated import uncut
 
 _DIGITS = 6  # Of a number that was computed. One that the user typed is written in full.
 

@@ -6,12 +6,21 @@ import numpy as np
 
 from ..models.design import Column, prefix
 from ..models.terms import Effect, Grouping
-from .algebra import Side, expand
 from .calls import arguments, truth, word
 from .formulas import Part
-from .matrices import columns_of, require_distinct
-from .rsyntax import Call, Name, Node, NotSimulated, Text, names_in, resolved, walk
-from .spelling import brms_name, deparse
+from .matrices import Side, columns_of, expand, require_distinct
+from .rsyntax import (
+    Call,
+    Name,
+    Node,
+    NotSimulated,
+    Text,
+    brms_name,
+    deparse,
+    names_in,
+    resolved,
+    walk,
+)
 from .variables import Variables
 
 _ESTIMATED = ("mo", "me", "mi", "mmc")  # The predictor is no plain column of the data.

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from ..models.families import FAMILIES
 from .calls import not_written_out, whole_number, word
-from .rsyntax import Call, Name, Node, Text, resolved
-from .spelling import deparse
+from .rsyntax import Call, Name, Node, Text, deparse, resolved
 
 # Each family of brms 2.23: its default link, and then its parameters besides mu.
 _BRMS = {

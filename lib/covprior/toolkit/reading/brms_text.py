@@ -1,17 +1,48 @@
-"""The statements in a brms `prior` argument."""
+"""The statements in a brms `prior` argument, and the distributions that they name."""
 
+import difflib
+import math
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from .calls import arguments, last_value, not_written_out, one_expression, truth, word
-from .laws import CALCULATIONS, arithmetic
-from .rsyntax import Call, Name, Node, Number, Text, parse, resolved, walk
-from .spelling import deparse, number_text
+from scipy import stats
+
+from ...priors.scales import by_name
+from ...support.catalogue import ANY_SIGN, CATALOGUE
+from ...support.distributions import parameters, truncated
+from .calls import (
+    CALCULATIONS,
+    Lookup,
+    arguments,
+    arithmetic,
+    last_value,
+    not_written_out,
+    one_expression,
+    truth,
+    word,
+)
+from .rsyntax import (
+    Call,
+    Name,
+    Node,
+    NotSimulated,
+    Number,
+    Text,
+    deparse,
+    number_text,
+    parse,
+    resolved,
+    walk,
+)
 
 _MAKERS = ("prior", "prior_", "prior_string", "set_prior")
 _FIELDS = ("prior", "class", "coef", "group", "resp", "dpar", "nlpar", "lb", "ub", "tag", "check")
 _CLASSES = {"L": "cor", "Lrescor": "rescor"}
+LKJ_NAMES = ("lkj", "lkj_corr", "lkj_corr_cholesky")
+_BY_STAN_NAME = {row.stan_name: name for name, row in CATALOGUE.items() if not row.half_of}
+_HALVES = {row.half_of: name for name, row in CATALOGUE.items() if row.half_of}
+_WORDS = {"loc": "location", "top": "upper end", "a": "shape", "b": "shape", "c": "shape"}
 
 
 class Address(NamedTuple):
@@ -152,3 +183,46 @@ def _formatted(template: str, parts: list[Node]) -> str:
         for field, part in zip(fields, parts, strict=True)
     ]
     return template % tuple(values)
+
+
+def read_law(node: Node, lookup: Lookup, is_correlation: bool) -> Any:
+    """Return a frozen distribution; or a number, for a constant and for LKJ's eta."""
+    if node == Call("std_normal", ()):
+        return stats.norm()
+    if not isinstance(node, Call) or not node.function.isidentifier():
+        raise ValueError("A distribution looks like normal(0, 1).")
+    name, known = node.function, [*_BY_STAN_NAME, "constant", *LKJ_NAMES]
+    if name not in known:
+        close = difflib.get_close_matches(name.lower(), known, n=1, cutoff=0.8)
+        if close:
+            raise ValueError(f"Stan has no {name}. Write {close[0]}, in lower case.")
+        raise NotSimulated(f"{name} is not among the distributions known here: {', '.join(known)}.")
+    if is_correlation != (name in LKJ_NAMES):
+        raise ValueError("lkj() goes with class = cor or rescor, and those with lkj() only.")
+    row = CATALOGUE.get(_BY_STAN_NAME.get(name, ""))
+    wanted = row.arguments if row else ["eta" if is_correlation else "loc"]
+    words = [_WORDS.get(one, one) for one in wanted]
+    if len(node.args) != len(wanted) or node.named:
+        raise ValueError(f"It should be {name}({', '.join(words)}), with no names in the brackets.")
+    values = [arithmetic(one, in_stan=True, lookup=lookup) for one in node.args]
+    for argument, title, value in zip(wanted, words, values, strict=True):
+        if not math.isfinite(value) or (argument not in ANY_SIGN and value <= 0):
+            raise ValueError(f"Its {title} cannot be {value:g}.")
+    if row is None:
+        return values[0]
+    given = row.to_scipy(values)
+    if given.get("scale", 1) <= 0:
+        raise ValueError("Its lower end must come first.")
+    return by_name(_BY_STAN_NAME[name], **given)
+
+
+def bounded(law: Any, low: float, high: float) -> Any:
+    """Cut a distribution off at bounds, as Stan does. A symmetric one at zero becomes its half."""
+    given, name = parameters(law), law.dist.name
+    loc = given.pop("loc")
+    if (loc, low, high) == (0, 0, math.inf) and name in _HALVES:
+        return by_name(_HALVES[name], **given)
+    if name == "norm" and (low, high) != (-math.inf, math.inf) and low < high:
+        scale = given["scale"]
+        return stats.truncnorm((low - loc) / scale, (high - loc) / scale, loc, scale)
+    return truncated(law, low, high)

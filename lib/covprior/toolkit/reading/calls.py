@@ -1,8 +1,33 @@
 """The arguments of an R call, and the plain values that they hold."""
 
-from .rsyntax import Call, Name, Node, Number, Text, must_be_run, parse, resolved, walk
-from .spelling import deparse
+import math
+import operator
+from collections.abc import Callable
+from functools import reduce
 
+from scipy import special
+
+from .rsyntax import Call, Name, Node, Number, Text, deparse, must_be_run, parse, resolved, walk
+
+Lookup = Callable[[str], float | None]  # The value of a name that brms itself defines.
+_OPERATORS = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "^": math.pow,
+}
+_FUNCTIONS: dict[str, Callable[[float], float]] = {
+    "log": math.log,
+    "exp": math.exp,
+    "sqrt": math.sqrt,
+    "logit": lambda p: math.log(p / (1 - p)),
+    "qlogis": lambda p: math.log(p / (1 - p)),
+    "inv_logit": special.expit,
+    "qnorm": special.ndtri,
+}
+CALCULATIONS = ("(", *_OPERATORS, *_FUNCTIONS)
+_CONSTANTS = {"Inf": math.inf, "pi": math.pi}
 _TRUTH = {"TRUE": True, "T": True, "FALSE": False, "F": False}
 _SET_UP = ("library", "require", "stanvar")
 
@@ -40,6 +65,43 @@ def whole_number(node: Node) -> int:
     if not isinstance(found, Number) or found.value < 1 or not found.value.is_integer():
         raise ValueError(f"`{deparse(node)}` must be a whole number from 1 up. Write its value.")
     return int(found.value)
+
+
+def arithmetic(node: Node, in_stan: bool, lookup: Lookup = lambda name: None) -> float:
+    """Work out a number. `in_stan`, whole numbers divide without a remainder; that is refused."""
+    match node:
+        case Number(value):
+            return value
+        case Name(_, bound) if bound is not None:
+            return arithmetic(bound, in_stan=False)
+        case Name(name):
+            if (found := _CONSTANTS.get(name) or lookup(name)) is not None:
+                return found
+        case Call("(" | "+" | "-" as sign, (inner,)):
+            return arithmetic(inner, in_stan, lookup) * (-1 if sign == "-" else 1)
+        case Call(symbol, parts) if symbol in _OPERATORS:
+            values = [arithmetic(part, in_stan, lookup) for part in parts]
+            result = reduce(_OPERATORS[symbol], values)
+            if in_stan and result % 1 and _is_whole(node):
+                raise ValueError(
+                    f"Stan divides whole numbers without a remainder, so {deparse(node)} is not "
+                    f"{result:.4g} there, and prior() turns 1.0 into 1. Write the decimal, here "
+                    "and in R."
+                )
+            return result
+        case Call(function, (inner,), ()) if function in _FUNCTIONS:
+            return float(_FUNCTIONS[function](arithmetic(inner, in_stan, lookup)))
+    raise ValueError(
+        f"`{deparse(node)}` is not a number. Write its value, or paste a line such as "
+        "`s <- 0.5` before the priors."
+    )
+
+
+def _is_whole(node: Node) -> bool:
+    """Whether Stan takes an expression for an integer."""
+    if isinstance(node, Call):
+        return node.function in ("(", "+", "-", "*", "/") and all(map(_is_whole, node.args))
+    return isinstance(node, Number) and node.typed.isdigit()
 
 
 def last_value(statements: list[Node], what: str, makers: tuple[str, ...]) -> Node | None:

@@ -12,14 +12,12 @@ from ..models.design import Column
 from ..models.terms import Effect, Grouping
 from . import bars
 from .brms_families import WrittenFamily
-from .brms_text import Statement
+from .brms_text import LKJ_NAMES, Statement
 from .building import require_parameters
 from .calls import whole_number
 from .formulas import Equation, Part, Written
-from .laws import LKJ_NAMES
 from .matrices import require_distinct
-from .rsyntax import Call, Name, Node, NotSimulated, names_in, walk
-from .spelling import deparse, stan_name
+from .rsyntax import Call, Name, Node, NotSimulated, deparse, names_in, stan_name, walk
 from .variables import Variables
 
 _WITH_RESCOR = ("gaussian", "student")

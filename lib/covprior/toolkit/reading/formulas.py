@@ -3,10 +3,16 @@
 from dataclasses import dataclass, field, replace
 
 from .brms_families import WrittenFamily, read_family
-from .calls import arguments, last_value, not_written_out, one_expression, truth
-from .laws import CALCULATIONS, arithmetic
-from .rsyntax import Call, Name, Node, Number, Text, names_in, parse, resolved
-from .spelling import deparse, stan_name
+from .calls import (
+    CALCULATIONS,
+    arguments,
+    arithmetic,
+    last_value,
+    not_written_out,
+    one_expression,
+    truth,
+)
+from .rsyntax import Call, Name, Node, Number, Text, deparse, names_in, parse, resolved, stan_name
 
 _EXAMPLE = "A formula looks like 'y ~ x + (1 + x | g)' or 'bf(y ~ x, sigma ~ x)'"
 _OPERATORS = ("~", "+", "-", "*", "|", "<-")

@@ -1,6 +1,7 @@
 """The columns of a data frame, checked for what would be misread."""
 
 import difflib
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,9 +12,9 @@ from ...support.arguments import Array
 from ...support.labels import listed, require_one_spelling, require_same_rows
 from ..models.design import Reading
 from . import portable
-from .spelling import collation
 
 _NUMBER = r"[-+−]?[\d.,' ]*\d(?:[eE][-+]?\d+)?%?"
+_PUNCTUATION = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"  # In the order of Unicode's collation.
 _GAPS = (".", "-", "?", "na", "n/a", "#n/a", "nan", "null", "missing")
 
 
@@ -188,3 +189,14 @@ def _what_there_is(name: str, names: list[str]) -> str:
     close = _near_names(name, names) or difflib.get_close_matches(name, names, n=1)
     hint = f"Did you mean {close[0]!r}? " if close else ""
     return f"{hint}Its columns are {listed(names)}."
+
+
+def collation(text: str) -> tuple[list[tuple[int, str]], str, str]:
+    """Sort as R does in an English locale: by letters first, then accents, then case."""
+    folded = unicodedata.normalize("NFD", text.casefold())
+    letters = [
+        (_PUNCTUATION.index(letter), "") if letter in _PUNCTUATION else (99, letter)
+        for letter in folded
+        if not unicodedata.combining(letter)
+    ]
+    return letters, folded, text.swapcase()

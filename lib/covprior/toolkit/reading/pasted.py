@@ -5,22 +5,19 @@ from functools import partial
 from typing import Any
 
 from ...support.arguments import Array
-from ...support.distributions import is_frozen
-from ...support.truncated import uncut
+from ...support.distributions import is_frozen, uncut
 from ..models.design import ModelDesign
 from ..models.specification import Specification
 from ..models.terms import Grouping
 from ..models.unknowns import Unknown, family_unknowns, fixed_unknowns, term_unknowns
-from .brms_defaults import INTERCEPT_PRIOR, SCALE_PRIOR, from_outcomes
-from .brms_priors import Slot, assign
+from .brms_priors import INTERCEPT_PRIOR, SCALE_PRIOR, Slot, assign, from_outcomes
 from .brms_text import Address, Statement, read_priors
 from .building import whole_design
+from .calls import Lookup
 from .covariances import outcome_values, read_covariances, require_other_part
 from .formulas import Written, read_formula
 from .frames import Data
-from .laws import Lookup
-from .rsyntax import NotSimulated
-from .spelling import deparse
+from .rsyntax import NotSimulated, deparse
 from .variables import Variables
 
 

@@ -1,5 +1,6 @@
-"""Reading R text into a syntax tree. It is parsed, and never run."""
+"""R text as a syntax tree: parsed and never run, and written again as R and brms spell it."""
 
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -27,6 +28,9 @@ _PRINTED_BY = {
     "the family": "print(family)",
     "the prior": 'as.call(c(quote(set_prior), prior[names(prior) != "source"]))',
 }
+_DROPPED = " ()[],\"'?`"
+_SPELLED = {"+": "P", "-": "M", "*": "MU", "/": "D", "^": "E", "=": "EQ", "$": "USD"}
+_PLAIN_NAME = re.compile(r"(?:[^\W\d]|\.)[\w.]*")
 
 
 class NotSimulated(ValueError):
@@ -251,3 +255,49 @@ class _Parser:
         end = self._tokens[min(self._at, len(self._tokens) - 1)].end()
         near = " ".join(self._text[max(0, end - 50) : end].split())
         return ValueError(f"Cannot read {self._what.lower()} at `{near}`. {advice}.")
+
+
+def deparse(node: Node) -> str:
+    """Write a syntax tree as R would print it."""
+    match node:
+        case Name(name):
+            return name if _PLAIN_NAME.fullmatch(name) else f"`{name}`"
+        case Number(value):
+            return number_text(value)
+        case Text(value):
+            return quoted(value)
+    assert isinstance(node, Call)
+    function, words = node.function, [deparse(one) for one in node.args]
+    words += [f"{name} = {deparse(value)}" for name, value in node.named]
+    if function == "(":
+        return f"({words[0]})"
+    if function == "[":
+        return f"{words[0]}[{', '.join(words[1:])}]"
+    if function not in (*BINARY, "!") and not function.startswith("%"):
+        return f"{deparse(Name(function))}({', '.join(words)})"
+    if len(words) == 1:
+        return function + words[0]
+    return (function if function in ("/", "^", ":", "$") else f" {function} ").join(words)
+
+
+def number_text(value: float) -> str:
+    """Write a number as R does: in scientific notation where that is shorter."""
+    fixed = f"{value:.15g}"
+    mantissa, _, exponent = f"{value:.14e}".partition("e")
+    scientific = f"{mantissa.rstrip('0').rstrip('.')}e{exponent}"
+    return scientific if len(scientific) < len(fixed) else fixed
+
+
+def brms_name(label: str) -> str:
+    """Spell a column of a design matrix as brms does: I(x^2) becomes IxE2."""
+    return "".join(_SPELLED.get(letter, letter) for letter in label if letter not in _DROPPED)
+
+
+def stan_name(text: str) -> str:
+    """Spell an outcome or a category as brms does in a parameter's name: log(y_1) is logy1."""
+    return "".join(filter(str.isalnum, text))
+
+
+def quoted(text: str) -> str:
+    """Write text as an R string. R reads the same escapes as JSON."""
+    return json.dumps(text, ensure_ascii=False)

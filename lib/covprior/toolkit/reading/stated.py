@@ -26,8 +26,7 @@ from ..models.unknowns import (
 from .building import whole_design
 from .formulas import read_formula
 from .frames import Data
-from .rsyntax import NotSimulated
-from .spelling import brms_name
+from .rsyntax import NotSimulated, brms_name
 from .variables import Variables
 
 

@@ -8,8 +8,7 @@ from ..models.design import Variable
 from . import portable
 from .calls import arguments, truth, whole_number, word
 from .frames import Data
-from .rsyntax import Call, Name, Node, NotSimulated, Number, Text, names_in
-from .spelling import deparse
+from .rsyntax import Call, Name, Node, NotSimulated, Number, Text, deparse, names_in
 
 _ARITHMETIC = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power}
 _COMPARISONS = {
