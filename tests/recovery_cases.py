@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import stats
 
 import covprior as cp
-from covprior.toolkit.recovery import grid
+from covprior.priors import pair_grid as grid
 from covprior.toolkit.recovery.design import find_pair
 
 TASKS = "y ~ 0 + task + stroop + flanker + (0 + task + stroop + flanker | id)"
@@ -80,11 +80,11 @@ class Case(NamedTuple):
         """The grid's lower end, median and upper end for the same studies, one in each row."""
         model = self.model()
         [term] = [one for one in model.terms if one.group == "id"]
-        pair = find_pair(model, "id", term.names[-2:])
+        pair = find_pair(model, "id", term.names[-2:], self.sigma)
         outcomes = np.array([np.subtract(*self.study(model, seed)) for seed in seeds]).T
         y = (pair.weights.T @ outcomes).reshape(-1, 2, len(seeds)) / self.sigma
-        studies = grid.summarise(y, pair.A / self.sigma)
-        cells = grid.cells_for(pair.A / self.sigma, self.cov()[-2:, -2:])
+        studies = grid.summarise(y, pair.A)
+        cells = grid.cells_for(pair.A, self.cov()[-2:, -2:])
         return np.transpose(
             grid.intervals(studies, grid.pair_prior(term.prior, pair.places), cells)
         )

@@ -22,7 +22,7 @@ from recovery_cases import (
 from scipy import stats
 
 import covprior as cp
-from covprior.toolkit.recovery import grid
+from covprior.priors import pair_grid as grid
 from covprior.toolkit.recovery.design import find_pair
 
 STROOP = dict(group="id", effects=("stroop", "flanker"), tau=(25, 25), rho=0.5, sigma=200)
@@ -52,6 +52,34 @@ def test_the_two_task_study(subjects, trials, eta, estimate, width, above):
     assert np.mean(found.lower > 0) == pytest.approx(above, abs=4 * (above / 1000) ** 0.5)
     assert found.reliability["stroop"] == pytest.approx(625 / (625 + 2 * 200**2 / 50))
     assert found.plain.mean() == pytest.approx(0.140, abs=0.012)
+
+
+def test_two_tasks_that_differ_in_noise():
+    rows = two_tasks(200, 100)
+    priors = "prior(normal(0, 50), class = sd) + prior(lkj(2), class = cor)"
+    model = cp.Model.from_brms(f"bf({TASKS}, sigma ~ 0 + task)", rows, prior=priors)
+    truth = STROOP | {"tau": (28, 14), "rho": 0.4}
+    own = cp.recovery(model, **truth | {"sigma": rows.task.map({"s": 190, "f": 100})[::-1]})
+    pooled = cp.recovery(model, **truth | {"sigma": 152})
+    powers = [np.mean(own.lower > 0), np.mean(pooled.lower > 0)]
+    assert powers == pytest.approx([0.8, 0.62], abs=0.05)
+    exact = {"stroop": 28**2 / (28**2 + 190**2 / 50), "flanker": 14**2 / (14**2 + 100**2 / 50)}
+    assert own.reliability == pytest.approx(exact) and "sigma ~ task" not in own._repr_html_()
+
+
+def test_a_row_with_half_the_variance_is_worth_two():
+    rows = waves(20, 6)
+    late = rows.x > 3
+    weighted = cp.recovery(build(GROWTH, rows), **LINE | {"sigma": np.where(late, 25 / 2**0.5, 25)})
+    doubled = cp.recovery(build(GROWTH, pd.concat([rows, rows[late]])), **LINE)
+    assert weighted.median == pytest.approx(doubled.median, abs=1e-4)
+    assert "sigma ~ task" in weighted._repr_html_() and "sigma ~ task" not in doubled._repr_html_()
+
+
+def test_a_list_of_sigmas_belongs_to_one_design():
+    plans = {"long": build(GROWTH, waves(20, 6)), "wide": build(GROWTH, waves(30, 4))}
+    with pytest.raises(ValueError, match="different rows"):
+        cp.recovery(plans, **LINE | {"sigma": 25 + waves(20, 6).x})
 
 
 def test_the_noise_in_a_line_is_correlated():
@@ -90,21 +118,22 @@ def test_one_posterior_by_another_route(corr, unbalanced):
     b = rng.multivariate_normal([300, 10], Sigma, 18, method="cholesky")[rows.id]
     y = b[:, 0] + b[:, 1] * rows.x.to_numpy() + rng.normal(0, 15, len(rows))
 
-    pair = find_pair(build(GROWTH, rows), "id", ("Intercept", "x"))
+    pair = find_pair(build(GROWTH, rows), "id", ("Intercept", "x"), 15)
     assert pair.complete.all() != unbalanced
-    studies = grid.summarise((pair.weights.T @ y).reshape(-1, 2, 1) / 15, pair.A / 15)
-    cells = grid.cells_for(pair.A / 15, Sigma)
+    studies = grid.summarise((pair.weights.T @ y).reshape(-1, 2, 1) / 15, pair.A)
+    cells = grid.cells_for(pair.A, Sigma)
     ours = np.ravel(grid.intervals(studies, grid.pair_prior(prior, (0, 1)), cells))
     assert ours == pytest.approx(by_importance(prior, rows, y, 15), abs=0.025)
 
 
 def test_a_belief_multiplies_the_marginal_of_lkj_1():
-    """Data say nothing under such SDs. A flat belief then leaves Beta(3, 3), as q = 6."""
+    """In such noise the data say nothing. A flat belief then leaves Beta(3, 3), as q = 6."""
     corr = cp.PairwisePrior(dim=6, pairs={(0, 1): stats.uniform(-1, 2)})
     rows = waves(20, 12)
     rows[list("abcd")] = np.random.default_rng(0).normal(size=(len(rows), 4))
-    prior = cp.JointPrior([cp.half_normal(0.01)] * 6, corr)
-    found = cp.recovery(stated(prior, rows, "y ~ x + (x + a + b + c + d | id)"), **LINE)
+    prior = cp.JointPrior([cp.half_normal(0.1)] * 6, corr)
+    model = stated(prior, rows, "y ~ x + (x + a + b + c + d | id)")
+    found = cp.recovery(model, **LINE | {"tau": (0.1, 0.1)})
     assert found.upper == pytest.approx(2 * stats.beta(3, 3).ppf(0.975) - 1, abs=0.01)
 
 
@@ -135,7 +164,7 @@ def test_the_error_against_full_fits(name):
 @pytest.mark.parametrize("rho", [-0.95, 0.3])
 def test_a_narrow_posterior_is_resolved(rho):
     """With many groups and no noise, the posterior is Fisher's interval."""
-    truth = LINE | {"rho": rho, "sigma": 0.1}
+    truth = LINE | {"rho": rho, "sigma": 0.3}
     found = cp.recovery(build(GROWTH, waves(1000, 4), eta=1), **truth)
     for end, z in ((found.lower, -1.96), (found.median, 0), (found.upper, 1.96)):
         errors = (np.arctanh(end) - np.arctanh(found.plain)) * 997**0.5
@@ -150,7 +179,7 @@ def from_zero(zero):
 
 def test_a_thin_ridge_gets_a_finer_grid():
     rows, Sigma = from_zero(5)
-    A = find_pair(build(GROWTH, rows), "id", ("Intercept", "x")).A / 25
+    A = find_pair(build(GROWTH, rows), "id", ("Intercept", "x"), 25).A
     studies = grid.summarise(grid.simulate(A, Sigma, 60, np.random.default_rng(0)), A)
     flat = [lambda edges: np.log(np.diff(edges))] * 3
     ours, fine = (
@@ -170,10 +199,10 @@ def test_a_predictor_far_from_zero():
 
 
 def test_priors_that_contradict_the_truth_decide():
-    narrow = cp.JointPrior([cp.half_normal(0.01)] * 2, cp.LKJ(dim=2, eta=1))
+    narrow = cp.JointPrior([cp.half_normal(1), cp.half_normal(0.25)], cp.LKJ(dim=2, eta=1))
     found = cp.recovery(stated(narrow), **LINE)
-    assert found.lower == pytest.approx(-0.95, abs=0.01)  # The data say nothing about rho.
-    assert found.flat_median.mean() > 0.3 > 0.01 > abs(found.median.mean())
+    # Such SDs can spread the groups this far only if they act together.
+    assert found.median.mean() > 0.8 > 0.6 > found.flat_median.mean()
     belief = cp.PairwisePrior(dim=2, pairs={(0, 1): stats.uniform(-0.9, 0.4)})
     found = cp.recovery(stated(cp.JointPrior(HALVES, belief)), **LINE)
     assert found.upper.max() < -0.49 and "pull it down" in " ".join(repr(found).split())
@@ -193,7 +222,7 @@ def test_names_count_and_units_do_not():
 
 def test_a_lognormal_model_is_gaussian_in_the_logs():
     models = {one: build(GROWTH, waves(20, 6), family=one) for one in ("gaussian", "lognormal")}
-    found = cp.recovery(models, **LINE)
+    found = cp.recovery(models, **LINE | {"tau": (0.3, 0.08), "sigma": 0.25})
     assert np.array_equal(found["gaussian"].median, found["lognormal"].median)
 
 
@@ -237,6 +266,15 @@ def test_the_documented_example(capsys):
         ({"tau": {"x": 1, "y": 2}}, "tau is for"),
         ({"rho": 1}, "between -1 and 1"),
         ({"sigma": 1e6}, "same units"),
+        ({"sigma": 0.025}, "same units"),
+        ({"tau": (0.03, 0.008)}, "same units"),
+        ({"tau": (30_000, 8000), "sigma": 25_000}, "sigma is 25000, but its prior"),
+        ({"tau": (30, 8000)}, "sd_id__x is 8000, but its prior"),
+        ({"sigma": [25, 50]}, "each of the 120 rows"),
+        ({"sigma": pd.Series(25.0, range(240))}, "each of the 120 rows"),
+        ({"sigma": pd.Series(25.0, range(1, 121))}, "another index"),
+        ({"sigma": [25] * 119 + [np.nan]}, "in row 119 it is nan"),
+        ({"sigma": [0] + [25] * 119}, "in row 0 it is 0"),
         ({"n": 10**7}, "at most 100,000"),
     ],
 )
@@ -254,13 +292,14 @@ def pasted(formula, rows, family="gaussian"):
     ("make", "message"),
     [
         (lambda: pasted(GROWTH, waves(20, 6), "bernoulli"), "not bernoulli"),
-        (lambda: pasted(f"bf({GROWTH}, sigma ~ x)", waves(20, 6)), "one sigma"),
+        (lambda: pasted(f"bf({GROWTH}, sigma ~ (1 | id))", waves(20, 6)), "no group terms"),
+        (lambda: build(GROWTH, waves(20, 6), family="lognormal"), "on the log scale"),
         (lambda: pasted("y ~ s(x, k = 4) + (x | id)", waves(20, 6)), "whole model"),
         (lambda: pasted("y ~ x + (x || id)", waves(20, 6)), "single bar"),
         (lambda: pasted(GROWTH, waves(9, 6)), "at least 10"),
         (lambda: pasted(GROWTH, waves(30, 6).assign(x=lambda d: d.id % 2)), "0 of the 30"),
         (lambda: pasted("y ~ x + (x + I(x^2) | id)", waves(20, 6)), "overlap with x"),
-        (lambda: pasted(GROWTH, waves(30, 3)), "only 1 rows"),
+        (lambda: pasted(GROWTH, waves(30, 3)), "only 30 rows .* and 45 are needed"),
         (lambda: pasted(f"{GROWTH} + (1 | id:x)", pd.concat([waves(20, 3)] * 2)), "id:x"),
         (lambda: pasted(CROSSED, latin_square(24, 8, lists=6)), r"takes \(.* \| item\) as known"),
         (lambda: pasted("y ~ x + factor(id) + (x | id)", waves(20, 6)), "the fixed effects"),

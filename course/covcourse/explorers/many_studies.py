@@ -4,7 +4,7 @@ import numpy as np
 
 import covprior as cp
 from covprior.plots import BLUE, GREY, RED
-from covprior.toolkit.recovery import grid as recovery
+from covprior.priors import balanced_studies
 
 from .core import Canvas, Explorer, Result, Slider, Try, between, strands
 from .example import ETAS
@@ -12,7 +12,7 @@ from .example import ETAS
 TAU, SIGMA, STUDIES = 25, 200, 200
 BINS = np.linspace(-1, 1, 21)
 SHOWN = np.arange(5, STUDIES, 10)  # Evenly spaced ranks.
-SCALE_PRIOR = recovery.log_mass(cp.half_normal(50))
+SCALE_PRIOR = cp.half_normal(50)
 
 
 class ManyStudies(Explorer):
@@ -79,9 +79,10 @@ class ManyStudies(Explorer):
     def compute(self, subjects: float, trials: float, rho: float, eta: float) -> Result:
         Sigma = cp.covariance([TAU, TAU], [[1, rho], [rho, 1]])
         noise = 2 * SIGMA**2 / trials
-        studies, plain = recovery.balanced(round(subjects), Sigma, noise, STUDIES, rng=13)
-        priors = [SCALE_PRIOR, SCALE_PRIOR, recovery.log_mass(cp.LKJ(dim=4, eta=eta).marginal())]
-        lower, median, upper = recovery.intervals(studies, priors, cells=(10, 10, 24))
+        priors = [SCALE_PRIOR, SCALE_PRIOR, cp.LKJ(dim=4, eta=eta).marginal()]
+        plain, lower, median, upper = balanced_studies(
+            round(subjects), Sigma, noise, priors, STUDIES, rng=13
+        )
         width, covers = np.mean(upper - lower), np.mean((lower < rho) & (rho < upper))
         shown = np.argsort(median)[SHOWN]
         return Result(

@@ -7,12 +7,14 @@ from ..numerics.lkj_laws import correlation_law
 from ..support.catalogue import CATALOGUE
 from ..support.distributions import describe, is_frozen, parameters, require_scale
 from .draws import Prior
+from .pair_grid import balanced_studies
 from .scales import by_name, scaled
 from .sliders import lkj_factors, one_pair_factors, rho_likelihood, rho_posterior
 
 __all__ = [
     "CATALOGUE",
     "Prior",
+    "balanced_studies",
     "by_name",
     "correlation_law",
     "describe",

@@ -4,9 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...support import arguments as check
 from ...support.arguments import Array
-from ...support.labels import is_labelled
 from ..models.design import ModelDesign
 
 
@@ -31,7 +29,7 @@ def checked_range(plausible: Any, design: ModelDesign) -> Plausible:
     """Refuse a range that is none, or that cannot tell one prior from another."""
     if np.isscalar(plausible) or hasattr(plausible, "keys") or len(plausible) != 2:
         raise ValueError(f"plausible must be (low, high), but it is {plausible!r}.")
-    found = Plausible(*(_for_each_row(end, design) for end in plausible))
+    found = Plausible(*(design.for_each_row(end, "An end of plausible") for end in plausible))
     low, high = found
     if not (low < high).all():
         row = int(np.argmin(low < high))
@@ -49,21 +47,3 @@ def checked_range(plausible: Any, design: ModelDesign) -> Plausible:
             f"{family} model can give, so it cannot tell one prior from another."
         )
     return found
-
-
-def _for_each_row(end: Any, design: ModelDesign) -> Array:
-    index = design.index
-    if is_labelled(end) and index is not None and not end.index.equals(index):
-        if not (index.is_unique and end.index.is_unique and index.isin(end.index).all()):
-            raise ValueError(
-                "An end of plausible has another index than the data, so its rows may not be "
-                "theirs. Compute it from the model's own data frame."
-            )
-        end = end.loc[index]
-    values = check.floats(end, "plausible")
-    if values.shape not in ((), (design.rows,)):
-        raise ValueError(
-            f"Each end of plausible must be one number, or one for each of the {design.rows:,} "
-            f"rows. One has the shape {values.shape}."
-        )
-    return np.broadcast_to(values, design.rows)

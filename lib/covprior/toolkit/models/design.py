@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...support.arguments import Array, read_only
+from ...support.arguments import Array, floats, read_only
+from ...support.labels import is_labelled
 from .families import FAMILIES
 from .records import LINKS, LOG, Family, Likelihood, Link
 
@@ -153,6 +154,24 @@ class ModelDesign:
         if response.trials or not response.columns:
             return "success probability"
         return f"P({response.text} = {repr(response.labels[1]) if response.labels else 1})"
+
+    def for_each_row(self, values: Any, name: str) -> Array:
+        """Give one number for each row, from one for all or one for each. An index counts."""
+        index = self.index
+        if is_labelled(values) and index is not None and not values.index.equals(index):
+            if not (index.is_unique and values.index.is_unique and index.isin(values.index).all()):
+                raise ValueError(
+                    f"{name} has another index than the data, so its rows may not be theirs. "
+                    "Compute it from the model's own data frame."
+                )
+            values = values.loc[index]
+        values = floats(values, name)
+        if values.shape not in ((), (self.rows,)):
+            raise ValueError(
+                f"{name} must be one number, or one for each of the {self.rows:,} rows. It has "
+                f"the shape {values.shape}."
+            )
+        return np.broadcast_to(values, self.rows)
 
     def link_of(self, parameter: str) -> Link:
         """Give the link of mu, or of another parameter."""

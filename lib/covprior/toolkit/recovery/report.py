@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass
-from html import escape
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ...support.arguments import Array
 from ...support.labels import FrozenMap
+from ...support.report import Drawing, Part, Report
 from ...support.table import Table
 
 if TYPE_CHECKING:
@@ -20,6 +19,10 @@ if TYPE_CHECKING:
 _ALT = (
     "Left: histograms of the plain correlation and of the model's estimate, over the simulated "
     "studies. Right: the 95% intervals of 20 of the studies. A line marks the true correlation."
+)
+_ONE_SIGMA = (
+    "These results need a fit that lets sigma differ as you suppose. Give the model a formula for "
+    "it, such as sigma ~ task."
 )
 _ROWS = {  # Each row of a comparison, and how its numbers are written.
     "plain correlation": "z.2f",
@@ -33,7 +36,7 @@ _ROWS = {  # Each row of a comparison, and how its numbers are written.
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Recovery:
+class Recovery(Report):
     """The result of `recovery`. Print it, or let a notebook display it with its figure.
 
     Attributes
@@ -51,6 +54,8 @@ class Recovery:
     group, groups, incomplete
         The grouping factor, its number of levels, and how many of those have too few rows
         for estimates of their own. They count in the posterior alone.
+    needs_formula : bool
+        Whether sigma was supposed to differ by row, though the model has one for all.
     """
 
     group: str
@@ -63,6 +68,7 @@ class Recovery:
     upper: Array
     flat_median: Array
     plain: Array
+    needs_formula: bool
 
     def summary(self) -> dict[str, float]:
         """Give the report's numbers. All but the reliabilities are means over the studies."""
@@ -117,21 +123,15 @@ class Recovery:
             "terms as known. A full fit can also learn from the other effects, and be narrower."
         )
 
-    def __repr__(self) -> str:
-        opening = textwrap.fill(f"{self._opening()} with {self.groups:,} groups:", 80)
-        lines = [
-            textwrap.fill(line, 80, initial_indent="- ", subsequent_indent="  ")
-            for line in self._sentences()
-        ]
-        return "\n".join([opening, *lines, "", textwrap.fill(self._method(), 80)])
-
-    def _repr_html_(self) -> str:
-        items = "".join(f"<li>{escape(line)}</li>" for line in self._sentences())
+    def _parts(self) -> list[Part]:
+        points = self._sentences()
+        if self.needs_formula:
+            points.append(_ONE_SIGMA)
         opening = f"{self._opening()} with {self.groups:,} groups:"
-        return _page(opening, f"<ul>{items}</ul>", self.figure(), self._method())
+        return [opening, points, Drawing(self.figure), self._method()]
 
 
-class Recoveries(FrozenMap[str, Recovery]):
+class Recoveries(Report, FrozenMap[str, Recovery]):
     """The `Recovery` of each of several models, by its label. It prints them side by side."""
 
     def to_frame(self) -> Any:
@@ -144,7 +144,7 @@ class Recoveries(FrozenMap[str, Recovery]):
         """Draw one row of panels for each model."""
         return _figure(self)
 
-    def _parts(self) -> tuple[str, Table, str]:
+    def _parts(self) -> list[Part]:
         first, columns = next(iter(self.values())), [one.summary() for one in self.values()]
         rows = {"groups": [f"{one.groups:,}" for one in self.values()]}
         for row in columns[0]:
@@ -154,54 +154,42 @@ class Recoveries(FrozenMap[str, Recovery]):
             "and the plain correlation is that of those estimates. The model's estimate is its "
             f"posterior median, and its interval holds 95%. {first._method()}"
         )
+        if any(one.needs_formula for one in self.values()):
+            notes = f"{_ONE_SIGMA} {notes}"
         opening = f"{first._opening()} for each model, on average:"
-        return opening, Table([str(label) for label in self], rows), notes
-
-    def __repr__(self) -> str:
-        opening, table, notes = self._parts()
-        return "\n\n".join([textwrap.fill(opening, 80), repr(table), textwrap.fill(notes, 80)])
-
-    def _repr_html_(self) -> str:
-        opening, table, notes = self._parts()
-        return _page(opening, table._repr_html_(), self.figure(), notes)
-
-
-def _page(opening: str, body: str, figure: Figure, notes: str) -> str:
-    from ...plots.images import image_tag
-
-    return (
-        f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(opening)}</p>{body}'
-        f"{image_tag(figure, _ALT)}<p>{escape(notes)}</p></div>"
-    )
+        return [opening, Table([str(label) for label in self], rows), Drawing(self.figure), notes]
 
 
 def _figure(found: Mapping[str, Recovery]) -> Figure:
     import matplotlib as mpl  # Matplotlib loads only when it is needed.
-    from matplotlib.figure import Figure
 
+    from ...plots.images import Picture
     from ...plots.panels import literal
-    from ...plots.style import BLUE, GREY, RED, STYLE
+    from ...plots.style import GREEN, GREY, STYLE
 
     bins = np.linspace(-1, 1, 41).tolist()
     with mpl.rc_context(STYLE):
-        figure = Figure(figsize=(8.6, 1.9 + 1.5 * len(found)))
+        figure = Picture(figsize=(8.6, 1.9 + 1.5 * len(found)))
         axes = figure.subplots(len(found), 2, sharex=True, sharey="col", squeeze=False)
         for (label, one), (left, right) in zip(found.items(), axes, strict=True):
             left.hist(one.plain, bins, color=GREY, alpha=0.35, label="plain correlation")
-            left.hist(one.median, bins, color=BLUE, histtype="step", lw=2, label="model's estimate")
+            left.hist(
+                one.median, bins, color=GREEN, histtype="step", lw=2, label="model's estimate"
+            )
             left.set(ylabel="studies", xlim=(-1, 1), xticks=[-1, -0.5, 0, 0.5, 1])
             left.set_title(literal(str(label)), loc="left")
             # Evenly spaced ranks, so that the studies shown are typical of them all.
             ranked = np.array_split(np.argsort(one.median), 20)
             shown = np.array([part[len(part) // 2] for part in ranked])
             place = np.arange(len(shown))
-            right.hlines(place, one.lower[shown], one.upper[shown], color=BLUE, lw=1, alpha=0.7)
-            right.plot(one.median[shown], place, ".", color=BLUE, ms=4)
+            right.hlines(place, one.lower[shown], one.upper[shown], color=GREEN, lw=1, alpha=0.7)
+            right.plot(one.median[shown], place, ".", color=GREEN, ms=4)
             right.axvline(0, color=GREY, lw=1, ls="-")
             right.set(yticks=[], ylabel=f"{len(shown)} studies")
             for ax in (left, right):
-                ax.axvline(one.rho, color=RED, ls="--", lw=1.5, label="truth")
+                ax.axvline(one.rho, color="black", ls="--", lw=1.5, label="truth")
         left.set_xlabel("estimate of the correlation")
         right.set_xlabel("estimate and 95% interval")
         figure.legend(*left.get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    figure.alt = _ALT
     return figure

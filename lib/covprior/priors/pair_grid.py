@@ -5,18 +5,18 @@ sigma. The mean is integrated out under a flat prior, as in REML. That leaves th
 the two SDs and the correlation in :math:`\Sigma`.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
-from ...priors.draws import Prior
-from ...priors.joint import JointPrior
-from ...priors.lkj import LKJ
-from ...priors.pairwise import PairwisePrior
-from ...support.arguments import Array, Distribution, Seed
+from ..support.arguments import Array, Distribution, Seed
+from .draws import Prior
+from .joint import JointPrior
+from .lkj import LKJ
+from .pairwise import PairwisePrior
 
 MOST_ALIKE = 0.98
 LogMass = Callable[[Array], Array]  # From the edges of cells to the log of each one's prior mass.
@@ -66,7 +66,7 @@ def simulate(A: Array, Sigma: Array, n: int, rng: np.random.Generator) -> Array:
 
 def plain_correlations(y: Array, A: Array) -> Array:
     """Correlate the groups' least-squares estimates of the two effects, in each study."""
-    own = np.linalg.solve(A, y)
+    own = np.linalg.inv(A) @ y
     return stats.pearsonr(own[:, 0], own[:, 1]).statistic
 
 
@@ -85,16 +85,25 @@ def summarise(y: Array, A: Array) -> Studies:
     return Studies(A[first], counts, sums(y), np.array([sums(A[..., :1]), sums(A[..., 1:])]))
 
 
-def balanced(J: int, Sigma: Array, noise: float, n: int, rng: Seed) -> tuple[Studies, Array]:
-    """Simulate n studies of J like groups, whose estimates have independent noise of one variance.
+def balanced_studies(
+    J: int, Sigma: Array, noise: float, priors: Sequence[Distribution], n: int, rng: Seed
+) -> tuple[Array, Array, Array, Array]:
+    """Simulate and analyse n studies of J like groups, quickly enough to follow a slider.
 
-    Also give their plain correlations. The sums of squares are Wishart, so no group is drawn.
+    Each group's two estimates have the covariance Sigma, plus independent noise with the variance
+    `noise`. Their sums of squares are Wishart, so no group is drawn. `priors` are those of the two
+    SDs and of the correlation.
+
+    Returns
+    -------
+    plain, lower, median, upper : ndarray, shape (n,)
+        The correlation of the estimates, and the posterior's 2.5%, 50% and 97.5% points.
     """
-    scale = Sigma / noise + np.eye(2)
-    S = stats.wishart.rvs(J - 1, scale, n, random_state=np.random.default_rng(rng))
+    S = stats.wishart.rvs(J - 1, Sigma / noise + np.eye(2), n, np.random.default_rng(rng))
     squares, A = S[:, [0, 0, 1], [0, 1, 1]].T, np.eye(2)[None] / np.sqrt(noise)
     studies = Studies(A, np.array([J]), squares, np.zeros((2, 3, n)))
-    return studies, squares[1] / np.sqrt(squares[0] * squares[2])
+    plain = S[:, 0, 1] / np.sqrt(S[:, 0, 0] * S[:, 1, 1])
+    return plain, *intervals(studies, [log_mass(law) for law in priors], cells=(10, 10, 24))
 
 
 def _products(u: Array, v: Array) -> Array:
@@ -113,8 +122,8 @@ def cells_for(A: Array, Sigma: Array) -> tuple[int, int, int]:
     alike = -precision[0, 1] / np.sqrt(precision[0, 0] * precision[1, 1])
     if abs(alike) > MOST_ALIKE:
         raise ValueError(
-            f"The groups' own estimates of these effects would correlate at {alike:.3f}, and "
-            f"recovery's limit is {MOST_ALIKE} either way. If one is an intercept, centre the "
+            f"The groups' own estimates of these effects would correlate beyond "
+            f"±{MOST_ALIKE}, which is recovery's limit. If one is an intercept, centre the "
             "predictor, and give tau and rho for the intercept at that centre."
         )
     scales = max(16, round(10 / np.sqrt(1 - alike**2)))
@@ -169,35 +178,55 @@ def _marginals(studies: Studies, priors: Sequence[LogMass], edges: Sequence[Arra
             "The model's priors rule out everything near the supposed tau and rho. Are the priors, "
             "tau and sigma in the same units? In a lognormal model all are on the log scale."
         )
-    tau0, tau1 = _mid(edges[0])[:, None, None], _mid(edges[1])[:, None]
-    (a, b), (c, d) = studies.A.transpose(1, 2, 0)
-    columns = studies.A.transpose(2, 0, 1)
-    A_with_A = [_products(columns[i], columns[j]) for i, j in ((0, 0), (0, 1), (1, 1))]
-    of_mean = (np.array(A_with_A) * studies.counts).reshape(3, -1)
-    a, b, c, d = a * tau0, b * tau1, c * tau0, d * tau1
     log_prior = (logs[0][:, None] + logs[1]).reshape(-1, 1)
-    tops, over_0, over_1 = [], [], []
-    for rho in _mid(edges[2]):
-        # The entries of C = A Sigma A' + I, for each pair of SDs and each kind of group.
-        v0, v1 = 1 + a * a + b * b + 2 * rho * a * b, 1 + c * c + d * d + 2 * rho * c * d
-        cov = a * c + b * d + rho * (a * d + b * c)
-        det = v0 + v1 - 1 + (1 - rho**2) * (a * d - b * c) ** 2  # v0 v1 - cov², with no rounding.
-        inverse = np.concatenate([v1 / det, -2 * cov / det, v0 / det], axis=2)
-        inverse = inverse.reshape(len(log_prior), -1)
-        p, q, r = (of_mean @ inverse.T)[..., None]  # The entries of the mean's precision.
-        log_dets = (np.log(det) @ studies.counts).reshape(-1, 1) + np.log(p * r - q * q)
-        log = (inverse / -2) @ studies.squares
-        log += log_prior - log_dets / 2
-        if len(studies.A) > 1:  # Unequal groups: the best mean depends on Sigma.
-            s, t = inverse @ studies.with_A
-            log += s**2 / (2 * p) + (t - q / p * s) ** 2 / (2 * (r - q * q / p))
+    # For one rho at a time: the top of the log density, and the sums below it over either SD.
+    tops, by_tau0, by_tau1 = [], [], []
+    for log in _log_densities(studies, log_prior, *map(_mid, edges)):
         tops.append(log.max(axis=0))
         log -= tops[-1]
-        density = np.exp(log.astype(np.float32)).reshape(*det.shape[:2], -1)
-        over_0.append(density.sum(axis=1))
-        over_1.append(density.sum(axis=0))
+        density = np.exp(log.astype(np.float32)).reshape(len(logs[0]), len(logs[1]), -1)
+        by_tau0.append(density.sum(axis=1))
+        by_tau1.append(density.sum(axis=0))
     top = np.array(tops) + logs[2][:, None]
     weight = np.exp(top - top.max(axis=0))[:, None]
-    first, second = weight * over_0, weight * over_1
+    first, second = weight * by_tau0, weight * by_tau1
     total = first.sum(axis=(0, 1))
     return [first.sum(axis=0) / total, second.sum(axis=0) / total, first.sum(axis=1) / total]
+
+
+def _log_densities(
+    studies: Studies, log_prior: Array, tau0: Array, tau1: Array, rhos: Array
+) -> Iterator[Array]:
+    r"""For each rho, give log L plus the SDs' log prior, with shape (pairs of SDs, studies).
+
+    With :math:`C_j = A_j \Sigma A_j^T + I`, the mean has the precision
+    :math:`P = \sum_j A_j^T C_j^{-1} A_j` and the score :math:`h = \sum_j A_j^T C_j^{-1} y_j`.
+    Once it is integrated out,
+
+    .. math:: -2 \log L = \sum_j (\log|C_j| + y_j^T C_j^{-1} y_j) + \log|P| - h^T P^{-1} h.
+
+    Each sum over the groups is a product of the entries of :math:`C^{-1}` with `_products`.
+    """
+    first, second = studies.A.transpose(2, 0, 1)  # The columns of A.
+    A_with_A = [_products(first, first), _products(first, second), _products(second, second)]
+    of_mean = (np.array(A_with_A) * studies.counts).reshape(3, -1)
+    # B = A diag(tau), so that C = B R B' + I. The axes are tau0, tau1 and the kind of group.
+    B00, B10 = first.T[:, None, None] * tau0[:, None, None]
+    B01, B11 = second.T[:, None, None] * tau1[:, None]
+    det_B = B00 * B11 - B01 * B10
+    at_zero = np.array([1 + B00**2 + B01**2, B00 * B10 + B01 * B11, 1 + B10**2 + B11**2])
+    per_rho = np.array([2 * B00 * B01, B00 * B11 + B01 * B10, 2 * B10 * B11])
+    for rho in rhos:
+        C00, C01, C11 = at_zero + rho * per_rho
+        det_C = C00 + C11 - 1 + (1 - rho**2) * det_B**2  # C00 C11 - C01², with no cancellation.
+        inverse_C = np.concatenate([C11 / det_C, -2 * C01 / det_C, C00 / det_C], axis=2)
+        inverse_C = inverse_C.reshape(len(log_prior), -1)
+        P00, P01, P11 = (of_mean @ inverse_C.T)[..., None]
+        det_P = P00 * P11 - P01**2
+        log_dets = (np.log(det_C) @ studies.counts).reshape(-1, 1) + np.log(det_P)
+        log = (inverse_C / -2) @ studies.squares
+        log += log_prior - log_dets / 2
+        if len(studies.A) > 1:  # For like groups h is 0, since `summarise` took out their mean.
+            h0, h1 = inverse_C @ studies.with_A
+            log += h0**2 / (2 * P00) + (h1 - P01 / P00 * h0) ** 2 / (2 * det_P / P00)
+        yield log
