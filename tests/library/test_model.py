@@ -54,7 +54,9 @@ def test_the_reading_design():
     sim = cp.prior_predictive(reading_model(), n=8000, rng=0)
     squares = ((np.log(sim.y) - 6) ** 2).mean(axis=1)
     assert abs(squares.mean() - 0.618125) < 5 * stats.sem(squares)
-    assert_allclose(sim.mean[:9], np.exp(sim.linear[:9] + sim.dispersion[:9, None] ** 2 / 2))
+    assert_allclose(
+        sim.mean[:9], np.exp(sim.linear[:9] + sim.parameters["sigma"][:9, None] ** 2 / 2)
+    )
 
 
 def test_rows_keep_their_order_and_find_their_groups():

@@ -43,8 +43,6 @@ class Predictive:
     parameters : mapping
         The family's other parameters, such as sigma: with shape (n,), or (n, N) if one has
         a formula. The thresholds of an ordinal model have shape (n, K).
-    dispersion : ndarray, or None
-        The first of those: sigma or shape.
     terms : tuple
         For each term, its `term`, `draws` and `effects`.
     draws, effects, labels, index, Z
@@ -73,12 +71,6 @@ class Predictive:
     def family(self) -> str:
         """The family's name."""
         return self.model.family
-
-    @property
-    def dispersion(self) -> Array | None:
-        """The draws of sigma or shape."""
-        records = self.model.whole.family.parameters
-        return self.parameters[records[0].name] if records else None
 
     @property
     def draws(self) -> Draws:
