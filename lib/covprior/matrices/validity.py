@@ -149,9 +149,10 @@ def _without(R: Array, k: int) -> Array:
 
 
 def _bounds(R: Array, i: int, j: int) -> tuple[Array, Array]:
+    """The formula of `correlation_bounds`. `explained` is [u v]' inv(B) [u v]."""
     rest = np.delete(R, [i, j], axis=-2)
-    uv = rest[..., [i, j]]
-    explained = uv.mT @ np.linalg.solve(np.delete(rest, [i, j], axis=-1), uv)
+    B, uv = np.delete(rest, [i, j], axis=-1), rest[..., [i, j]]
+    explained = uv.mT @ np.linalg.solve(B, uv)
     centre = explained[..., 0, 1]
     reach = np.sqrt((1 - explained[..., 0, 0]) * (1 - explained[..., 1, 1]))
     return centre - reach, centre + reach

@@ -53,9 +53,9 @@ def histogram(
 ) -> Axes:
     """Draw a histogram on the density scale; draws out of view still count in the total."""
     edges = np.linspace(low, high, bins + 1)
-    look: dict[str, Any] = (
-        {"alpha": 0.35} if style.get("fill") else {"linewidth": 2, "baseline": None}
-    )
+    look: dict[str, Any] = {"linewidth": 2, "baseline": None}
+    if style.get("fill"):
+        look = {"alpha": 0.35}
     ax.stairs(bin_heights(values, edges), edges, **look | style)
     ax.set(ylabel="density", xlim=(low, high))
     ax.set_ylim(bottom=0, auto=None)

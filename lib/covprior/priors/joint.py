@@ -152,18 +152,28 @@ class JointPrior:
         return self.corr.marginal()
 
     def _latents(self, R: Array, rng: np.random.Generator) -> Array:
-        """Draw the latents, shape (q, n), as their mean plus departures from it."""
+        r"""Draw the latents, shape (q, n), as their mean plus departures from it.
+
+        With a = `scale_dependence`, c = `corr_dependence`, the tied correlation's normal
+        score u, and independent standard normals e and :math:`v_k`,
+
+        .. math:: w_k = \sqrt{\frac{1 + (q - 1) a}{q}}\,\big(c\,u + \sqrt{1 - c^2}\,e\big)
+            + \sqrt{1 - a}\,(v_k - \bar v).
+        """
         level = rng.standard_normal(len(R))
         noise = rng.standard_normal((self.dim, len(R)))
-        if tie := self.corr_dependence:
-            rho, law = R[:, *self.tied_pair], self._marginal()
-            # At tiny eta, rounding heaps draws at -1 and 1. Spread their ranks out again.
-            edge = 1 - 1e-10
-            tail = law.sf(np.minimum(np.abs(rho), edge))
-            tail *= np.where(np.abs(rho) > edge, 1 - rng.random(len(R)), 1)
-            level = -tie * np.sign(rho) * special.ndtri(tail) + math.sqrt(1 - tie**2) * level
+        if c := self.corr_dependence:
+            level = c * self._normal_score(R[:, *self.tied_pair], rng) + math.sqrt(1 - c**2) * level
         departures = math.sqrt(1 - self.scale_dependence) * (noise - noise.mean(axis=0))
         return self._latent_mean_sd() * level + departures
+
+    def _normal_score(self, rho: Array, rng: np.random.Generator) -> Array:
+        """The standard normal value with the same quantile as each correlation."""
+        edge = 1 - 1e-10
+        tail = self._marginal().sf(np.minimum(np.abs(rho), edge))
+        # At tiny eta, rounding heaps draws at -1 and 1. Spread their ranks out again.
+        tail *= np.where(np.abs(rho) > edge, 1 - rng.random(len(rho)), 1)
+        return -np.sign(rho) * special.ndtri(tail)
 
     def _moments(self, h: Callable[[Array], Array], power: int) -> Array:
         """The means of (tau_k tau_l) ** power * h(rho_kl), where h is rho, |rho| or rho^2."""

@@ -67,7 +67,8 @@ class PairwisePrior:
 
         kept = 0
         for valid in self._pilot():
-            if (kept := kept + valid) >= MIN_ACCEPTANCE * _PILOT:
+            kept += valid
+            if kept >= MIN_ACCEPTANCE * _PILOT:
                 return
         raise ValueError(
             f"Only {kept} of {_PILOT:,} proposed matrices were valid. Either the beliefs "
@@ -134,8 +135,13 @@ class PairwisePrior:
         return float(np.mean(abs(self.sample(8000, rng=0)[:, *np.transpose(others)]) < limit))
 
     def _propose(self, n: int, rng: np.random.Generator) -> Array:
-        """Return the valid ones of n proposals, dropping each at its first bad row."""
-        R = L = np.ones((n, 1, 1))  # L is the Cholesky factor of R.
+        """Return the valid ones of n proposals, dropping each at its first bad row.
+
+        R grows by one effect at a time, and so does its Cholesky factor L. New correlations rho
+        give L the new row that solves L row = rho. R stays valid if 1 - |row|^2 is positive,
+        since that is the square of the new entry on L's diagonal.
+        """
+        R = L = np.ones((n, 1, 1))
         for k in range(1, self.dim):
             beliefs = [self.written(j, k) for j in range(k)]
             rho = np.column_stack([b.rvs(len(R), random_state=rng) for b in beliefs])

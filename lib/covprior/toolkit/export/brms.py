@@ -17,7 +17,16 @@ from ..models.design import ModelDesign, Reading
 from ..models.specification import Specification
 from ..models.unknowns import Flat
 from ..reading.rsyntax import quoted
-from .spellings import beliefs, commented, identifiers, indented, joint_prior, literal, spell
+from .spellings import (
+    beliefs,
+    commented,
+    has_correlations,
+    identifiers,
+    indented,
+    joint_prior,
+    literal,
+    spell,
+)
 from .stan import log_density
 
 _ANY, _POSITIVE = (-math.inf, math.inf), (0, math.inf)
@@ -69,23 +78,10 @@ class _Priors:
     ) -> None:
         """Give each coefficient its prior. brms has one pair of bounds for a class: the `usual`."""
         place = {"group": group, "dpar": None if parameter == "mu" else parameter}
-        free = [p for p in priors.values() if known_value(p) is None]
-        laws = [spell(p, "brms") for p in free if not isinstance(p, Flat)]
-        ends = {(law.low, law.high) for law in laws}
-        if len(laws) < len(free):
-            ends.add(_ANY)
-        bounds = {}
-        if len(ends) == 1 and ends != {usual}:
-            for name, end, default in zip(("lb", "ub"), ends.pop(), usual, strict=True):
-                if math.isfinite(end) or end != default:
-                    bounds[name] = f"{end:.12g}" if math.isfinite(end) else ""
-        elif any(_needs_bounds(p, usual) for p in free):
-            raise ValueError(
-                f"Cannot express different bounds on the priors of {listed(list(priors))} in "
-                f"brms, which bounds the whole class {kind} at once."
-            )
-        if bounds and list(priors) != [""]:
-            self.add(str(laws[0]), kind, **place, **bounds)
+        bounds = _class_bounds(kind, priors, usual)
+        if bounds and list(priors) != [""]:  # Bounds cannot stand beside coef.
+            first = next(prior for prior in priors.values() if known_value(prior) is None)
+            self.add(_law(first), kind, **place, **bounds)
             bounds = {}
         for coef, prior in priors.items():
             if not isinstance(prior, Flat):
@@ -95,7 +91,7 @@ class _Priors:
 
     def add_correlations(self, group: str, terms: Sequence[JointPrior]) -> None:
         """Add the one prior on the correlations of all terms on a group."""
-        found = [p.corr for p in terms if p.dim > 1 and isinstance(p.corr, LKJ | PairwisePrior)]
+        found: list[Any] = [prior.corr for prior in terms if has_correlations(prior)]
         if len({one.eta if isinstance(one, LKJ) else one for one in found}) > 1:
             raise ValueError(
                 f"Cannot express two priors on the correlations of {group!r} in brms, which "
@@ -108,12 +104,12 @@ class _Priors:
             return
         # brms accepts any function here whose name starts with lkj.
         name = f"lkj_beliefs{len(self.functions) + 1}_{identifiers([group])[0]}"
-        # The constant makes each a density of rho, so that brms's lprior can be checked later.
-        parts = [
-            f"      + {log_density(belief, 'L')}{' - log(2)' * belief.stretched}"
-            for belief in beliefs(found[0], "brms")
-        ]
-        body = "\n".join(["    return lkj_corr_cholesky_lpdf(L | eta)", *parts])
+        parts = ["    return lkj_corr_cholesky_lpdf(L | eta)"]
+        for belief in beliefs(found[0], "brms"):
+            parts.append(f"      + {log_density(belief, 'L')}")
+            if belief.stretched:  # As a density of rho, so that brms's lprior can be checked later.
+                parts[-1] += " - log(2)"
+        body = "\n".join(parts)
         self.functions.append(f"  real {name}_lpdf(matrix L, real eta) {{\n{body};\n  }}")
         self.add(f"{name}(1)", "cor", group=group)
 
@@ -253,6 +249,33 @@ def _law(prior: Any) -> str:
     return str(spell(prior, "brms")) if value is None else f"constant({literal(value, 'brms')})"
 
 
+def _class_bounds(kind: str, priors: dict[str, Any], usual: tuple[float, float]) -> dict[str, str]:
+    """The lb and ub that all these priors share, if they are not the `usual`. "" lifts a bound."""
+    free = [prior for prior in priors.values() if known_value(prior) is None]
+    ends = {_ends(prior) for prior in free}
+    if len(ends) > 1 and any(_needs_bounds(prior, usual) for prior in free):
+        raise ValueError(
+            f"Cannot express different bounds on the priors of {listed(list(priors))} in "
+            f"brms, which bounds the whole class {kind} at once."
+        )
+    if len(ends) != 1 or ends == {usual}:
+        return {}
+    bounds = {}
+    for name, end, default in zip(("lb", "ub"), ends.pop(), usual, strict=True):
+        if math.isfinite(end):
+            bounds[name] = f"{end:.12g}"
+        elif end != default:
+            bounds[name] = ""
+    return bounds
+
+
+def _ends(prior: Any) -> tuple[float, float]:
+    if isinstance(prior, Flat):
+        return _ANY
+    law = spell(prior, "brms")
+    return law.low, law.high
+
+
 def _needs_bounds(prior: Any, usual: tuple[float, float]) -> bool:
     """Whether Stan's density would reach further than the prior does, without a bound."""
     if isinstance(prior, Flat):
@@ -313,7 +336,7 @@ def _helpers(lines: list[str]) -> list[str]:
 
 def _planned(design: ModelDesign) -> list[str]:
     names = _vector(design.response.columns)
-    filler = max(design.judged[0], not design.family.outcome.whole)
+    filler = design.judged[0] if design.family.outcome.whole else 1
     return [
         f"planned <- !any(tolower({names}) %in% tolower(trimws(names(data))))",
         'if (planned) message("The data have no outcomes, so this samples from the prior.")',
@@ -339,7 +362,7 @@ def _as_read(name: str, reading: Reading) -> list[str]:
         problem = quoted(f"The model has the levels {values} for {name}, and the data do not.")
         lines.append(f"need(setequal(signif({column}, 12), signif(c({values}), 12)), {problem})")
     elif reading.levels:
-        order = ", ordered = TRUE" * reading.ordered
+        order = ", ordered = TRUE" if reading.ordered else ""
         lines.append(
             f"{column} <- as_planned(data, {quoted(name)}, {_vector(reading.levels)}{order})"
         )
@@ -354,7 +377,8 @@ def _outcome(design: ModelDesign) -> list[str]:
         coded = (
             f"as_planned(data, {quoted(response.text)}, {_vector(response.labels)}, every = FALSE)"
         )
-        return [f"{column} <- as.integer({coded}){' - 1L' * (outcome.above < 0)}"]
+        from_zero = "" if outcome.thresholds else " - 1L"
+        return [f"{column} <- as.integer({coded}){from_zero}"]
     if outcome.labels:
         low, high = design.judged
         problem = quoted(f"{response.text} must be {outcome.words}.")

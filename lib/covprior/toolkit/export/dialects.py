@@ -58,9 +58,13 @@ class Dialect(ABC):
     def whole(self, body: list[str], likelihood: str) -> list[str]:
         """Define the model, from the lines that lead up to its likelihood."""
 
-    def own_lkj(self, name: str, q: int, eta: str) -> str:
-        """Declare an LKJ factor in code that users will build on."""
+    def lkj(self, name: str, q: int, eta: str) -> str:
+        """Declare an LKJ factor."""
         return f"lkj_cholesky({name}, {q}, eta={eta})"
+
+    def own_lkj(self, name: str, q: int, eta: str) -> str:
+        """Declare one in code that users will build on."""
+        return self.lkj(name, q, eta)
 
     def taken(self) -> list[str]:
         """Move on to another prefix, if the model has these names already."""
@@ -95,7 +99,9 @@ class PyMC(Dialect):
         return f'pm.{law.function}({name}, {law.arguments}, dims="threshold", {order})'
 
     def saved(self, name: str, value: str, dims: str = "") -> str:
-        return f"pm.Deterministic({name}, {value}{f', dims={dims}' if dims else ''})"
+        if dims:
+            return f"pm.Deterministic({name}, {value}, dims={dims})"
+        return f"pm.Deterministic({name}, {value})"
 
     def normals(self, name: str, J: str, q: int, key: str = "") -> list[str]:
         size = f'dims=("{key}_level", "{key}_effect")' if key else f"shape=({J}, {q})"

@@ -21,6 +21,7 @@ from .spellings import (
     Belief,
     beliefs,
     commented,
+    has_correlations,
     identifiers,
     indented,
     joint_prior,
@@ -55,7 +56,7 @@ class Writer:
             self.lib.saved(name("tau"), "tau"),
             *self._factor(prior, name, self.lib.own_lkj),
         ]
-        if _has_correlations(prior):
+        if has_correlations(prior):
             body.append(self.lib.saved(name("R"), "L @ L.T"))
         body += [
             *self.lib.normals(name("u"), "J", prior.dim),
@@ -138,15 +139,12 @@ class Writer:
         def name(role: str) -> str:
             return f'"{role}_{key}"'
 
-        def lkj(name: str, q: int, eta: str) -> str:
-            return Dialect.own_lkj(self.lib, name, q, eta)
-
         effects = self.lib.saved(
             name("r"), "z @ (tau[:, None] * L).T", f'("{key}_level", "{key}_effect")'
         )
         lines = [
             *self._stacked("tau", [ascii(term.scale_name(k)) for k in range(q)], prior.scales),
-            *self._factor(prior, name, lkj),
+            *self._factor(prior, name, self.lib.lkj),
             *(
                 self.lib.saved(ascii(cor), f"L[{i}] @ L[{j}]")
                 for cor, (i, j) in term.correlation_names().items()
@@ -176,7 +174,7 @@ class Writer:
     def _factor(self, prior: JointPrior, name: Namer, lkj: Callable[..., str]) -> list[str]:
         """The lines that give L, the Cholesky factor of R."""
         corr, q = prior.corr, prior.dim
-        if not _has_correlations(prior):
+        if not has_correlations(prior):
             return [f"L = {self.xp}.eye({q})  # no correlations"]
         if not isinstance(corr, PairwisePrior):
             assert isinstance(corr, LKJ)
@@ -210,10 +208,6 @@ class Writer:
         ]
 
 
-def _has_correlations(prior: JointPrior) -> bool:
-    return prior.dim > 1 and isinstance(prior.corr, LKJ | PairwisePrior)
-
-
 def preparing_code(model: Specification) -> list[str]:
     """Write `prepare(df)`, after the functions that it calls."""
     design = model.whole
@@ -232,9 +226,9 @@ def preparing_code(model: Specification) -> list[str]:
         if predictor.columns:
             body += _matrix(f"X{s}", ((one.name, one) for one in predictor.columns))
         if predictor.shifted:
-            kept = (
-                "" if predictor.shifted[0] == 0 else f" * (np.arange({len(predictor.columns)}) > 0)"
-            )
+            kept = ""
+            if 0 not in predictor.shifted:  # The intercept's column stays as it is.
+                kept = f" * (np.arange({len(predictor.columns)}) > 0)"
             body += [
                 f'data["means{s}"] = data["X{s}"].mean(axis=0){kept}',
                 f'data["X{s}"] -= data["means{s}"]  # centred, as in brms',
@@ -286,7 +280,7 @@ def _outcome(design: ModelDesign) -> list[str]:
         f"if {' and '.join(['outcomes', *present])}:",
         f"    y = {response.code}",
         f"    require({' & '.join(conditions)}, {problem!r})",
-        f'    data["y"] = y{".astype(int)" * outcome.whole}',
+        '    data["y"] = y.astype(int)' if outcome.whole else '    data["y"] = y',
     ]
 
 

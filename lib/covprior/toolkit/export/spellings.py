@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from ...priors.joint import JointPrior
+from ...priors.lkj import LKJ
 from ...priors.pairwise import PairwisePrior
 from ...support.arguments import Distribution
 from ...support.catalogue import CATALOGUE, Row
@@ -113,6 +114,11 @@ def joint_prior(prior: Any, target: str) -> JointPrior:
             "prior statements are independent of each other."
         )
     return prior
+
+
+def has_correlations(prior: JointPrior) -> bool:
+    """Return whether a program must declare any correlation for this prior."""
+    return prior.dim > 1 and isinstance(prior.corr, LKJ | PairwisePrior)
 
 
 def literal(value: float, target: str, digits: int = _DIGITS, unit: float = math.inf) -> str:

@@ -127,10 +127,8 @@ def _thresholds(program: Program, model: Specification) -> str:
     found = model.of_kind("threshold")
     if not found:
         return ""
-    name, values = (
-        found[0].sampled_name.partition("[")[0],
-        [known_value(one.prior) for one in found],
-    )
+    name = found[0].sampled_name.partition("[")[0]
+    values = [known_value(one.prior) for one in found]
     if known := [literal(value, "stan") for value in values if value is not None]:
         program.add("transformed data", f"vector[{len(found)}] {name} = [{', '.join(known)}]';")
     else:
@@ -164,7 +162,9 @@ def _fixed_part(
         )
         X, shift = f"Xc{s}", f"means{s} * {beta}"
     if own and own[0].centred:
-        intercept = f"{names[own[0].name]} = {names[own[0].sampled_name]}{shift and f' - {shift}'}"
+        intercept = f"{names[own[0].name]} = {names[own[0].sampled_name]}"
+        if shift:
+            intercept += f" - {shift}"
         program.add("generated quantities", f"real {intercept};  // at predictors of 0")
     elif predictor.centred:
         count = model.whole.response.thresholds
@@ -232,12 +232,13 @@ def covariance_factor(program: Program, prior: Any, s: str, scales: Sequence[str
     """
     if isinstance(prior, InverseWishart | HuangWand | Decov):
         return _other_prior(program, prior, s)
-    prior, tau = joint_prior(prior, "stan"), f"[{', '.join(scales)}]'"
+    prior = joint_prior(prior, "stan")
+    tau = f"[{', '.join(scales)}]'" if scales else f"tau{s}"
     if scales:
         for name, scale in zip(scales, prior.scales, strict=True):
             scalar(program, name, scale)
     else:
-        _vector(program, tau := f"tau{s}", prior.scales)
+        _vector(program, tau, prior.scales)
     if prior.dim == 1 or not isinstance(prior.corr, LKJ | PairwisePrior):
         return f"diag_matrix({tau})"
     _correlations(program, prior.corr, f"L{s}")
@@ -259,7 +260,7 @@ def statement(name: str, prior: Any) -> str:
     if isinstance(prior, Flat):
         return f"// {name} has a flat prior."
     law, words = str(spell(prior, "stan")), describe(prior)
-    return f"{name} ~ {law};" + f"  // {words}" * (words != law)
+    return f"{name} ~ {law};" if words == law else f"{name} ~ {law};  // {words}"
 
 
 def log_density(belief: Belief, factor: str) -> str:

@@ -76,11 +76,9 @@ def _count(mu: Array, shape: Any, rng: Generator) -> Array:
     if rate.max(initial=0) <= 1e12:
         return rng.poisson(rate).astype(float)
     huge = rate > 1e12  # NumPy refuses such rates. There a normal is as good.
-    counts, rate = (
-        rng.poisson(np.where(huge, 0, rate)).astype(float),
-        np.minimum(rate, exp(math.inf)),
-    )
-    counts[huge] = np.round(rng.normal(rate[huge], np.sqrt(rate[huge])))
+    counts = rng.poisson(np.where(huge, 0, rate)).astype(float)
+    mean = np.minimum(rate[huge], exp(math.inf))
+    counts[huge] = np.round(rng.normal(mean, np.sqrt(mean)))
     return counts
 
 

@@ -40,7 +40,7 @@ def prior_table(model: Specification) -> Table:
     """Return one row for each unknown, under brms's name for it."""
     rows = {}
     for one in shown(model):
-        label = one.name + ", at the predictors' means" * is_moved(one, model)
+        label = f"{one.name}, at the predictors' means" if is_moved(one, model) else one.name
         rows[label] = [prior_words(one, model), "brms default" if one.default else "given"]
     return Table(["prior", "source"], rows)
 

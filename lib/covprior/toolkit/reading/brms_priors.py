@@ -126,9 +126,9 @@ def _bounds(slot: Slot, found: list[Statement]) -> tuple[float, float]:
 
 def _bound(code: Node | None, default: float | str, lookup: Lookup) -> float:
     if code is None:
-        code = one_expression(default, "A default") if isinstance(default, str) else None
-    if code is None:
-        return float(default)
+        if not isinstance(default, str):
+            return float(default)
+        code = one_expression(default, "A default")
     return arithmetic(code, in_stan=True, lookup=lookup)
 
 

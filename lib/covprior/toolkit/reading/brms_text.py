@@ -163,7 +163,8 @@ def _strings(node: Node) -> list[str]:
         case Call(":", (Number(first), Number(last))) if 0 <= last - first < 1000:
             return [str(k) for k in range(int(first), int(last) + 1)]
         case Call("paste" | "paste0" as function, parts, () | (("sep", Text()),) as named) if parts:
-            glue = word(named[0][1]) if named else " " * (function == "paste")
+            usual = " " if function == "paste" else ""
+            glue = word(named[0][1]) if named else usual
             pieces = [_strings(part) or [""] for part in parts]
             count = max(map(len, pieces))
             return [glue.join(one[k % len(one)] for one in pieces) for k in range(count)]

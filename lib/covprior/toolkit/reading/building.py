@@ -134,7 +134,9 @@ def _predictor(part: Part, variables: Variables, centre: bool, ordinal: bool) ->
         right = _with_explicit_intercept(right)
     # brms would look for a column named contr.sum, so exported code needs it in quotes.
     text = re.sub(r"(?<= )(contr\.\w+)\)", r'"\1")', deparse(right))
-    return Predictor(columns[ordinal:], offset, centred, text, part.cell_means)
+    if ordinal:  # The thresholds take the intercept's place.
+        columns = columns[1:]
+    return Predictor(columns, offset, centred, text, part.cell_means)
 
 
 def _with_explicit_intercept(right: Node) -> Node:
@@ -164,8 +166,7 @@ def read_response(
     response = Response(text, columns=names_in(node), trials=_trials(equation, family, variables))
 
     if any(map(data.lacks, response.columns)):
-        blank = Data({name: 2.0 + k + np.arange(2) ** k for k, name in enumerate(response.columns)})
-        code = _planned_code(equation, Variables(blank, polynomial=False))
+        code = _planned_code(equation, response.columns)
         response = replace(response, code=code)
     else:
         response = _with_values(response, equation, family, variables)
@@ -176,31 +177,42 @@ def read_response(
     return response
 
 
-def _planned_code(equation: Equation, blank: Variables) -> str:
+def _planned_code(equation: Equation, columns: tuple[str, ...]) -> str:
+    """The code that will compute the outcome, found by computing it from two made-up rows."""
+    blank = Data({name: [2.0 + k, 3.0 + 2 * k] for k, name in enumerate(columns)})
     with np.errstate(all="ignore"):
-        return blank.evaluate(equation.outcome)[1]
+        return Variables(blank, polynomial=False).evaluate(equation.outcome)[1]
 
 
 def _with_values(
     response: Response, equation: Equation, family: Family, variables: Variables
 ) -> Response:
-    """As in brms, the second of any two labels is a success, and ordered labels count from 1."""
-    node, data, outcome = equation.outcome, variables.data, family.outcome
-    if isinstance(node, Name) and outcome.labels:
-        distinct = data.column(node.id).unique()
-        if outcome.thresholds and data.is_factor(node.id) and not data.is_ordered(node.id):
-            raise ValueError(
-                f"The categories of {node.id} have no order. Number them from 1, or use "
-                "pd.Categorical(values, categories=[lowest, ...], ordered=True)."
-            )
-        is_coded = distinct.dtype.kind in "iuf" and set(distinct) == {0, 1}
-        if data.is_ordered(node.id) if outcome.thresholds else len(distinct) == 2 and not is_coded:
-            labels, first = data.levels(node.id), int(outcome.above + 1)
-            y = read_only(variables.coded(node.id, labels).values + float(first))
-            code = f"{first} + factor(df, {node.id!r}, {list(labels)!r}, every=False)"
-            return replace(response, y=y, labels=labels, code=code.removeprefix("0 + "))
+    node = equation.outcome
+    if isinstance(node, Name) and _has_labels(node.id, family, variables.data):
+        labels = variables.data.levels(node.id)
+        y = variables.coded(node.id, labels).values.astype(float)
+        code = f"factor(df, {node.id!r}, {list(labels)!r}, every=False)"
+        if family.outcome.thresholds:  # Ratings count from 1.
+            y, code = y + 1, f"1 + {code}"
+        return replace(response, y=read_only(y), labels=labels, code=code)
     found = variables.numbers(node)
     return replace(response, y=read_only(found.values), code=found.code)
+
+
+def _has_labels(name: str, family: Family, data: Data) -> bool:
+    """As in brms, ratings may be ordered labels, and the second of any two labels is a success."""
+    if not family.outcome.labels:
+        return False
+    if not family.outcome.thresholds:
+        distinct = data.column(name).unique()
+        is_zero_one = distinct.dtype.kind in "iuf" and set(distinct) == {0, 1}
+        return len(distinct) == 2 and not is_zero_one
+    if data.is_factor(name) and not data.is_ordered(name):
+        raise ValueError(
+            f"The categories of {name} have no order. Number them from 1, or use "
+            "pd.Categorical(values, categories=[lowest, ...], ordered=True)."
+        )
+    return data.is_ordered(name)
 
 
 def _trials(equation: Equation, family: Family, variables: Variables) -> Column | None:

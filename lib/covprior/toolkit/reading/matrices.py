@@ -90,21 +90,18 @@ def _coded(node: Node, variable: Variable, contrasts: bool, variables: Variables
     if not variable.levels:
         if values.ndim == 1:
             return [Column(name, values, code, own)]
-        ends = [str(k + 1) * (values.shape[1] > 1) for k in range(values.shape[1])]
+        powers = values.shape[1]  # Of poly(). R numbers its columns if there are several.
         return [
-            Column(name + end, values[:, k], f"{code}[:, {k}]", own) for k, end in enumerate(ends)
+            Column(f"{name}{k + 1}" if powers > 1 else name, values[:, k], f"{code}[:, {k}]", own)
+            for k in range(powers)
         ]
     if len(variable.levels) < 2:
         raise ValueError(f"{name} has the one level {variable.levels[0]!r}, so it has no effect.")
     _require_small(len(variable.levels), len(values), (node,))
     if contrasts and variable.contrasts:
+        places = values.astype(int)
         return [
-            Column(
-                name + end,
-                weights[values.astype(int)],
-                f"np.array({weights.tolist()})[{code}]",
-                own,
-            )
+            Column(name + end, weights[places], f"np.array({weights.tolist()})[{code}]", own)
             for end, weights in _contrasts(variable.contrasts, len(variable.levels)).items()
         ]
     levels = _as_r_spells(node, variable, variables)

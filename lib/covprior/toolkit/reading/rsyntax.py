@@ -161,13 +161,13 @@ class _Parser:
             raise ValueError(f"{self._what} is nested over {MAX_DEPTH} deep.")
         left = self._operand()
         while True:
-            symbol = {"**": "^"}.get(self._peek(), self._peek())
+            symbol = {"**": "^", "=": "<-"}.get(self._peek(), self._peek())
             power = BINARY.get("%" if symbol.startswith("%") else symbol, 0)
             if power <= weaker:
                 break
             self._at += 1
-            symbol = "<-" if symbol == "=" else symbol
-            right = self._expression(power - (symbol in ("^", "<-")))
+            from_the_right = symbol in ("^", "<-")  # a^b^c is a^(b^c).
+            right = self._expression(power - 1 if from_the_right else power)
             if symbol == "+" and isinstance(left, Call) and left.function == "+" and left.args[1:]:
                 left = Call("+", (*left.args, right))
             else:
@@ -229,9 +229,10 @@ class _Parser:
         return self._tokens[at][0] if at < len(self._tokens) else ""
 
     def _took(self, symbol: str) -> bool:
-        found = self._peek() == symbol
-        self._at += found
-        return found
+        if self._peek() != symbol:
+            return False
+        self._at += 1
+        return True
 
     def _on_a_new_line(self) -> bool:
         return "\n" in self._text[self._tokens[self._at - 1].end() : self._tokens[self._at].start()]

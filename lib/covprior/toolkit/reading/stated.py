@@ -72,9 +72,9 @@ def _fixed(design: ModelDesign, beta: Any, thresholds: Any) -> list[Unknown]:
 
 
 def _thresholds(given: Any, count: int) -> list[Any]:
-    listed_ = isinstance(given, Sequence | np.ndarray)
-    priors = [] if given is None else list(given) if listed_ else [given] * count
-    priors = [coefficient_prior(prior, "thresholds") for prior in priors]
+    if not isinstance(given, Sequence | np.ndarray):
+        given = [] if given is None else [given] * count
+    priors = [coefficient_prior(prior, "thresholds") for prior in given]
     numbers = [prior for prior in priors if not is_frozen(prior)]
     known = len(numbers) == count and all(np.diff(numbers) > 0)
     if len(priors) != count or (numbers and not known):

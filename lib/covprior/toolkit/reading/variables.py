@@ -98,10 +98,8 @@ class Variables:
         if not (isinstance(node, Call) and node.function == "poly"):
             return self.numbers(node)
         given = arguments(node, "x", "degree", "raw")
-        x, degree = (
-            self.numbers(given.get("x", Text(""))),
-            whole_number(given.get("degree", Number(1))),
-        )
+        x = self.numbers(given.get("x", Text("")))
+        degree = whole_number(given.get("degree", Number(1)))
         if degree > _MOST_DEGREES:
             raise ValueError(f"{deparse(node)} has a degree over {_MOST_DEGREES}.")
         if truth(given.get("raw", Name("FALSE"))):
@@ -128,9 +126,8 @@ class Variables:
                 if label not in found.levels:
                     raise ValueError(f"In {deparse(node)}: {name} has only {list(found.levels)}.")
                 k = found.levels.index(label)
-                return 1.0 * _COMPARISONS[operator](
-                    found.values, k
-                ), f"(1.0 * ({found.code} {operator} {k}))"
+                holds = _COMPARISONS[operator](found.values, k)
+                return 1.0 * holds, f"(1.0 * ({found.code} {operator} {k}))"
             case Call(operator, (first, *rest)) if operator in _ARITHMETIC | _COMPARISONS:
                 value, code = self.evaluate(first)
                 for other, other_code in map(self.evaluate, rest):
