@@ -106,9 +106,7 @@ def measure(name, page, link, scratch):
     expect(shown(page, ".jp-OutputArea img")).to_have_count(2)
     view, other = find(page, name), shown(page, ".widget-interact")
     slider, handle = control(view, explorer, attempt.move), other.locator(".noUi-handle")
-    near, far, rival = median_delays(
-        page, (view, slider, step), (view, slider, 2 * step), (other, handle, step)
-    )
+    ours, rival = median_delays(page, (view, slider, step), (other, handle, step))
     menu(page, "File", "Save Notebook")
 
     static = page.context.browser.new_page()
@@ -118,7 +116,7 @@ def measure(name, page, link, scratch):
     [web] = median_delays(static, (view, control(view, explorer, attempt.move), step))
     static.close()
     grown = growth(explorer, [explorer.start(attempt), next_setting])
-    return [near, far, rival, rival / near, rival / far, web, grown]
+    return [ours, rival, rival / ours, web, grown]
 
 
 if __name__ == "__main__":
@@ -129,5 +127,4 @@ if __name__ == "__main__":
         window(height=1600) as page,
     ):
         rows = {name: measure(name, page, link, Path(scratch)) for name in names}
-    times = ["step (ms)", "jump (ms)", "interact (ms)"]
-    print(cp.Table([*times, "ratio, step", "ratio, jump", "web (ms)", "growth (MiB)"], rows))
+    print(cp.Table(["move (ms)", "interact (ms)", "ratio", "web (ms)", "growth (MiB)"], rows))

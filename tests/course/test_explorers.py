@@ -64,22 +64,6 @@ def test_each_start_is_on_the_stops(name):
 
 
 @every_explorer
-def test_frames_drawn_ahead_are_those_that_the_moves_then_give(name):
-    explorer = opened(name)
-    widget, before = explorer.widget, shown(explorer)
-    sliders = [key for key, control in explorer.controls.items() if control.kind == "slider"]
-    key = next(key for key in sliders if explorer.controls[key].in_use(explorer.values))
-    widget._handle_custom_msg({"around": key}, [])
-    assert explorer.values == explorer.opening and shown(explorer) == before
-    stops = explorer.controls[key].written_stops
-    place = stops.index(widget.frame["values"][key])
-    assert {abs(stops.index(frame["values"][key]) - place) for frame in widget.ahead} == {1}
-    for frame in widget.ahead:
-        widget._handle_custom_msg({"id": "1", "changes": {key: frame["values"][key]}}, [])
-        assert widget.frame == frame | {"answers": "1", "refusal": ""}
-
-
-@every_explorer
 def test_every_control_moves_the_picture(name):
     for key, control in made(name).controls.items():
         explorer, views = opened(name), []

@@ -4,7 +4,6 @@ import pytest
 from browser import CHROMIUM, lab, open_notebook, restart, run_all, shown, window, write_notebook
 from explorer_page import PROJECTOR, control, expect_setting, find, out_of_sight, try_everything
 from playwright.sync_api import expect
-from waiting import wait_for
 
 from covcourse import explorers
 
@@ -132,26 +131,6 @@ def test_the_last_of_many_quick_moves_is_the_one_shown(page, bench):
         page.keyboard.press(key)
     expect_setting(view, twin, twin.opening | {"eta": 5})
     expect(view.get_by_role("textbox", name="shape η")).to_have_value("5")
-
-
-def test_the_next_stop_is_shown_without_waiting_for_python(page, bench):
-    view, twin = bench
-    slider = control(view, twin, "eta")
-    next_stop = twin.opening | {"eta": twin.controls["eta"].stops[1]}
-    step_and_read = """(slider) => {
-        slider.stepUp();
-        slider.dispatchEvent(new Event("input"));
-        return slider.closest(".cov-explorer").querySelector("[role=status]").textContent;
-    }"""
-
-    def is_shown_at_once():
-        slider.press("Home")
-        expect_setting(view, twin, twin.opening | {"eta": twin.controls["eta"].stops[0]})
-        page.wait_for_timeout(500)  # If a busy kernel needs longer, we try again.
-        return slider.evaluate(step_and_read) == twin.compute(**next_stop).sentence
-
-    wait_for(is_shown_at_once)
-    expect_setting(view, twin, next_stop)
 
 
 def test_a_restart_under_an_explorer_says_what_to_do(page, bench):

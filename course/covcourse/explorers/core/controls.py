@@ -87,11 +87,6 @@ class Slider(Control):
     def write(self, value: Any) -> str:
         return f"{value:.15g}"
 
-    def neighbours(self, value: float) -> list[float]:
-        """Return the stops that one step down and one step up would reach, where there are any."""
-        place = min(range(len(self.stops)), key=lambda k: abs(self.stops[k] - value))
-        return [self.stops[k] for k in (place - 1, place + 1) if 0 <= k < len(self.stops)]
-
 
 def between(low: float, high: float, step: float) -> list[float]:
     """Return evenly spaced stops, with both ends, as the decimals that one would type."""

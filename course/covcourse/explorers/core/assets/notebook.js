@@ -1,6 +1,5 @@
 // An explorer's link to Python. It follows view.js, in one module.
 const PATIENCE = 4000; // Milliseconds without an answer, before the learner is told.
-const REST = 50; // Milliseconds without a move, before Python is asked to draw ahead.
 const SILENT = "Python has not answered. If it is not busy, choose Run → Run All Cells.";
 
 function render({ model, el }) {
@@ -12,11 +11,7 @@ function render({ model, el }) {
 
   function ask(changes) {
     wanted = { ...wanted, ...changes };
-    if (request) return;
-    const setting = Object.entries({ ...model.get("frame").values, ...wanted });
-    const ready = model.get("ahead").find(({ values }) => setting.every(([name, value]) => values[name] === value));
-    if (ready) view.show(ready);
-    send();
+    if (!request) send();
   }
 
   function send() {
@@ -42,15 +37,7 @@ function render({ model, el }) {
     if (request) return;
     view.setControls(frame.values);
     view.setBusy(false);
-    lookAhead();
-  }
-
-  // While the learner rests on a slider, Python draws the stops on either side of it.
-  function lookAhead() {
-    if (request) return;
     clearTimeout(timer);
-    const slider = el.querySelector(".cov-control:has([type=range]:focus)");
-    if (slider) timer = setTimeout(() => model.send({ around: slider.dataset.name }), REST);
   }
 
   // Keys belong to the control in focus: to the notebook, "x" means cut the cell.
@@ -58,7 +45,6 @@ function render({ model, el }) {
     const runs = event.shiftKey && event.key === "Enter";
     if (!(event.ctrlKey || event.metaKey || event.key === "Escape" || runs)) event.stopPropagation();
   });
-  el.addEventListener("focusin", lookAhead);
   model.on("change:frame", draw);
   draw();
 }
