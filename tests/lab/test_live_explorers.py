@@ -114,6 +114,20 @@ def test_the_code_can_be_copied(page, bench):
     assert page.evaluate("navigator.clipboard.readText()") == twin.result.code
 
 
+@pytest.mark.parametrize(("typed", "said"), [("0.4", "Copied"), ("9", "Not copied")])
+def test_copy_straight_after_typing_never_takes_the_previous_code(page, bench, typed, said):
+    view, twin = bench
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.evaluate("navigator.clipboard.writeText('untouched')")
+    view.get_by_role("textbox", name="illness: s₂ of the prior").fill(typed)
+    # Both in one step, so that Python cannot answer between them.
+    view.get_by_role("button", name="Copy").evaluate("(b) => { b.focus(); b.click(); }")
+    expect(view.get_by_role("button", name=said, exact=True)).to_be_visible()
+    new_code = twin.compute(**twin.opening | {"s2": 0.4}).code
+    copied = page.evaluate("navigator.clipboard.readText()")
+    assert copied == (new_code if said == "Copied" else "untouched")
+
+
 def test_keys_in_a_drop_down_choose_an_option(page, bench):
     view, twin = bench
     family = control(view, twin, "family0")

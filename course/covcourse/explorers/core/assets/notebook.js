@@ -8,10 +8,13 @@ function render({ model, el }) {
   let wanted = null; // Moves made while Python is at work go to it together, afterwards.
   let request = null;
   let timer;
+  let settle; // Ends the wait for the code, and says whether the last move was accepted.
 
   function ask(changes) {
     wanted = { ...wanted, ...changes };
-    if (!request) send();
+    if (request) return;
+    view.isCodeCurrent = new Promise((resolve) => { settle = resolve; });
+    send();
   }
 
   function send() {
@@ -38,6 +41,8 @@ function render({ model, el }) {
     view.setControls(frame.values);
     view.setBusy(false);
     clearTimeout(timer);
+    settle?.(!frame.refusal);
+    view.isCodeCurrent = true;
   }
 
   // Keys belong to the control in focus: to the notebook, "x" means cut the cell.

@@ -6,6 +6,7 @@ class ExplorerView {
     this.root = root;
     this.rows = new Map();
     this.onlyMarked = false; // Whether the other controls are locked during a thing to try.
+    this.isCodeCurrent = true; // While Python is at work, a promise of whether it will be.
     for (const element of root.querySelectorAll(".cov-control")) {
       const name = element.dataset.name;
       const row = {
@@ -113,7 +114,12 @@ class ExplorerView {
     this.root.setAttribute("aria-busy", isBusy);
   }
 
+  // A click on the button also submits a number that was being typed. Its code must come first.
   async copy() {
+    this.part("copy").textContent = "Waiting for Python";
+    const isCurrent = await this.isCodeCurrent;
+    this.part("copy").textContent = "Not copied";
+    if (!isCurrent) return;
     try {
       await navigator.clipboard.writeText(this.part("code").textContent);
       this.part("copy").textContent = "Copied";
