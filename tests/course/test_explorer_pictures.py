@@ -166,8 +166,18 @@ def test_the_workbench_takes_a_belief_about_every_correlation():
     bench.set(correlations="LKJ, from a belief", within=0.4, prob=0.8)
     alpha = bench.prior.corr.eta + 0.5
     assert_allclose(1 - 2 * stats.beta(alpha, alpha).cdf(0.3), 0.8)
-    with pytest.raises(Refused, match="No eta gives"):
+    assert "within ±0.4 with probability 0.80" in bench.result.sentence
+    least = 2 * np.arcsin(0.9) / np.pi  # As eta falls to 0, each correlation has the arcsine law.
+    with pytest.raises(Refused, match=f"more than {least:.1%} within ±0.9. Raise the probability"):
         bench.set(within=0.9, prob=0.5)
+
+
+def test_the_workbench_refuses_an_interval_too_narrow_to_draw():
+    bench = explorers.Workbench()
+    bench.set(correlations="birth with growth", rho_low=0.2, rho_high=0.25)
+    assert "from 0.20 to 0.25" in bench.result.sentence
+    with pytest.raises(Refused, match="at least 0.05 wide"):
+        bench.set(rho_high=0.2001)
 
 
 @pytest.mark.parametrize("pair", ["birth with growth", "birth with illness", "growth with illness"])

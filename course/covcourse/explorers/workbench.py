@@ -20,6 +20,7 @@ STOPS = [0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.17, 0.2, 0.25, 0.3, 0.4, 0.5
 BY_SHAPE, BY_BELIEF = "LKJ, from its η", "LKJ, from a belief"
 PAIRS = {"birth with growth": (0, 1), "birth with illness": (0, 2), "growth with illness": (1, 2)}
 ENDS = between(-0.9, 0.9, 0.1)
+NARROWEST = 0.05  # The grid RHOS cannot draw the prior for a narrower interval.
 
 
 def _scale_controls(k: int, family: str, s: float, low: float, high: float) -> dict[str, Control]:
@@ -47,15 +48,23 @@ def _correlation_prior(values: dict[str, Any]) -> cp.LKJ | cp.PairwisePrior:
     way, low, high = values["correlations"], values["rho_low"], values["rho_high"]
     if way == BY_SHAPE:
         return cp.LKJ(dim=3, eta=values["eta"])
-    if way in PAIRS and low >= high:
+    if way == BY_BELIEF:
+        return _lkj_from_belief(values["within"], values["prob"])
+    if low >= high:
         raise Refused(_backwards("the correlation", low, high))
-    try:
-        if way == BY_BELIEF:
-            return cp.LKJ.from_statement(dim=3, within=values["within"], prob=values["prob"])
-        belief = cp.correlation_between(low, high, prob=0.9)
-        return cp.PairwisePrior(dim=3, pairs={PAIRS[way]: belief})
-    except ValueError as error:
-        raise Refused(str(error)) from None
+    if round(high - low, 9) < NARROWEST:
+        raise Refused(f"The interval for the correlation must be at least {NARROWEST} wide.")
+    return cp.PairwisePrior(dim=3, pairs={PAIRS[way]: cp.correlation_between(low, high, prob=0.9)})
+
+
+def _lkj_from_belief(within: float, prob: float) -> cp.LKJ:
+    least = cp.LKJ(dim=3, eta=1e-9).prob_within(within)
+    if prob <= least:
+        raise Refused(
+            f"With three effects, every LKJ prior puts more than {least:.1%} within ±{within:g}. "
+            "Raise the probability, or narrow the interval."
+        )
+    return cp.LKJ.from_statement(dim=3, within=within, prob=prob)
 
 
 def _backwards(name: str, low: float, high: float) -> str:
@@ -176,8 +185,9 @@ class Workbench(Explorer):
         tau = np.column_stack([s.ppf(u) for s, u in zip(scales, self.levels, strict=True)])
         if isinstance(corr, cp.LKJ):
             L, density = lkj_factors(corr, self.noise), corr.marginal().pdf(RHOS)
-            on_rho = f"Under LKJ({corr.eta:.3g}), each ρ is within ±0.5 with probability "
-            on_rho += f"{corr.prob_within(0.5):.2f}."
+            within = values["within"] if values["correlations"] == BY_BELIEF else 0.5
+            on_rho = f"Under LKJ({corr.eta:.3g}), each ρ is within ±{within:g} with probability "
+            on_rho += f"{corr.prob_within(within):.2f}."
         else:
             [pair] = corr.pairs
             L, density = one_pair_factors(corr, self.noise, RHOS)
