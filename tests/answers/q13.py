@@ -53,9 +53,11 @@ def study_plan(p):
 
 def wrong_study_plan(p):
     subjects, m = study_plan(p)
+    tau, sigma = p("tau = #~sigma = #")
     return {
         "form": [subjects + 0.5, m],
         "imprecise": [subjects // 2, m],
         "too_dear": [2 * subjects, m],
         "swapped": [m, subjects],
+        "few_trials": [275, round(2 * (sigma / tau) ** 2)],  # A reliability of one half.
     }

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import stats
 
 import covprior as cp
+from covcourse.questions.collect import plain
 
 from . import scale
 
@@ -74,4 +75,5 @@ def wrong_next_prior(p):
     widths |= {"variance": own**2 + between**2, "as_ninety": np.hypot(own * 1.1915, between)}
     wrong = {name: scale("lognorm", median, s=s) for name, s in widths.items()}
     centre = scale("lognorm", np.log(median), s=np.hypot(own, between))
+    wrong["loc"] = plain(stats.lognorm(np.hypot(own, between), median))
     return wrong | {"family": scale("halfnorm", median), "centre": centre}

@@ -141,6 +141,26 @@ def test_a_rarer_mistake_is_named_where_it_stands_alone(name):
     assert named >= set(bank.question(name).rarer)
 
 
+@pytest.mark.parametrize(
+    ("name", "typed", "mistake"),
+    [
+        ("study_plan", "[275, 100]", "few_trials"),
+        ("shrunk_effects", "lambda d, S: S / (S + np.diag([30**2, 45**2])) @ d", "divided"),
+        (
+            "reweighted_mean",
+            "np.average(r := np.array([0.1, 0.4, 0.6, 0.8]), weights=(1 - r**2) ** 4)",
+            "eta_as_power",
+        ),
+        ("weights_worth", "lambda t, s: worth(pdf(t, s) / pdf(t, scale=1.5))", "loc"),
+        ("weights_worth", "lambda t, s: worth(pdf(t, s) / pdf(t, 1.5))", "both_locs"),
+    ],
+)
+def test_a_mistake_as_a_learner_types_it(name, typed, mistake):
+    tools = {"np": np, "pdf": stats.halfnorm.pdf, "worth": lambda w: w.sum() ** 2 / (w @ w)}
+    question = bank.question(name)
+    assert question.judge(collected(question, eval(typed, tools))).mistake == mistake
+
+
 @pytest.mark.parametrize("name", [n for n in NAMES if not isinstance(bank.question(n), Choice)])
 def test_the_public_answer_passes_in_no_other_variant(name):
     public = model_answer(released := bank.question(name))

@@ -32,6 +32,7 @@ def question(draw: Draw) -> Function:
             order=inverse @ Sigma,
             separately=np.diag(np.diag(Sigma) / np.diag(Sigma + noise)),
             starred=Sigma * inverse,
+            divided=Sigma / (Sigma + noise),
             removed=noise @ inverse,
         )
         return kept @ d
@@ -72,6 +73,7 @@ def question(draw: Draw) -> Function:
             "order": "The order of the matrices matters: the inverse acts on d first, then Sigma.",
             "separately": "You shrank each effect by itself, so neither borrows from the other.",
             "starred": "`*` multiplies entry by entry. A product of matrices needs `@`.",
+            "divided": "`/` divides entry by entry. For matrices, multiply by the inverse.",
             "removed": "That is the part that the model takes for noise, not the part it keeps.",
         },
     )

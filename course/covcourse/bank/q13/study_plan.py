@@ -25,7 +25,10 @@ def question(draw: Draw) -> Design:
     def cost(subjects: float, trials: float) -> float:
         return subjects * (fee + 4 * trials * PER_TRIAL)
 
-    plans = [(ceil(round((target * reliability(m)) ** -2, 9)), m) for m in range(10, 501)]
+    def needed(trials: float) -> int:
+        return ceil(round((target * reliability(trials)) ** -2, 9))
+
+    plans = [(needed(m), m) for m in range(10, 501)]
     best = min(plans, key=lambda plan: round(cost(*plan), 6))
     budget = 50 * ceil(round(1.02 * cost(*best) / 50, 9))
 
@@ -36,10 +39,14 @@ def question(draw: Draw) -> Design:
         if above(error(subjects, trials), target):
             if not above(error(trials, subjects), target) and cost(trials, subjects) <= budget:
                 return "swapped"
-            return "imprecise", f"It is {error(subjects, trials):.4f}."
-        if above(cost(subjects, trials), budget):
-            return "too_dear", f"It costs {cost(subjects, trials):,.2f} euros."
-        return None
+            mistake, found = "imprecise", f"Your plan's standard error is {error(subjects, trials):.4f}."
+        elif above(cost(subjects, trials), budget):
+            mistake, found = "too_dear", f"Your plan costs {cost(subjects, trials):,.2f} euros."
+        else:
+            return None
+        if trials < best[1] and above(cost(needed(trials), trials), budget):
+            mistake = "few_trials"
+        return mistake, found
 
     draw.require(fault(np.array(PUBLIC)))
     return Design(
@@ -74,9 +81,8 @@ def question(draw: Draw) -> Design:
             {about(cost(*best))} euros. Its reliability is {about(reliability(best[1]), 2)}. That
             is above ½, because each new subject costs something before doing a single trial.
 
-            The formula is for a correlation near zero, and leaves out the prior. To see what your
-            plan would really find, go back to the lesson, and give `cp.recovery` your
-            `study(subjects, trials)` with these values of `tau` and `sigma`.
+            The formula is for a correlation near zero, and leaves out the prior. What a plan would
+            really find is a question for `cp.recovery`.
         """,
         kind="list",
         fault=fault,
@@ -85,5 +91,9 @@ def question(draw: Draw) -> Design:
             "imprecise": "The standard error is too large. Both reliabilities enter it.",
             "too_dear": "That is precise enough, but over the budget. A subject does 4m trials.",
         },
-        rarer={"swapped": "The number of subjects comes first, and the trials second."},
+        rarer={
+            "swapped": "The number of subjects comes first, and the trials second.",
+            "few_trials": "With so few trials, no number of subjects will do. A reliability of one "
+            "half is best only if recruiting is free, and here each subject has a price.",
+        },
     )

@@ -16,8 +16,10 @@ def question(draw: Draw) -> Design:
     estimate = round((low * high) ** 0.5 * (1 + own**2 / 2))
 
     def fault(prior: Any) -> Fault:
-        if prior.dist.name != "lognorm" or prior.support()[0] != 0:
+        if prior.dist.name != "lognorm":
             return "family"
+        if prior.support()[0] != 0:
+            return "loc"
         # The printed estimate will do as a centre too. It lies a little higher.
         if misses(log(prior.median()), centre + 0.015, 0.06):
             return "centre", f"Its median is {about(prior.median())} ms."
@@ -61,7 +63,8 @@ def question(draw: Draw) -> Design:
         kind="scale",
         fault=fault,
         mistakes={
-            "family": "The question asks for a lognormal. In SciPy, give the median as `scale=`.",
+            "family": "The question asks for a lognormal.",
+            "loc": "SciPy took a number of yours for `loc`, a shift. Give the median as `scale=`.",
             "centre": "The prior's median should lie where the earlier study puts the SD.",
             "not_widened": "That is the earlier posterior as it stands. Your study may differ.",
             "between_alone": "That takes the earlier study's SD as known. It has an interval too.",

@@ -21,6 +21,7 @@ def question(draw: Draw) -> Number:
             upside_down=old - new,
             new_alone=new - 1 if old != 1 else None,
             unweighted=0,
+            eta_as_power=new,
         )
         weights = slip(1 - rho**2, no_square=1 - rho) ** power
         return weights @ rho / slip(weights.sum(), by_four=4)
@@ -60,5 +61,9 @@ def question(draw: Draw) -> Number:
             "unweighted": "That is the plain mean, which is the answer under the old prior.",
             "by_four": "Divide by the sum of the weights, and not by the number of draws.",
         },
-        rarer={"no_square": "The determinant is 1 minus the square of the correlation."},
+        rarer={
+            "no_square": "The determinant is 1 minus the square of the correlation.",
+            "eta_as_power": "The exponent of an LKJ density is eta − 1, not eta. A weight is the "
+            "new density over the old one.",
+        },
     )

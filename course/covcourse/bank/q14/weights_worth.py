@@ -27,7 +27,17 @@ def question(draw: Draw) -> Function:
         old = np.exp(-((tau / number) ** 2) / 2)
         if not is_normal:
             old = np.exp(-tau / slip(number, rate=1 / number))
-        w = slip(new / old, upside_down=old / new, new_alone=new, product=new * old)
+        # SciPy takes a second number with no name for `loc`, which shifts the density.
+        shifted_new = (tau >= s) * np.exp(-((tau - s) ** 2) / 2)
+        shifted_old = (tau >= number) * np.exp(-((tau - number) ** 2) / 2 if is_normal else -tau)
+        w = slip(
+            new / old,
+            upside_down=old / new,
+            new_alone=new,
+            product=new * old,
+            loc=shifted_new / old,
+            both_locs=shifted_new / shifted_old,
+        )
         worth = w.sum() ** 2 / (w @ w)
         return slip(worth, share=worth / len(w), inverted=1 / worth)
 
@@ -66,6 +76,9 @@ def question(draw: Draw) -> Function:
             "product": "You multiplied the two priors. The old one has to be divided out.",
             "share": "That is a share of the draws. The question asks for their number.",
             "inverted": "The formula is upside down. Equal weights must give the number of draws.",
+            "loc": "SciPy took your s for `loc`, a shift. Write `scale=s`.",
+            "both_locs": "SciPy takes a second number with no name for `loc`, a shift. Write "
+            "`scale=` in both densities.",
             "rate": "You used the exponential's mean as its rate. SciPy's `scale` is the mean.",
         },
     )
