@@ -3,9 +3,10 @@
 import numpy as np
 
 import covprior as cp
-from covprior.plots import BLUE, GREY, RED
+from covprior.plots import GREEN, GREY
 from covprior.priors import balanced_studies
 
+from ..display import TRUTH
 from .core import Canvas, Explorer, Result, Slider, Try, between, strands
 from .example import ETAS
 
@@ -105,15 +106,15 @@ class ManyStudies(Explorer):
         self.plain = canvas.live(
             left.stairs(empty, BINS, color=GREY, alpha=0.35, fill=True, label="plain correlation")
         )
-        self.model = canvas.live(left.stairs(empty, BINS, color=BLUE, lw=2, label="model"))
-        self.truths = [canvas.curve(ax, RED, "--", lw=1.5, label="truth") for ax in canvas.axes]
+        self.model = canvas.live(left.stairs(empty, BINS, color=GREEN, lw=2, label="model"))
+        self.truths = [canvas.curve(ax, label="truth", **TRUTH) for ax in canvas.axes]
         left.set(xlabel="estimate of the correlation", ylabel="studies", ylim=(0, STUDIES))
         canvas.figure.legend(*left.get_legend_handles_labels(), loc="outside upper center", ncols=3)
         right.axvline(0, color=GREY, linewidth=1, linestyle="-")
         right.set(xlabel="estimate and 95% interval", ylabel="20 of the studies", yticks=[])
         right.set_ylim(0, STUDIES)
-        self.intervals = canvas.curve(right, linewidth=1)
-        self.middles = canvas.dots(right, markersize=5, alpha=1)
+        self.intervals = canvas.curve(right, GREEN, linewidth=1)
+        self.middles = canvas.dots(right, color=GREEN, markersize=5, alpha=1)
         for ax in canvas.axes:
             ax.set(xlim=(-1, 1), xticks=[-1, -0.5, 0, 0.5, 1])
 

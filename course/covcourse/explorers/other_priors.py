@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 import covprior as cp
-from covprior.plots import BLUE, GREY, PALE, RED, RHO, plain_log_ticks
+from covprior.plots import GREEN, GREY, PALE, RED, RHO, plain_log_ticks
 from covprior.priors import scaled
 
 from ..material import course_root
@@ -152,8 +152,9 @@ class OtherPriors(Explorer):
         look: dict[str, Any] = {"marker": "o", "markevery": [1], "markersize": 8, "linewidth": 3}
         ax.plot(fitted[[1, 0, 2]], [1] * 3, color=GREY, linestyle="-", **look)
         mark: dict[str, Any] = {"color": RED, "va": "center", "size": 15, "weight": "bold"}
-        gaps = [canvas.live(ax.text(0, 0, "", ha=side, **mark)) for side in ("right", "left")]
-        return canvas.curve(ax, **look), *gaps, np.mean(ax.get_xlim())
+        before = canvas.live(ax.text(0, 0, "?  ", ha="right", **mark))
+        after = canvas.live(ax.text(0, 0, "  ?", ha="left", **mark))
+        return canvas.curve(ax, GREEN, **look), before, after, np.mean(ax.get_xlim())
 
     def draw(self, result: Result) -> None:
         for (line, before, after, middle), (median, low, high) in zip(
@@ -161,7 +162,7 @@ class OtherPriors(Explorer):
         ):
             line.set_data([low, median, high], [0] * 3)
             x = middle if np.isnan(median) else median
-            before.set(x=x, text="?  " * bool(np.isnan(low)))
-            after.set(x=x, text="  ?" * bool(np.isnan(high) and not np.isnan(median)))
+            before.set(x=x, visible=np.isnan(low))
+            after.set(x=x, visible=np.isnan(high) and not np.isnan(median))
         self.bar.set(data=([1, max(result.ess, 1.2)], [0, 0]))
-        self.bar.set_color(RED if np.isnan(result.change[0]) else BLUE)
+        self.bar.set_color(RED if np.isnan(result.change[0]) else GREEN)

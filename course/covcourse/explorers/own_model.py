@@ -150,8 +150,10 @@ class OwnModel(Explorer):
         ax.plot(*strands(written[:, ::2], self.rows[:, None]), color=PALE, linewidth=9)
         ax.set(xscale="log", xlim=(written[:, 1].min() / 200, written[:, 1].max() * 100))
         ax.set(ylim=(len(written) - 0.5, -0.5), title="Scales (grey: as written)")
-        slopes = "\n(slopes: over the whole range)" * any(one.span != 1 for one in self.scales)
-        ax.set_xlabel(f"SD, in the link's units{slopes}")
+        label = "SD, in the link's units"
+        if any(one.span != 1 for one in self.scales):
+            label += "\n(slopes: over the whole range)"
+        ax.set_xlabel(label)
         names = [shortened(one.name, 30) for one in self.scales]
         ax.set_yticks(self.rows, names, fontsize=min(9.5, 150 / len(names)))
         plain_log_ticks(ax.xaxis)

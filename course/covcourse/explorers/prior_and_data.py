@@ -6,9 +6,10 @@ from itertools import product
 import numpy as np
 
 import covprior as cp
-from covprior.plots import BLUE, GREY, PALE, RHO
+from covprior.plots import GREY, PALE, RHO
 from covprior.priors import rho_likelihood, rho_posterior
 
+from ..display import POSTERIOR, PRIOR
 from .core import Canvas, Explorer, Result, Slider, Try, strands
 from .example import ETAS, probability
 
@@ -112,13 +113,13 @@ class PriorAndData(Explorer):
         left, right = canvas.axes
         left.plot(*strands(range(10), self.reaction), color=PALE, linewidth=1)
         left.set(xlabel="day of the study", ylabel="reaction time (ms)", title="Subjects in use")
-        self.data = canvas.curve(left, linewidth=1.2)
+        self.data = canvas.curve(left, GREY, linewidth=1.2)
         left.set_ylim(REACTIONS)
-        self.zero = canvas.curve(left, GREY, ":", linewidth=1.5)
+        self.zero = canvas.curve(left, "black", ":", linewidth=1.5)
         right.set(xlabel=RHO, ylabel="density", xlim=(-1, 1), ylim=(0, 3.2))
         right.set_title("Before and after the data")
-        self.prior = canvas.curve(right, GREY, "--", label="prior")
-        self.posterior = canvas.curve(right, BLUE, label="posterior")
+        self.prior = canvas.curve(right, label="prior", **PRIOR)
+        self.posterior = canvas.curve(right, label="posterior", linewidth=3, **POSTERIOR)
         right.legend(loc="upper left")
 
     def draw(self, result: Result) -> None:

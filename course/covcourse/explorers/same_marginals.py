@@ -5,7 +5,7 @@ from matplotlib.colors import ListedColormap
 
 import covprior as cp
 from covprior import plots
-from covprior.plots import BLUE, GREY, RED, bin_heights
+from covprior.plots import BLUE, RED, bin_heights
 
 from ..display import estimate
 from .core import Canvas, Explorer, Result, Slider, Try, between
@@ -97,7 +97,7 @@ class SameMarginals(Explorer):
 
         self.bars = canvas.live(right.stairs(np.ones(25), EDGES, fill=True, alpha=0.6))
         plain = self.compute(0, 0).heights
-        canvas.live(right.stairs(plain, EDGES, color=GREY, linewidth=1.5, label="independent"))
+        canvas.live(right.stairs(plain, EDGES, color=RED, ls="--", lw=1.5, label="independent"))
         right.set(xlabel=COVARIANCE, ylabel="density (log axis)", yscale="log", ylim=(0.02, 150))
         right.set_title("Covariance")
         right.legend(loc="upper left")

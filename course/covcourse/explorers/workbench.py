@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 import covprior as cp
-from covprior.plots import BLUE, GREY, PALE, RHO
+from covprior.plots import BLUE, PALE, RHO
 from covprior.priors import lkj_factors, one_pair_factors
 
 from .core import Canvas, Control, Explorer, Menu, Refused, Result, Slider, Try, between
@@ -224,7 +224,7 @@ class Workbench(Explorer):
         right.set(xlabel=RHO, ylabel="density", xlim=(-1, 1), ylim=(0, 3.5))
         right.set_title("The correlation")
         self.infants = Infants(canvas, left)
-        self.median, self.density = canvas.curve(middle, label="median"), canvas.curve(right, GREY)
+        self.median, self.density = canvas.curve(middle, label="median"), canvas.curve(right)
         [band] = middle.fill([0], [0], color=BLUE, alpha=0.3, linewidth=0, label="central 90%")
         self.band = canvas.live(band)
         middle.legend(loc="upper left")

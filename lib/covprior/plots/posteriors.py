@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from ..support.arguments import Array
 from .intervals import intervals, legend_keys
 from .panels import shortened
-from .style import BLUE, RED, STYLE
+from .style import BLUE, GREEN, STYLE
 
 MOST_PANELS = 24
 
@@ -50,10 +50,10 @@ def beside_priors(found: Mapping[str, Curves]) -> Figure:
         figure, keys = Figure(), dict[str, Artist]()
         for name, ax in _panels(figure, list(found), 1.6):
             edges, posterior, prior = found[name]
-            keys["posterior"] = ax.stairs(posterior, edges, fill=True, color=BLUE, alpha=0.4)
+            keys["posterior"] = ax.stairs(posterior, edges, fill=True, color=GREEN, alpha=0.4)
             if prior is not None:
                 middles = (edges[1:] + edges[:-1]) / 2
-                [keys["prior"]] = ax.plot(middles, prior, color=RED, linestyle="-")
+                [keys["prior"]] = ax.plot(middles, prior, color=BLUE, linestyle="-")
             ax.set(xlim=edges[[0, -1]], ylim=(0, 1.3 * np.max(posterior)), yticks=[])
         figure.legend(keys.values(), keys, loc="outside upper center", ncols=2)
     return figure

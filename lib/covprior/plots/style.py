@@ -5,7 +5,8 @@ from typing import Any
 from matplotlib.rcsetup import cycler
 
 BLUE, RED, GREEN, PURPLE, ORANGE = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00"
-COLOURS = [BLUE, RED, GREEN, PURPLE, ORANGE]
+# A prior is blue, and those beside it follow in order. Green is for a posterior, grey for data.
+COLOURS = [BLUE, RED, PURPLE, ORANGE, GREEN]
 GREY, PALE = "#555555", "#E6E6E6"
 
 STYLE: dict[Any, Any] = {
