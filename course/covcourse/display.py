@@ -1,10 +1,13 @@
-"""What the lessons use to show figures and numbers."""
+"""What the lessons use to show figures, numbers and refusals."""
 
+import traceback
 from html import escape
+from types import TracebackType
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+from IPython.core.getipython import get_ipython
 from IPython.display import display
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
@@ -68,3 +71,28 @@ def estimate(values: ArrayLike) -> str:
         return f"{draws[0]:g} (the same in all {len(draws):,} draws)"
     digits = max(0, 1 - int(np.floor(np.log10(error)))) if np.isfinite(error) else 0
     return f"{draws.mean():.{digits}f} ± {error:.{digits}f}"
+
+
+def _is_refusal(error: BaseException, trace: TracebackType) -> bool:
+    """Recognise a missing file, or an error that our own code raised on purpose."""
+    *_, (frame, _) = traceback.walk_tb(trace)
+    is_ours = frame.f_globals.get("__name__", "").startswith(("covprior.", "covcourse."))
+    line = traceback.extract_tb(trace)[-1].line or ""
+    return isinstance(error, FileNotFoundError) or (is_ours and line.startswith("raise "))
+
+
+def _show_error(
+    shell: Any, kind: type, error: BaseException, trace: TracebackType, **options: Any
+) -> None:
+    """Show a refusal right under the learner's own line. Any other error keeps its traceback."""
+    if _is_refusal(error, trace):
+        last = trace
+        while last.tb_next and last.tb_next.tb_frame.f_globals is shell.user_global_ns:
+            last = last.tb_next
+        last.tb_next = None
+        error.__cause__ = None  # This also hides an error that led to it.
+    shell.showtraceback((kind, error, trace), running_compiled_code=True)
+
+
+if _shell := get_ipython():
+    _shell.set_custom_exc((Exception,), _show_error)
