@@ -25,7 +25,7 @@ MATHJAX = "mathjax@3.2.2"
 
 
 def gather(project: Path, source: Path, repository: hosting.Repository | None) -> None:
-    """Lay the pages out as in the repository, so that their links hold. Solutions stay out."""
+    """Lay the pages out as in the repository, so that their links hold."""
     for folder in ("lessons", "exercises", "docs"):
         shutil.copytree(project / folder, source / folder, ignore=shutil.ignore_patterns("web"))
     for page in (*project.glob("*.md"), HERE / "reference.rst"):

@@ -12,7 +12,7 @@ from typing import Any
 from bs4 import BeautifulSoup, Tag
 from sphinx.application import Sphinx
 
-_NOT_SEARCHED = "form, .toctree-wrapper, .needs-notebook, .open-notebook, .clearing"
+_NOT_SEARCHED = "form, .toctree-wrapper, .unchecked, .open-notebook, .clearing"
 _PASSAGES: dict[str, list[list[str]]] = {}
 
 

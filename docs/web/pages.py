@@ -3,7 +3,6 @@
 import json
 import re
 from pathlib import Path
-from typing import Any
 
 from hosting import Repository
 from jinja2 import Environment, FileSystemLoader, select_autoescape
@@ -13,6 +12,8 @@ from covcourse import bank
 from covcourse.authoring import editions, notebooks
 from covcourse.exercises.export import for_web
 from covcourse.exercises.sheet import WORDS
+from covcourse.questions import Choice, Function, Question, examples, wording
+from covcourse.questions.collect import arguments
 
 TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent), autoescape=select_autoescape(), trim_blocks=True
@@ -39,7 +40,7 @@ def lesson(path: Path, repository: Repository | None) -> NotebookNode:
 
 
 def sheet(path: Path, repository: Repository | None) -> NotebookNode:
-    """Return the sheet with questions that check themselves wherever a page can do that."""
+    """Return the sheet with folded solutions, and a check wherever a page can make one."""
     page = editions.web_words(notebooks.read(path))
     questions = {question.name: question for question in bank.questions(path.name.split("_")[0])}
     cells = []
@@ -49,7 +50,7 @@ def sheet(path: Path, repository: Repository | None) -> NotebookNode:
             cell.source = _ABOUT_THE_NOTEBOOK.sub("", cell.source)
             cells.append(cell)
         elif name in questions:
-            cells.append(_html(_form(for_web(questions[name]), questions[name].points)))
+            cells += [_html(_form(questions[name])), _solution(questions[name])]
         elif not _MACHINERY.search(cell.source):
             cells.append(cell)
         elif not name and _IMPORT.sub("", rest := _MACHINERY.sub("", cell.source)).strip():
@@ -66,11 +67,36 @@ def _with_links(page: NotebookNode, path: Path, repository: Repository | None) -
     return page
 
 
-def _form(question: dict[str, Any], points: int) -> str:
-    if question["kind"] == "other":
-        return _PARTS.needs_notebook()
-    data = json.dumps(question | {"points": points, "words": WORDS}, allow_nan=False)
-    return _PARTS.form(question, data)
+def _form(question: Question) -> str:
+    judging = for_web(question)
+    if judging["kind"] == "other":
+        return _PARTS.unchecked()
+    data = json.dumps(judging | {"points": question.points, "words": WORDS}, allow_nan=False)
+    return _PARTS.form(judging, data)
+
+
+def _solution(question: Question) -> NotebookNode:
+    """Fold the model answer, with what a reader needs to check their own by eye."""
+    parts = [wording.markdown(question.worked)]
+    if isinstance(question, Choice):
+        parts.insert(0, f"The answer is **{question.answer}**.")
+    else:
+        parts.append(f"```python\n{question.code}\n```")
+    if isinstance(question, Function):
+        parts.append(_example(question))
+    fold = ['<details class="solution">\n<summary>Worked solution</summary>', *parts, "</details>"]
+    return v4.new_markdown_cell("\n\n".join(fold))
+
+
+def _example(question: Function) -> str:
+    """Word the call that is easiest to follow by hand, and its right result."""
+    calls = question.calls()
+    k = min(range(len(calls)), key=lambda k: examples.awkwardness(arguments(calls[k])))
+    result = question.outcome(k)
+    assert result is not None
+    gives = "gives about" if question.draws else "gives"
+    call = examples.call(question.name, calls[k])
+    return f"For example, `{call}` {gives} `{examples.text(result.tolist())}`."
 
 
 def _html(part: str) -> NotebookNode:

@@ -5,6 +5,9 @@ from built import pages, visit
 from playwright.sync_api import expect
 from typed import SUBMIT, TYPED, as_in_the_notebook, on_page
 
+from covcourse import bank
+from covcourse.questions import Choice
+
 FIRST, SECOND = pages("exercises")[:2]
 
 
@@ -13,11 +16,33 @@ def test_the_page_says_what_the_notebook_says(phone, name):
     visit(phone, name)
     questions, others = on_page(name)
     assert phone.locator("form.question").count() == len(questions)
-    assert phone.get_by_text("needs the notebook").count() == others
+    assert phone.get_by_text("cannot check this answer").count() == others
     for question in questions:
         expected = as_in_the_notebook(question)
         said = phone.locator(f"form#{question.name}").evaluate(SUBMIT, list(expected))
         assert said == list(expected.values())
+
+
+@pytest.mark.parametrize("name", pages("exercises"))
+def test_each_question_has_its_worked_solution_folded(phone, name):
+    visit(phone, name)
+    questions = bank.questions(name.removeprefix("exercises/").partition("_")[0])
+    folds = phone.locator("section:has(> h2) > details.solution:not([open])").all()
+    for fold, question in zip(folds, questions, strict=True):
+        assert fold.inner_text().strip() == "Worked solution"
+        fold.locator("summary").tap()
+        if isinstance(question, Choice):
+            expect(fold).to_contain_text(f"The answer is {question.answer}.")
+        else:
+            expect(fold.locator("pre")).to_have_text(question.code)
+
+
+def test_a_function_s_solution_has_a_result_to_check_by_eye(phone):
+    visit(phone, "exercises/13_finding_a_correlation.html")
+    # The noise's variances are 900 and 2025, so Sigma + N has the determinant 4,275,000.
+    expect(phone.locator("details.solution", has_text="def shrunk_effects")).to_contain_text(
+        "shrunk_effects([60, 0], [[900, 300], [300, 400]]) gives [29.37, 8.526]"
+    )
 
 
 def test_answering_by_keyboard_and_by_touch(phone):

@@ -4,6 +4,9 @@ import re
 import subprocess
 import zipfile
 from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import pytest
 from built import LOWEST_CONTRAST, ROOT, SITE, pages, visit
@@ -112,6 +115,15 @@ def test_a_search_result_opens_at_the_match(phone, query, page):
     expect(match).to_be_in_viewport()
 
 
+def test_a_short_word_does_not_stand_in_for_a_long_one(phone):
+    visit(phone, "search.html?q=Pareto k")
+    expect(phone.locator("#search-results")).to_contain_text("Search finished")
+    links = phone.locator("#search-results li > a").evaluate_all("(all) => all.map((a) => a.href)")
+    assert links
+    for link in links:
+        assert "Pareto" in Path(url2pathname(urlsplit(link).path)).read_text("utf-8"), link
+
+
 def test_printed_findings_wrap_and_wide_figures_can_be_read(phone):
     visit(phone, "lessons/11_subjects_and_items.html")
     open_all_folds(phone)
@@ -165,8 +177,3 @@ def test_a_sheet_shows_what_its_set_up_cell_defines(phone):
 def test_no_page_has_a_placeholder_for_the_address():
     for path in SITE.rglob("*.html"):
         assert not re.search("REPOSITORY_URL|OWNER/", path.read_text("utf-8")), path
-
-
-def test_the_sheets_have_no_solutions():
-    for name in pages("exercises"):
-        assert "Worked solution" not in (SITE / name).read_text("utf-8")

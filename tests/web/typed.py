@@ -33,7 +33,8 @@ def on_page(name):
 def as_in_the_notebook(question):
     """Return what the notebook's check says to each attempt, by the attempt's text."""
     verdicts = {str(answer): question.judge({"value": answer}) for answer in attempts(question)}
-    return {text: f"{WORDS[one.status]}\n{one.message}" for text, one in verdicts.items()}
+    said = {text: f"{WORDS[one.status]}\n{one.message}" for text, one in verdicts.items()}
+    return {text: words.replace("`", "") for text, words in said.items()}
 
 
 TYPED = {

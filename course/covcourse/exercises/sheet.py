@@ -1,6 +1,7 @@
 """The checks that a learner runs inside an exercise sheet."""
 
 import difflib
+import re
 import time
 from collections.abc import Iterable, Mapping
 from html import escape
@@ -192,6 +193,7 @@ def _show_box(title: str, message: str, colour: str = _GREY, hidden: str = "") -
     style = f"border-left: 5px solid {colour}; padding: 0.3em 0.8em; white-space: pre-wrap"
     detail = f"\n{message}" if message else ""
     words = f"<b>{escape(title)}</b>{escape(detail)}"
+    words = re.sub(r"`([^`\n]+)`", r"<code>\1</code>", words)
     html = f'<div class="mathjax_ignore" style="{style}">{words}</div>'
     display({"text/html": html + hidden, "text/plain": title + detail}, raw=True)
 

@@ -39,12 +39,18 @@ document.addEventListener("DOMContentLoaded", () => {
       `You have ${points(right)} of the ${points(forms)} points that this page can check.`;
   }
 
+  // The bank puts code between backticks.
+  function withCode(message) {
+    return message.split(/`([^`]+)`/).map((text, k) =>
+      (k % 2 ? Object.assign(document.createElement("code"), { textContent: text }) : text));
+  }
+
   function show(form, verdict) {
     const status = form.querySelector("[role=status]");
     if (verdict) {
       const title = document.createElement("b");
       title.textContent = questions.get(form).words[verdict.status];
-      status.replaceChildren(title, `\n${verdict.message}`);
+      status.replaceChildren(title, "\n", ...withCode(verdict.message));
       form.dataset.status = verdict.status;
     } else {
       status.replaceChildren();

@@ -1,11 +1,20 @@
 // Give each search result an excerpt, and make it open there. excerpts.py saved the passages.
 "use strict";
 
+const wordsOf = (text) => text.split(/[^\p{Letter}\p{Number}_]+/u).filter(Boolean);
+
+// Sphinx takes this in place of its own. It lets a page lack a short word, and then counts any
+// other in its place: "Pareto k" would find every page that has a "k". So it gets no short words.
+function splitQuery(query) {
+  const long = wordsOf(query).filter((word) => word.length > 2);
+  return long.length ? long : wordsOf(query);
+}
+
 document.addEventListener("DOMContentLoaded", () => {
   const results = document.getElementById("search-results");
   if (!results || !window.PASSAGES) return;
   const stemmer = new Stemmer();
-  const stemsOf = (text) => splitQuery(text.toLowerCase()).map((word) => stemmer.stemWord(word)).join(" ");
+  const stemsOf = (text) => wordsOf(text.toLowerCase()).map((word) => stemmer.stemWord(word)).join(" ");
   const query = stemsOf(new URLSearchParams(location.search).get("q") ?? "");
 
   // Return the place of the text that matches best, or -1 if none does. Each word of the query

@@ -72,7 +72,7 @@ def question(draw: Draw) -> Function:
         """,
         worked=f"""
             The prior picks a scale, the scale picks an effect, and the link turns the effect into
-            a ratio of rates. Try `s1=0.5`, `x=10` and `factor=100`: about
+            a ratio of rates. With `s1=0.5`, `x=10` and `factor=100`, about
             {solve(Slip(), 0.5, 10, 100, 1, None):.0%} of the groups are more than a hundredfold
             {"above" if tails == 1 else "away from"} the typical rate.
         """,

@@ -21,8 +21,7 @@ SHEET = Outline(
         set-up cell defines `formula`, and the design `trial`.
 
         Your colleague's priors go through several drafts, so each step brings its own numbers.
-        When you have done all seven, take the same steps on your own file, with the template
-        under "Your own model" in the lesson.
+        The lesson's template, under "Your own model", takes the same steps on a file of your own.
     """,
     set_up="""\
 formula = "pressure ~ week + (1 + week | patient) + (1 | clinic)"

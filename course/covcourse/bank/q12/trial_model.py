@@ -109,8 +109,8 @@ def question(draw: Draw) -> Design:
         worked=f"""
             The slope's scale lies between {about(slope[0])} and {about(slope[1])} mmHg a week.
             Patients surely differ, so their scales keep away from zero. Clinics may not, so a
-            half-normal suits them. Now run `cp.audit(trial_model, plausible=(80, 200))`, and check
-            that it is neither too wide nor too narrow.
+            half-normal suits them. The next step would be an audit, to check that the model is
+            neither too wide nor too narrow: `cp.audit(trial_model, plausible=(80, 200))`.
         """,
         kind="Model",
         fault=fault,

@@ -54,8 +54,8 @@ def question(draw: Draw) -> Choice:
         prompt=f"""
             A study of {subjects} people, with {trials} trials in each condition, estimates a
             correlation at {estimate}. Its 95% interval runs from ${estimate - half:.2f}$ to
-            ${estimate + half:.2f}$. You run `recovery` on its design and priors, with a true
-            correlation of 0.5. Nine estimates in ten lie between ${low}$ and ${high}$. What can
+            ${estimate + half:.2f}$. In simulated studies with its design, its priors and a true
+            correlation of 0.5, nine estimates in ten lie between ${low}$ and ${high}$. What can
             you conclude?
         """,
         offered=draw.shuffled(options),

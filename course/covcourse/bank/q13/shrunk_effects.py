@@ -61,8 +61,8 @@ def question(draw: Draw) -> Function:
         """,
         worked=r"""
             The noise adds to the diagonal only. With a diagonal $\Sigma$, each estimate is just
-            multiplied by its reliability. Otherwise each also borrows from the other. Try
-            $d = (60, 0)$ with a positive covariance, and see the second estimate leave zero.
+            multiplied by its reliability. Otherwise each also borrows from the other. With
+            $d = (60, 0)$ and a positive covariance, the second estimate rises above zero.
         """,
         solve=solve,
         inputs=INPUTS,
