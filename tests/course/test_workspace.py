@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import tarfile
@@ -183,6 +184,16 @@ def test_the_hub_command_is_refused_outside_a_hub(tmp_path, monkeypatch, capsys)
     monkeypatch.delenv("JUPYTERHUB_SERVICE_URL", raising=False)
     assert cli.main(["hub", str(tmp_path)]) == 1 and "Use `lab`" in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
+
+
+def test_the_hub_command_passes_on_what_a_hub_appends(tmp_path, monkeypatch):
+    started, appended = [], ["--ServerApp.default_url=/lab", "--port", "9000", "--debug"]
+    monkeypatch.setattr(os, "environ", {"JUPYTERHUB_SERVICE_URL": "http://127.0.0.1:9000"})
+    monkeypatch.setattr(os, "execv", lambda python, words: started.append(words))
+    monkeypatch.chdir(tmp_path)
+    assert cli.main(["hub", *appended]) == 0
+    assert started[0][-5:] == ["jupyterhub.singleuser", *appended]
+    assert (tmp_path / "my-course" / LESSON).exists()
 
 
 def test_the_kernel_command(tmp_path, monkeypatch):

@@ -33,11 +33,11 @@ def _parse(words: list[str], args: Arguments) -> Arguments:
 
 
 def _split(argv: Sequence[str]) -> tuple[list[str], list[str]]:
-    """Return our words and Jupyter's, which start at the first option that `lab` lacks."""
+    """Return our words and Jupyter's, which start at the first option that we lack."""
     ours: list[str] = []
     jupyter: list[str] = []
     for word in argv:
-        if argv[0] != "lab" or word in ("--solutions", "-h", "--help"):
+        if argv[0] not in ("lab", "hub") or word in ("--solutions", "-h", "--help"):
             ours.append(word)
         elif jupyter or word.startswith("-"):
             jupyter.append(word)

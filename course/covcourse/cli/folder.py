@@ -32,7 +32,7 @@ def _hub(args: Arguments) -> None:
     folder = location.find(args.folder)
     _deliver(folder, args.solutions)
     sys.stdout.flush()
-    launch_for_hub(folder)
+    launch_for_hub(folder, args.jupyter)
 
 
 def _deliver(folder: Path, solutions: bool, install: str | None = None) -> None:

@@ -17,10 +17,10 @@ def launch(folder: Path, options: Sequence[str]) -> None:
     LabApp.launch_instance(argv=list(options))  # type: ignore[no-untyped-call]
 
 
-def launch_for_hub(folder: Path) -> None:
+def launch_for_hub(folder: Path, options: Sequence[str]) -> None:
     """Become one user's server on JupyterHub, which sets its address and its login."""
     _enter(folder)
-    os.execv(sys.executable, [sys.executable, "-P", "-m", "jupyterhub.singleuser"])
+    os.execv(sys.executable, [sys.executable, "-P", "-m", "jupyterhub.singleuser", *options])
 
 
 def _enter(folder: Path) -> None:

@@ -33,6 +33,7 @@ c.Authenticator.allowed_users = {{"ana", "bo"}}
 c.JupyterHub.spawner_class = "simple"
 c.SimpleLocalProcessSpawner.home_dir_template = "{place}/{{username}}"
 c.Spawner.http_timeout = 120
+c.Spawner.args = ["--ServerApp.terminals_enabled=False"]
 c.Spawner.ip = "127.0.0.2"  # The hub's choice must win over the course's 127.0.0.1.
 """
 
@@ -104,6 +105,8 @@ def test_two_users_learn_and_hand_in(hub, tmp_path):
     for user, wrong in {"ana": {}, "bo": {"spread_at_four": "spread_at_four = -1"}}.items():
         with window(height=12_000) as page:  # JupyterLab draws only the cells that are in view.
             log_in(page, hub, user)
+            settings = json.loads(page.locator("#jupyter-config-data").text_content())
+            assert settings["terminalsAvailable"] is False  # As the hub's arguments ask.
             open_alone(page, hub, user, lesson := "lessons/01_covariance.ipynb")
             move_an_explorer(page)
             save(page, lesson)
