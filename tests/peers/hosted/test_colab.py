@@ -1,11 +1,12 @@
 """Notebooks that stand alone, in an environment with Colab's versions and without the course.
 
 This is not Colab itself: its page, its own kernel class and its widget manager are missing.
-Run it on Python 3.12, as .ci/peers does.
+Run it on Python 3.13, as .ci/peers does.
 """
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -31,6 +32,12 @@ before = widget.frame
 name = next(iter(before["values"]))
 widget._handle_custom_msg({"id": "1", "changes": {name: "0.5"}}, [])
 assert widget.frame["answers"] == "1" and widget.frame["source"] != before["source"]
+"""
+FIT = """
+import covprior as cp
+subject, day, y = cp.sleepstudy()
+model = cp.Model.from_brms("y ~ day + (1 | subject)", {"y": y, "day": day, "subject": subject})
+print(cp.posterior(model).draws.b_day.mean())
 """
 
 
@@ -135,3 +142,13 @@ def test_an_explorer_answers_a_move(python, folder, tmp_path):
     del lesson.cells[1:]
     lesson.cells[0].source += MOVE_A_SLIDER
     run_alone(lesson, tmp_path / "empty")
+
+
+def test_our_advice_on_numpyro_works_and_replaces_nothing(python, wheel):
+    pip(python, "install", "-q", "--no-deps", wheel)
+    refusal = subprocess.run([python, "-c", FIT], capture_output=True, text=True).stderr
+    before = set(pip(python, "list", "--format=freeze").split())
+    pip(python, "install", "-q", re.search(r"-m pip install (\w+)", refusal)[1])
+    assert before < set(pip(python, "list", "--format=freeze").split())
+    slope = float(subprocess.check_output([python, "-c", FIT]))
+    assert slope == pytest.approx(10.467, abs=0.1)  # Least squares, since the design is balanced.

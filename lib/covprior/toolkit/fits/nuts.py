@@ -3,6 +3,8 @@
 import math
 import shlex
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import util
 from pathlib import Path
 from subprocess import list2cmdline
@@ -75,6 +77,19 @@ def _seed(rng: Seed) -> int:
     return int(np.random.default_rng(rng).integers(2**31))
 
 
+@contextmanager
+def _double_precision() -> Iterator[None]:
+    """Do the work of `jax.enable_x64`, which JAX lacks before 0.8, as on Colab."""
+    import jax
+
+    before = jax.config.jax_enable_x64
+    jax.config.update("jax_enable_x64", True)
+    try:
+        yield
+    finally:
+        jax.config.update("jax_enable_x64", before)
+
+
 def _run(
     code: str, data: dict[str, Any], each: int, accept: float, thinning: int, seed: int
 ) -> tuple[dict[str, Array], float]:
@@ -84,7 +99,7 @@ def _run(
     def is_bulky(site: dict[str, Any]) -> bool:
         return site["type"] == "deterministic" and not is_kept(site["name"])
 
-    with jax.enable_x64(True):
+    with _double_precision():
         exec(code, program := {})  # type: ignore[var-annotated]
         lean = handlers.block(lambda: program["model"](data), hide_fn=is_bulky)
         chains = infer.MCMC(
