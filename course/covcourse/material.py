@@ -26,6 +26,13 @@ def course_files(folder: str) -> list[str]:
     )
 
 
+def teaching_plans() -> list[str]:
+    """Return the teaching plans' homework files. A teacher's own, beside them, may hold keys."""
+    names = ["90-minutes", "two-hours", "half-day"]
+    names += [f"day{k}" for k in range(1, 5)] + [f"week{k}" for k in range(1, 7)]
+    return [f"docs/plans/{name}.toml" for name in names]
+
+
 def copy_data() -> None:
     """Copy the lessons' data into data/ in the working directory. No file is replaced.
 

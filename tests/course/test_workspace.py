@@ -32,6 +32,13 @@ def test_solutions_come_only_when_asked_for(folder):
     }
 
 
+def test_the_teaching_plans_come_with_the_solutions_and_a_teacher_s_own_stay(folder, newer):
+    (newer / "docs/plans/midterm.toml").write_text("keys")
+    assert not (folder / "docs/plans").exists()
+    workspace.init(folder, solutions=True)
+    assert contents(folder / "docs/plans") == contents(ROOT / "docs/plans")
+
+
 @pytest.fixture
 def newer(tmp_path, monkeypatch):
     """A copy of the course's source, which stands in for its next version."""

@@ -75,6 +75,6 @@ def register(command: AddCommand) -> None:
     for sub in (init, lab, hub, fresh):
         add_folder(sub)
     for sub in (init, lab, hub):
-        sub.add_argument("--solutions", action="store_true", help="add the worked solutions")
+        sub.add_argument("--solutions", action="store_true", help="add the solutions and the plans")
     add_install(init)
     command(_kernel)

@@ -11,7 +11,7 @@ from ..authoring import files, notebooks
 from ..authoring.editions import learner_lesson
 from ..authoring.sheets import learner_solution
 from ..authoring.standalone import install_source, standing_alone
-from ..material import course_files, course_root
+from ..material import course_files, course_root, teaching_plans
 from .location import MANIFEST
 
 FORMAT = 1
@@ -99,8 +99,9 @@ def _course_files(solutions: bool) -> list[str]:
     """Return the names of all that a learner gets: notebooks, their data, and some pages."""
     pages = ("cheatsheet", "glossary", "models", "recovery", "sensitivity")
     names = [f"docs/{page}.md" for page in pages]
-    for folder in ["lessons", "exercises", "solutions"] if solutions else ["lessons", "exercises"]:
-        names += course_files(folder)
+    names += course_files("lessons") + course_files("exercises")
+    if solutions:
+        names += course_files("solutions") + teaching_plans()
     return sorted(names)
 
 

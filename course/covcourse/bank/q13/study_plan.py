@@ -39,7 +39,10 @@ def question(draw: Draw) -> Design:
         if above(error(subjects, trials), target):
             if not above(error(trials, subjects), target) and cost(trials, subjects) <= budget:
                 return "swapped"
-            mistake, found = "imprecise", f"Your plan's standard error is {error(subjects, trials):.4f}."
+            mistake, found = (
+                "imprecise",
+                f"Your plan's standard error is {error(subjects, trials):.4f}.",
+            )
         elif above(cost(subjects, trials), budget):
             mistake, found = "too_dear", f"Your plan costs {cost(subjects, trials):,.2f} euros."
         else:
