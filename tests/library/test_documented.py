@@ -54,7 +54,7 @@ def test_the_example_family_works_everywhere(monkeypatch):
         assert text in cp.export(model, target)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/models.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/library.md", "docs/models.md"])
 def test_the_examples_run(page, capsys):
     namespace = {}
     for block in python_blocks((ROOT / page).read_text("utf-8")):
@@ -62,3 +62,13 @@ def test_the_examples_run(page, capsys):
     printed = " ".join(capsys.readouterr().out.split())
     for shown in re.findall(r"```text\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S):
         assert " ".join(shown.split()) in printed
+
+
+RELEASED = (ROOT / "tests/library/released.md").read_text("utf-8").split("\n## ")[1:]
+
+
+@pytest.mark.parametrize("page", RELEASED, ids=lambda page: page.partition("\n")[0])
+def test_the_examples_of_earlier_releases_still_run(page, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    assert python_blocks(page)
+    exec("\n".join(python_blocks(page)), {})
