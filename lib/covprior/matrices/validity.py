@@ -79,7 +79,8 @@ def check_correlation(R: ArrayLike) -> CorrelationCheck:
     Notes
     -----
     Asymmetry and errors on the diagonal up to 1e-6 count as rounding. A smallest
-    eigenvalue that rounding cannot tell from zero counts as singular.
+    eigenvalue of at most 4 q eps counts as singular, with eps = 2.2e-16. For float32
+    input that becomes 4 sqrt(q) times float32's eps.
 
     Examples
     --------

@@ -50,6 +50,12 @@ class JointPrior:
     tied_pair : (int, int)
         The correlation that `corr_dependence` refers to.
 
+    Notes
+    -----
+    `cov_mean`, `cov_sd` and `cov_abs_mean` use closed forms, or quadrature where there is
+    dependence. They raise an error that points to `sample` for a `PairwisePrior`, for dependent
+    discrete scales with over 25 values, and for tails so heavy that a moment barely exists.
+
     Examples
     --------
     >>> from covprior import half_normal

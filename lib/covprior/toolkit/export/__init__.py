@@ -66,6 +66,15 @@ def export(prior: Model | WholePrior, target: str, *, group: str | None = None) 
     ValueError
         If a prior cannot be written exactly. A nearby prior is never put in its place.
 
+    Notes
+    -----
+    Numbers that you typed stand as you typed them, and computed ones have six digits. Stan
+    writes _ for any sign that it does not allow in a name.
+
+    NumPyro can cut off symmetric distributions only, and brms has one pair of bounds for each
+    class. A belief with a hard edge, such as uniform(0, 1), needs a term of two effects, and
+    does not go to brms. Thresholds with priors of different families go to Stan and brms.
+
     Examples
     --------
     >>> from covprior import LKJ, JointPrior, exponential

@@ -28,7 +28,8 @@ class Model(Specification):
         As in lme4 and brms, such as ``"rt ~ a * b + (1 + a | subject) + (1 | item)"`` or
         ``"bf(rt ~ a + (1 | p | subject), sigma ~ 1 + (1 | p | subject))"``.
     data : data frame, or mapping of columns
-        The rows of the study. The outcome's column may be absent.
+        The rows of the study. The outcome's column may be absent. In the formula, put
+        backticks around a name with spaces.
     family : str
         gaussian, lognormal, shifted_lognormal, bernoulli, binomial, poisson, negbinomial,
         zero_inflated_poisson, zero_inflated_negbinomial or cumulative. For a probit link,
