@@ -13,8 +13,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from covprior.plots import BLUE, GREEN, GREY, RED, STYLE, image_tag
-from covprior.plots.style import ORANGE, PURPLE
+from covprior.plots import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, STYLE, image_tag
 
 Look = dict[str, Any]
 

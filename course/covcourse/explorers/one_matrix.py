@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from covprior.matrices import geometry
-from covprior.matrices.covariance import rescale
+from covprior.matrices import geometry, rescale
 from covprior.plots import GREY, RED
 
 from .core import Canvas, Explorer, Result, Slider, Try, between, strands
