@@ -203,6 +203,12 @@ def run_grade(*words, out):
     return Outcome(status, said.getvalue().replace("\r", "\n"), out)
 
 
+def everything(out):
+    """Return the content of each file in a results folder, apart from its lock."""
+    paths = (path for path in out.rglob("*") if path.is_file() and path.name != ".lock")
+    return {path: path.read_bytes() for path in paths}
+
+
 def add_marks(out, *rows):
     """Type rows into marks.csv."""
     with (out / "marks.csv").open("ab") as file:

@@ -151,7 +151,7 @@ def test_another_file_than_the_one_posted_is_refused(tmp_path):
     toml, posted = post(tmp_path)
     toml.write_text(WEEK.replace("our_study", "their_study"))
     refused = grade(tmp_path, {"ana.ipynb": work(posted, "ana")}, "--assignment", toml)
-    assert refused.status == 1 and "None has their_study" in refused.said
+    assert refused.status == 1 and "no question their_study" in refused.said
 
 
 def test_progress_a_review_and_the_solutions_take_it(tmp_path, capsys):

@@ -8,14 +8,29 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from classroom import add_marks, assigned, checked, download, run_grade, save, scoring, spreadsheet
+from classroom import (
+    add_marks,
+    assigned,
+    checked,
+    download,
+    edit,
+    everything,
+    run_grade,
+    save,
+    scoring,
+    spreadsheet,
+)
 
+from covcourse.authoring import composition, sheets
 from covcourse.grading import marking
 
 # Two have one name, so a late file of theirs goes by the login.
 CLASS = {101: "Li, Ana", 102: "Li, Ana", 103: "Ek, Bo", 104: "Müller, Zoë"}
 # The public sheet, and two assignments on it. Each has its column, and its name in the results.
 COLUMNS = {"public": "Sheet 01 (1)", "01-a": "Homework (2)", "01-b": "Retake (3)"}
+COLUMNS |= {"week3-a": "Third (5)", "week4-a": "Fourth (6)", "week3-b": "Third again (7)"}
+# These ask different things under one name. The retake was made by editing week3.toml.
+PROMPTS = {"week3-a": "How many?", "week4-a": "How many? Count.", "week3-b": "How many now?"}
 OTHER = "Essay (4)"
 LOSSES = {
     10: {},
@@ -24,13 +39,25 @@ LOSSES = {
 }
 
 
+def key_text(homework, answer):
+    prompt = PROMPTS[homework]
+    return f"[[own]]\nname = 'question1'\npoints = 10\nprompt = '{prompt}'\nanswer = {answer}"
+
+
 @cache
 def work(homework, points):
-    """A checked notebook. In an assignment, those with fewer points are checked later."""
+    """A checked notebook. In an assignment, those with fewer points are checked later.
+
+    For an own question, `points` is the student's answer.
+    """
     if homework == "public":
         return json.loads(scoring(points))
     if points < 10:
         work(homework, points + 1)
+    if homework in PROMPTS:
+        posted = json.dumps(sheets.composed(composition.parse(key_text(homework, 0)), homework))
+        sheet = json.loads(posted.replace('id = \\"\\"', 'id = \\"x\\"'))
+        return checked(edit(sheet, "question1", f"question1 = {points}"))
     return checked(assigned("x", assignment=homework, **LOSSES[points]))
 
 
@@ -44,12 +71,15 @@ class Term:
         self.withdrawn, self.marks, self.names, self.commands = set(), {}, {}, []
         self.canvas = {(id_, c): "" for id_ in CLASS for c in [*COLUMNS.values(), OTHER]}
         self.typed = {}  # What the instructor typed into Canvas.
+        self.answers = dict(zip(PROMPTS, LOSSES, strict=True))
 
     def deserved(self, student, homework):
         if (student, homework) in self.marks:
             return self.marks[student, homework]
         live = (found for name, found in self.files.items() if name not in self.withdrawn)
         scores = [points for *whose, points in live if whose == [student, homework]]
+        if scores and homework in PROMPTS:
+            return 10 if min(scores) == self.answers[homework] else 0
         return (max if homework == "public" else min)(scores, default=None)
 
     def notebook(self, name, student, homework):
@@ -65,13 +95,19 @@ class Term:
             name = f"{squashed}_{id_}_{900 + self.count}_x.ipynb"
             files[name] = self.notebook(name, id_, homework)
         words = [download(self.folder / f"{self.count}.zip", files), *self.export()]
+        self.commands.append(words[:1])
         if homework not in self.names:
-            later = f"01_covariance-{homework.removeprefix('01-')}"
-            self.names[homework] = later if self.names else "01_covariance"
-            words += ["--column", COLUMNS[homework], "--assignment", homework]
+            stem, _, tag = homework.rpartition("-")
+            stem = stem if homework in PROMPTS else "01_covariance"
+            self.names[homework] = f"{stem}-{tag}" if stem in self.names.values() else stem
+            words += ["--column", COLUMNS[homework]]
+            if homework not in PROMPTS:
+                return self.run(*words, "--assignment", homework)
+        if homework in PROMPTS:
+            self.carelessly(homework, *words)
+            words += self.key(homework)
         elif homework == "public":
             words += ["--sheet", "01"]
-        self.commands.append(words[:1])
         self.run(*words)
 
     def late(self):
@@ -79,7 +115,35 @@ class Term:
         who = self.rng.choice([f"u{id_}", id_, *[CLASS[id_]] * (id_ > 102)])
         name = f"{who} ({self.count}).ipynb"
         self.commands.append([save(self.folder / name, self.notebook(name, id_, homework))])
+        self.carelessly(homework, *self.commands[-1])
         self.run(*self.commands[-1])
+
+    def key(self, homework):
+        path = self.folder / f"{homework.partition('-')[0]}.toml"
+        return ["--assignment", save(path, key_text(homework, self.answers[homework]).encode())]
+
+    def edit_a_key(self):
+        """Its homework may have no download yet, or none that still counts."""
+        homework = self.rng.choice(list(PROMPTS))
+        old, self.answers[homework] = self.answers[homework], self.rng.choice(list(LOSSES))
+        if not self.is_accepted(*self.key(homework)):
+            assert all(self.deserved(id_, homework) is None for id_ in CLASS) or self.withdrawn
+            self.answers[homework] = old
+
+    def carelessly(self, homework, *words):
+        """Leave out --assignment, or give another homework's file or name."""
+        key = self.key(self.rng.choice([other for other in PROMPTS if other != homework]))
+        names = [["--assignment", name] for other, name in self.names.items() if other != homework]
+        self.is_accepted(*words, *self.rng.choice([[], key, key, *names[-1:]]))
+
+    def is_accepted(self, *words):
+        """A run gives the right scores, or refuses and changes nothing."""
+        before, outcome = everything(self.out), run_grade(*words, "--no-run", out=self.out)
+        if outcome.status == 0:
+            self.compare(outcome)
+        else:
+            assert everything(self.out) == before
+        return outcome.status == 0
 
     def repeat(self):
         release = str(self.rng.randrange(2))
@@ -168,5 +232,5 @@ def test_each_student_has_what_they_should_after_every_step(tmp_path, monkeypatc
     term = Term(tmp_path, seed, monkeypatch)
     steps = [term.hand_in, term.late, term.repeat, term.withdraw, term.mark, term.type_into_canvas]
     term.hand_in()
-    for term.count in range(1, 16):
-        term.rng.choice([*steps, term.hand_in, term.upload, term.upload])()
+    for term.count in range(1, 20):
+        term.rng.choice([*steps, term.edit_a_key, term.hand_in, term.upload, term.upload])()

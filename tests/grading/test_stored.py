@@ -66,3 +66,25 @@ def test_answered_sheets_are_graded_by_their_records():
     right = [(row["student"], row["assignment"]) for row in rows if row["verdict"] == "right"]
     assert right.count(("pocy", "week3")) == right.count(("wudi", "week4")) == 2
     assert grade("new", "sheet02").scores() == SCORES["02_joint_prior"]
+
+
+@pytest.mark.parametrize(
+    "folder, name, prompt, score",
+    [("borrowed", "week4", "What is the prior SD", "5"), ("swapped", "week3", "How many", "6")],
+)
+def test_a_key_that_was_borrowed_is_found(folder, name, prompt, score):
+    ledger, refused = Path(folder, LEDGER).read_bytes(), grade(folder)
+    assert refused.status == 1 and f"for {name} does not fit" in refused.said
+    assert prompt in refused.said and "Give --assignment the TOML file" in refused.said
+    assert Path(folder, LEDGER).read_bytes() == ledger
+    mended = grade(folder, "--assignment", f"{name}.toml")
+    assert mended.scores(name)["liana"] == score and mended.lines("Changed")
+    assert grade(folder).scores("week3")["ekbo"] == "2.5"
+
+
+def test_notebooks_that_are_posted_already_get_their_own_keys():
+    assert "fits no homework" in grade("new", "week4", "--assignment", "week3.toml").said
+    keys = ["--assignment", "week4.toml", "--assignment", "week3.toml"]
+    rows = grade("new", "week3", "week4", *keys).rows("questions")
+    scores = [row["score"] for row in rows if row["question"] == "question1"]
+    assert scores == ["0", "0", "2", "2"]

@@ -13,6 +13,7 @@ from classroom import (
     canvas,
     checked,
     edit,
+    everything,
     grade,
     moodle,
     position,
@@ -45,11 +46,6 @@ def again(outcome, *words):
     return run_grade(*words, "--no-run", out=outcome.out)
 
 
-def everything(outcome):
-    files = (path for path in outcome.out.rglob("[!.]*") if path.is_file())
-    return {path: path.read_bytes() for path in files}
-
-
 def test_late_work_and_other_weeks_are_added(first, tmp_path):
     monday = again(first, save(tmp_path / "Bo Ek.ipynb", scoring(10)))
     assert monday.lines("Changed") == [f"ekbo, {ONE}: 6 is now 10."]
@@ -64,10 +60,10 @@ def test_late_work_and_other_weeks_are_added(first, tmp_path):
 
 
 def test_the_same_files_again_change_nothing_and_are_not_marked(first, tmp_path, monkeypatch):
-    before = everything(first)
+    before = everything(again(first).out)
     monkeypatch.delattr(marking, "marks")
     assert grade(tmp_path, FILES, book=BOOK, name="unzipped").status == 0
-    assert everything(first) == before
+    assert everything(first.out) == before
 
 
 def test_a_file_can_be_withdrawn_and_restored(first, tmp_path):
@@ -136,9 +132,9 @@ def test_a_mark_follows_a_student_whose_first_file_comes_later(tmp_path):
 )
 def test_a_mark_that_cannot_be_used_is_refused_with_its_row(first, row, cause):
     add_marks(first.out, ["ekbo", ONE, "", "3", ""], row)
-    before, refused = everything(first), again(first)
+    before, refused = everything(first.out), again(first)
     assert refused.status == 1 and f"Row 3 ({row[0]}, " in refused.said and cause in refused.said
-    assert everything(first) == before
+    assert everything(first.out) == before
 
 
 def test_numbers_that_differ_by_a_zero_are_two_students(tmp_path):

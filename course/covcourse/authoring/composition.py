@@ -3,7 +3,6 @@
 import builtins
 import difflib
 import keyword
-import math
 import re
 import tomllib
 import unicodedata
@@ -11,7 +10,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 from .. import bank
 from ..questions import Question
@@ -40,6 +39,11 @@ class Composition:
     def questions(self) -> list[Question]:
         """All questions, in the notebook's order."""
         return [*map(bank.question, self.picks), *self.own]
+
+    @property
+    def names(self) -> set[str]:
+        """The names of all questions."""
+        return {*self.picks, *(question.name for question in self.own)}
 
     def variant(self, assignment: str) -> Variant:
         """Return all that a student's notebook needs, which is no key."""
@@ -104,7 +108,8 @@ def _own(table: Any, picks: list[str]) -> Own:
     if not isinstance(table, dict):
         raise ValueError("each question of your own starts with a line [[own]]")
     name = table.get("name", "")
-    _require_only(table, ["name", "points", "prompt", "answer", "title"], f"[[own]] {name}".strip())
+    known = ["name", "points", "prompt", "answer", "within", "title"]
+    _require_only(table, known, f"[[own]] {name}".strip())
     if not isinstance(name, str) or not _NAME.fullmatch(name) or _is_taken(name, picks):
         raise ValueError(
             f"{name!r} cannot be the name of an answer. Use 3 to 40 letters, digits and _, as in "
@@ -114,11 +119,26 @@ def _own(table: Any, picks: list[str]) -> Own:
     if type(points) is not int or not 0 < points <= 1000:
         raise ValueError(f"{name} needs its points as a whole number from 1 to 1000, in no quotes")
     form, key = _key(table.get("answer"), name)
+    within = table.get("within")
+    if within is not None and not (form == "number" and _is_number(within) and within >= 0):
+        raise ValueError(
+            f"within is for a number as the answer to {name}. Give the distance from it that is "
+            "still right, in no quotes, as in within = 0.005"
+        )
     title = _text(table.get("title", name.replace("_", " ").capitalize()), f"the title of {name}")
-    prompt = _text(table.get("prompt"), f"the prompt of {name}")
     return Own(
-        name=name, title=" ".join(title.split()), points=points, prompt=prompt, form=form, key=key
+        name=name,
+        title=" ".join(title.split()),
+        points=points,
+        prompt=_text(table.get("prompt"), f"the prompt of {name}"),
+        form=form,
+        key=key,
+        within=within,
     )
+
+
+def _is_number(value: object) -> TypeGuard[float]:
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e300
 
 
 def _is_taken(name: str, picks: list[str]) -> bool:
@@ -132,7 +152,7 @@ def _key(answer: object, name: str) -> tuple[Form, float | str | None]:
         return "text", None
     if isinstance(answer, str) and re.fullmatch(r"[A-Za-z]", answer.strip()):
         return "letter", answer.strip().upper()
-    if isinstance(answer, int | float) and not isinstance(answer, bool) and math.isfinite(answer):
+    if _is_number(answer):
         return "number", answer
     raise ValueError(
         f'the answer to {name} must be a number in no quotes, or one letter, as in "B". For a '

@@ -2,12 +2,14 @@
 
 import json
 import re
+from collections.abc import Sequence
 from inspect import cleandoc
+from typing import NamedTuple, Self
 
 from .. import bank
 from ..bank.outline import Outline
 from ..questions.own import Own
-from ..questions.variants import Variant
+from ..questions.variants import Form, Variant
 from ..questions.wording import markdown
 
 _HOW = (
@@ -25,11 +27,8 @@ _HAND_IN = (
     "Before you hand this in, run all cells and save: the grader reads the answers that the "
     "checks saved."
 )
-_FORMS = {
-    "number": "Set `{}` to a number. It is marked after you hand in.",
-    "letter": "Set `{}` to a letter in quotes. It is marked after you hand in.",
-    "text": "Write your answer in place of the dots, between the quotes, and run the cell.",
-}
+# Posted notebooks are a stored format: in every release, one of these follows an own prompt.
+_AFTER_A_PROMPT = r"Set `\w+` to a (number|letter)|Write your answer in place of the dots"
 _IMPORTS = """\
 # ModuleNotFoundError? This is the wrong kernel: see the end of lesson 00.
 import numpy as np
@@ -47,9 +46,10 @@ def opening(sheet: str, variant: Variant, title: str = "") -> str:
     if sheet == bank.REVIEW:
         title, lead = "Review · Questions from the lessons so far", _RUN_FIRST
     elif variant.composed:
-        numbers = ", ".join(outline.stem.partition("_")[0] for outline in _outlines(sheet, variant))
-        lessons = f"For lesson{'s' * (',' in numbers)} {numbers}. " if numbers else ""
-        title, lead = title or "Homework", lessons + _ID_FIRST
+        title, lead = title or "Homework", _ID_FIRST
+        if numbers := [outline.stem.partition("_")[0] for outline in _outlines(sheet, variant)]:
+            lessons = "lesson" if len(numbers) == 1 else "lessons"
+            lead = f"For {lessons} {', '.join(numbers)}. {lead}"
     elif variant.assignment:  # A student may keep this anywhere, so it has no links.
         title, lead = (
             f"Homework {sheet} · {bank.outline(sheet).title}",
@@ -65,7 +65,44 @@ def opening(sheet: str, variant: Variant, title: str = "") -> str:
 
 def own(question: Own) -> str:
     """Return an instructor's question, and how to answer it."""
-    return f"{cleandoc(question.prompt)}\n\n{_FORMS[question.form].format(question.name)}"
+    if question.form == "text":
+        how = "Write your answer in place of the dots, between the quotes, and run the cell."
+    else:
+        how = f"Set `{question.name}` to {_wanted(question)}. It is marked after you hand in."
+    return f"{cleandoc(question.prompt)}\n\n{how}"
+
+
+def _wanted(question: Own) -> str:
+    """A count is asked for in the same words as any number, since that it is one is a hint."""
+    if question.form == "letter":
+        return "a letter in quotes"
+    if question.within is None:
+        return "a number, with at least three significant digits unless it is exact"
+    return f"a number that is within {question.within:g} of the right one"
+
+
+class Asked(NamedTuple):
+    """What an instructor's question asks. The prompt has single spaces, and no line breaks."""
+
+    name: str
+    form: Form
+    points: int
+    prompt: str
+
+    @classmethod
+    def of(cls, question: Own) -> Self:
+        """Return what a question asks."""
+        return cls(question.name, question.form, question.points, " ".join(question.prompt.split()))
+
+
+def asked_in(texts: Sequence[str], variant: Variant, name: str) -> Asked:
+    """Read one of the instructor's questions back from a notebook. A lost prompt is empty."""
+    for k, (own_name, form, points) in enumerate(variant.own, start=len(variant.picks) + 1):
+        if own_name == name:
+            cell = re.compile(rf"## {k}\. [^\n]*\n(.*)\n(?:{_AFTER_A_PROMPT})", re.S)
+            found = next(filter(None, map(cell.match, texts)), None)
+            return Asked(name, form, points, " ".join(found[1].split()) if found else "")
+    return Asked(name, "text", 0, "")
 
 
 def as_solution(first_cell: str) -> str:

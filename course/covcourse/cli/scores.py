@@ -70,7 +70,7 @@ def register(command: AddCommand) -> None:
         "--assignment",
         action="append",
         default=[],
-        help='what counts: your TOML file, the posted notebook, its name, or "public"',
+        help='your TOML file (or NAME=FILE), the posted notebook, its name, or "public"',
     )
     for flag, about in (("--withdraw", "stop counting"), ("--restore", "count again")):
         about += " a file or a download, named as in files.csv"

@@ -21,6 +21,7 @@ from .folder import Folder, opened
 from .gradebooks import Gradebook
 from .grades import Grade
 from .homework import Homework
+from .keys import Keys
 from .ledger import Entry
 from .notices import Notice, Topic, in_order
 from .students import Student, gathered
@@ -60,7 +61,7 @@ def grade(
             raise ValueError(f"{out} holds no results yet. Name a download to grade.")
         term.receive(sources)
         term.read_marks()
-        named = [options.gradebook, *map(Path, options.assignments)]
+        named = [options.gradebook, *(Path(a.rpartition("=")[2]) for a in options.assignments)]
         hidden = [*sources, out, *filter(None, named)]
         wanted = Settings(options.sandboxed, options.timeout, hidden) if options.run else None
         settings, how = marking.how_to_run(wanted)
@@ -149,27 +150,33 @@ class _Term:
     def _file(self) -> list[Homework]:
         """List the entries under their homework. Return any that is new, or else the current."""
         ledger, options, before = self.ledger, self.options, set(self.ledger.homework)
-        entries = self.given or ledger.entries
+        entries, keys = self.given or ledger.entries, Keys(ledger, self.folder)
         if self.given or options.sheet or options.assignments:
-            self.current = filing.find(ledger, entries, options.sheet, options.assignments)
+            self.current = filing.find(ledger, keys, entries, options.sheet, options.assignments)
         new = [homework for homework in self.current if homework.name not in before]
         book = self.kept.get(ledger.export)
-        if not options.assignments and (before or (book and len(book.rows) > 1)):
+        if options.assignments:
+            filing.require_some_are_for(self.current, self.given, ledger)
+        elif before or (book and len(book.rows) > 1):
             filing.require_no_lone_public_sheet(self.given, new)
         waiting = [entry for entry in entries if any(map(entry.counts_for, new))]
         filing.file(self.given or waiting, ledger, self.current)
+        keys.require(self._in_use())
         for homework in self.current:
             homework.count_missing |= options.count_missing
             filing.require_questions_were_set(ledger, homework)
         return new or self.current
 
+    def _in_use(self) -> list[Homework]:
+        """The homework that this run is about, and any other that has work to count."""
+        listed = {entry.homework for entry in self.ledger.counting(self.ledger.entries)}
+        return [h for h in self.ledger.homework.values() if h.name in listed or h in self.current]
+
     def _choose_columns(self, main: list[Homework]) -> None:
         ledger, is_new = self.ledger, bool(self.options.gradebook)
         if ledger.export:
             columns.attach(ledger, main, self.kept, is_new)
-        listed = {entry.homework for entry in ledger.counting(ledger.entries)}
-        homework = [h for h in ledger.homework.values() if h.name in listed or h in self.current]
-        self.notices += columns.choose(homework, main, self.options.columns, self.kept)
+        self.notices += columns.choose(self._in_use(), main, self.options.columns, self.kept)
         self.books = {h.name: self.kept[h.export] for h in ledger.homework.values() if h.export}
         for one in main:
             if is_new and one.export and not columns.column_of(one, self.books[one.name]):

@@ -5,40 +5,44 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from .. import bank
-from ..authoring.composition import file_stem
+from ..authoring.composition import file_stem, text_of
 from ..execution import cells
 from ..execution.cells import Ungradable
 from ..execution.work import works_in
-from . import composed
 from .homework import PUBLIC, Homework, called, sheet_of
+from .keys import Keys
 from .layouts import PLAIN
 from .ledger import Entry, Ledger
 from .notices import some
 
+HandedIn = dict[str, Counter[str]]
+"""For each sheet, how many students handed in each assignment."""
+
 
 def find(
-    ledger: Ledger, entries: Sequence[Entry], sheet: str | None, named: Sequence[str]
+    ledger: Ledger, keys: Keys, entries: Sequence[Entry], sheet: str | None, options: Sequence[str]
 ) -> list[Homework]:
     """Return the homework that these entries are for, and add any that is new to the ledger.
 
     What most students handed in is the homework, unless --sheet and --assignment say.
     """
-    files = [Path(given) for given in named if given.lower().endswith(".toml")]
-    others = [given for given in named if not given.lower().endswith(".toml")]
-    wanted = _wanted(ledger, _handed_in(entries), others)
-    paths = {composed.sheet_for(path, ledger, _handed_in(entries)): path for path in files}
+    on_sheet = (entry for entry in entries if sheet in (None, entry.sheet))
+    handed_in = _handed_in(on_sheet) or _handed_in(ledger.entries)
+    files = [given for given in options if given.lower().endswith(".toml")]
+    named = _named(ledger, handed_in, [given for given in options if given not in files])
+    keyed = [_keyed(ledger, keys, handed_in, named, given) for given in files]
+    if len(set(keyed)) < len(keyed):
+        raise ValueError(f"Two of {some(files)} are for one homework. Give only its latest file.")
+    if found := list(dict.fromkeys([*named, *keyed])):
+        return found
     handed_in = _handed_in(entry for entry in entries if not _was_turned_down(entry, ledger))
     popular_first = sorted(handed_in, key=lambda number: (-handed_in[number].total(), number))
-    found: list[Homework] = []
-    for number in [sheet] if sheet else [*wanted, *paths.keys() - wanted] or popular_first:
+    for number in [sheet] if sheet else popular_first:
         known = [homework for homework in ledger.homework.values() if homework.sheet == number]
-        path = paths.get(number)
-        if assignments := wanted.get(number) or _new_leader(number, handed_in[number], ledger):
-            own = [_including(ledger, number, assignments, path)]
+        if assignments := _new_leader(number, handed_in[number], ledger):
+            found.append(_including(ledger, number, assignments))
         else:
-            own = [h for h in known if handed_in[number].keys() & h.assignments] or known[-1:]
-        composed.set_questions(own, path, known)
-        found += own
+            found += [h for h in known if handed_in[number].keys() & h.assignments] or known[-1:]
     only = list(ledger.homework.values()) if len(ledger.homework) == 1 else []
     return found or only
 
@@ -52,6 +56,17 @@ def file(entries: Iterable[Entry], ledger: Ledger, homework: Sequence[Homework])
             meant = alike or (homework if len(homework) == 1 else [])
             if own or (meant and not entry.homework):
                 entry.homework = (own or meant)[0].name
+
+
+def require_some_are_for(named: list[Homework], entries: Sequence[Entry], ledger: Ledger) -> None:
+    """Refuse work that comes with another homework's name. A stray public sheet is only listed."""
+    meant = _candidates(ledger, _handed_in(entries))
+    others = [one.name for one in meant if one.name != PUBLIC]
+    if others and not meant.keys() & named:
+        raise ValueError(
+            f"These files are for {some(others)}, and not for {named[0].name}. "
+            "Correct --assignment, or leave it out."
+        )
 
 
 def require_no_lone_public_sheet(entries: Sequence[Entry], new: Sequence[Homework]) -> None:
@@ -70,13 +85,8 @@ def require_no_lone_public_sheet(entries: Sequence[Entry], new: Sequence[Homewor
 
 def require_questions_were_set(ledger: Ledger, homework: Homework) -> None:
     """Refuse to take points for questions that most of the class never had."""
-    has: dict[object, set[str]] = defaultdict(set)
     names = [question.name for question in homework.questions]
-    for entry in ledger.counting(ledger.entries):
-        if entry.homework == homework.name:
-            has[entry.owner] |= set(names) - set(entry.lacks)
-    lacking = {name: sum(name not in found for found in has.values()) for name in names}
-    gone = [name for name in names if lacking[name] > max(1, len(has) / 2)]
+    gone = [name for name in ledger.not_set(homework) if name in names]
     if gone and not homework.count_missing:
         raise ValueError(
             f"Most notebooks for {homework.label} have no cell for {some(gone, 20)}, so it seems "
@@ -86,9 +96,8 @@ def require_questions_were_set(ledger: Ledger, homework: Homework) -> None:
         )
 
 
-def _handed_in(entries: Iterable[Entry]) -> dict[str, Counter[str]]:
-    """For each sheet, how many students handed in each assignment."""
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
+def _handed_in(entries: Iterable[Entry]) -> HandedIn:
+    counts: HandedIn = defaultdict(Counter)
     for _, sheet, name in {(e.owner, e.sheet, e.assignment) for e in entries if _is_live(e)}:
         counts[sheet][name] += 1
     return counts
@@ -104,21 +113,62 @@ def _is_live(entry: Entry) -> bool:
     return entry.is_work and entry.owner is not None and not entry.withdrawn
 
 
-def _wanted(
-    ledger: Ledger, handed_in: dict[str, Counter[str]], named: Sequence[str]
-) -> dict[str, list[str]]:
-    """Return the assignments that --assignment names, by sheet."""
+def _named(ledger: Ledger, handed_in: HandedIn, names: Sequence[str]) -> list[Homework]:
+    """Return the homework with these names. Assignments on one sheet are one homework."""
     wanted: dict[str, list[str]] = defaultdict(list)
-    for given in named:
-        if given in ledger.homework:
-            wanted[ledger.homework[given].sheet] += ledger.homework[given].assignments
-        elif given.lower().endswith(".ipynb"):
-            sheet, name = _posted(Path(given))
-            wanted[sheet].append(name)
-        else:
-            for sheet in _sheets_with(given, handed_in, ledger):
-                wanted[sheet].append(given)
-    return wanted
+    for name in names:
+        if name.lower().endswith(".ipynb"):
+            sheet, assignment = _posted(Path(name))
+            wanted[sheet].append(assignment)
+        elif name not in ledger.homework:
+            for sheet in _sheets_with(name, handed_in, ledger):
+                wanted[sheet].append(name)
+    known = [ledger.homework[name] for name in names if name in ledger.homework]
+    for homework in known:
+        if homework.sheet in wanted:
+            wanted[homework.sheet] += homework.assignments
+    return known + [_including(ledger, sheet, found) for sheet, found in wanted.items()]
+
+
+def _keyed(
+    ledger: Ledger, keys: Keys, handed_in: HandedIn, named: list[Homework], given: str
+) -> Homework:
+    """Give a TOML file to the homework that it fits or, as NAME=FILE, to that one."""
+    name, equals, file = given.partition("=")
+    if equals and not Path(given).exists():
+        homework, *others = _named(ledger, handed_in, [name])
+        if others:
+            raise ValueError(f"{name} could be on several sheets. Choose one with --sheet.")
+        keys.impose(Path(file), homework)
+        return homework
+    path, text, known = Path(given), text_of(Path(given)), list(ledger.homework.values())
+    if not (fits := keys.fitting(path, named)):
+        students = _candidates(ledger, handed_in)
+        fits = keys.fitting(path, list(students))
+        # Beside a homework that the file fits, one student's odd notebook is the wrong notebook.
+        fits = [one for one in fits if one in known or students[one] > 1] or fits
+        if not fits:
+            raise keys.fits_none(path, list(students))
+        if fits[0] in known and fits[0].composition != text:  # A late file settles no change.
+            fits = list({*fits, *keys.fitting(path, known)})
+    if len(fits) > 1:
+        raise ValueError(
+            f"{path} fits {some(sorted(one.name for one in fits), 30)}. Name the one that you "
+            f'mean: --assignment "NAME={path}".'
+        )
+    homework = _including(ledger, fits[0].sheet, fits[0].assignments)
+    homework.composition = text
+    return homework
+
+
+def _candidates(ledger: Ledger, handed_in: HandedIn) -> Counter[Homework]:
+    """Count the students by homework. An assignment that is none yet stands for itself."""
+    students = Counter[Homework]()
+    for sheet, counts in handed_in.items():
+        for name, count in sorted(counts.items()):
+            known = (one for one in ledger.homework.values() if one.takes(sheet, name))
+            students[next(known, Homework(name, sheet, [name]))] += count
+    return students
 
 
 def _posted(path: Path) -> tuple[str, str]:
@@ -129,14 +179,15 @@ def _posted(path: Path) -> tuple[str, str]:
     return sheet_of(work), work.variant.assignment or PUBLIC
 
 
-def _sheets_with(name: str, handed_in: dict[str, Counter[str]], ledger: Ledger) -> list[str]:
-    known = [
-        homework.sheet for homework in ledger.homework.values() if name in homework.assignments
-    ]
-    if sheets := [sheet for sheet, counts in handed_in.items() if name in counts] or known:
-        return sheets
+def _sheets_with(name: str, handed_in: HandedIn, ledger: Ledger) -> list[str]:
+    """An assignment is on one sheet, unless a student has taken questions out of its set-up."""
+    sheets = sorted(handed_in, key=lambda sheet: -handed_in[sheet][name])
+    known = [one.sheet for one in ledger.homework.values() if name in one.assignments]
+    if sheets := [sheet for sheet in sheets if name in handed_in[sheet]] or known:
+        return sheets if name == PUBLIC else sheets[:1]
     raise ValueError(
-        f"Nobody has handed in {called([name])}. Give --assignment the notebook that you posted."
+        f"Nobody has handed in {called([name])}. Give --assignment the notebook that you posted, "
+        "or a name from grades.csv."
     )
 
 
@@ -164,17 +215,17 @@ def _new_leader(sheet: str, counts: Counter[str], ledger: Ledger) -> list[str]:
     )
 
 
-def _including(ledger: Ledger, sheet: str, assignments: list[str], path: Path | None) -> Homework:
+def _including(ledger: Ledger, sheet: str, assignments: list[str]) -> Homework:
     """Return the homework that takes these assignments. A new one gets a name for good."""
-    for homework in ledger.homework.values():
-        if any(homework.takes(sheet, name) for name in assignments):
-            homework.assignments = sorted({*homework.assignments, *assignments})
-            return homework
+    known = [h for h in ledger.homework.values() if any(h.takes(sheet, a) for a in assignments)]
+    if len(known) > 1:
+        raise ValueError(f"{some(h.name for h in known)} are separate. Grade one at a time.")
+    for homework in known:
+        homework.assignments = sorted({*homework.assignments, *assignments})
+        return homework
     start, _, tag = assignments[0].rpartition("-")
     if sheet in bank.sheets():
         start = bank.outline(sheet).stem
-    elif path:
-        start = path.stem
     taken = {name.casefold() for name in ledger.homework}
     tagged = file_stem(f"{start}-{tag}")
     names = [file_stem(start), tagged, *(f"{tagged}-{k}" for k in range(2, len(taken) + 2))]

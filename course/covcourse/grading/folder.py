@@ -14,9 +14,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from ..execution import cells
+from ..execution.work import Work, works_in
 from . import stored
 from .by_hand import MARKS
-from .ledger import Ledger
+from .homework import sheet_of
+from .ledger import Entry, Ledger
 from .notices import some
 
 LEDGER = ".covcourse-grading.json"
@@ -63,6 +66,18 @@ class Folder:
     def kept(self, kept_as: str) -> Path:
         """Return where a copy is."""
         return (self._staging if kept_as in self._new else self.path / KEPT) / kept_as
+
+    def work(self, entry: Entry) -> Work:
+        """Read the sheet in our copy of a file."""
+        path = self.kept(entry.kept_as)
+        try:
+            works = works_in(cells.read(path.read_bytes()))
+            return next(work for work in works if sheet_of(work) == entry.sheet)
+        except (cells.Ungradable, FileNotFoundError, StopIteration):
+            raise ValueError(
+                f"{path}, the copy of {entry.path}, was changed or deleted. Delete it if it is "
+                f"there, and grade {entry.source} again."
+            ) from None
 
     def require_unedited(self, ledger: Ledger, more: Sequence[str] = ()) -> dict[str, str]:
         """Return the digest of each derived file that is there, or refuse if one was changed."""

@@ -215,7 +215,8 @@ def _by_the_key(line: Line, question: Own) -> Line:
     if line.data is None:
         return line
     status, message, _ = judge(question, line.data).verdict
-    return Line(line.name, status, question.points * (status == "right"), line.answer, message)
+    points = question.points if status == "right" else 0
+    return Line(line.name, status, points, line.answer, message, feedback=message)
 
 
 def _rewritten(grade: Grade) -> Iterator[str]:

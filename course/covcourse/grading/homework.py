@@ -25,6 +25,8 @@ class Homework:
         The sheet as `sheet_of` gives it, and the assignments on it that count, or `PUBLIC`.
     composition : str
         The text of the instructor's TOML file, if that says which questions were set.
+    vouched : list of str
+        The assignments whose notebooks that file does not fit, but for which it was named.
     count_missing : bool
         Whether questions count although most of the class has lost their cells.
     export, column
@@ -39,6 +41,7 @@ class Homework:
     sheet: str = ""
     assignments: list[str] = field(default_factory=list)
     composition: str = ""
+    vouched: list[str] = field(default_factory=list)
     count_missing: bool = False
     export: str = ""
     column: str = ""
@@ -72,6 +75,8 @@ class Homework:
             return "Your file"
         if self.composition and not self.is_first_on_its_sheet:
             return parse(self.composition).title
+        if self.sheet not in bank.sheets():
+            return self.name
         again = "" if self.is_first_on_its_sheet else f" ({called(self.assignments)})"
         return f"Sheet {self.sheet} · {bank.outline(self.sheet).title}{again}"
 
@@ -98,7 +103,7 @@ def names_on(sheet: str) -> list[str]:
 def _questions(sheet: str, composition: str) -> list[Question]:
     if composition:
         return parse(composition).questions
-    return bank.questions(sheet) if sheet else []
+    return [bank.question(name) for name in names_on(sheet)]
 
 
 def named(typed: str, homework: Iterable[Homework]) -> list[Homework]:

@@ -4,6 +4,7 @@ Nothing in it says who is who, or which file counts: that is worked out afresh f
 the gradebook and marks.csv.
 """
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
@@ -139,3 +140,12 @@ class Ledger:
         """Return those of the entries that are work on the homework they are listed under."""
         listed = [entry for entry in entries if entry.homework and not entry.withdrawn]
         return [entry for entry in listed if entry.counts_for(self.homework[entry.homework])]
+
+    def not_set(self, homework: Homework) -> list[str]:
+        """Return the questions on a homework's sheet for which most students have no cell."""
+        lacks: dict[Owner | None, set[str]] = {}
+        for entry in self.entries:
+            if entry.counts_for(homework) and not entry.withdrawn:
+                lacks[entry.owner] = lacks.get(entry.owner, set(entry.lacks)) & set(entry.lacks)
+        counts = Counter(name for names in lacks.values() for name in names)
+        return sorted(name for name in counts if counts[name] > max(1, len(lacks) / 2))

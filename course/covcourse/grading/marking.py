@@ -9,19 +9,18 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from ..execution import cells, sandbox
+from ..execution import sandbox
 from ..execution.cells import Ungradable
 from ..execution.kernel import Kernel, NoKernel, Settings
 from ..execution.marks import Mark, marks
 from ..execution.runner import Run, run_sheet
-from ..execution.work import Work, has_one_try, works_in
+from ..execution.work import Work, has_one_try
 from ..questions import Function, Question, Verdict, typos
 from ..questions.base import UNKNOWN
 from ..questions.own import Own
 from . import copies
 from .answers import as_read, written
 from .folder import Folder, digest
-from .homework import sheet_of
 from .ledger import NEEDS_A_RUN, Entry, Line, Marking
 from .notices import Notice, Topic, some
 
@@ -70,7 +69,7 @@ def mark_all(
     """Give each entry its marking. Without `settings`, nothing is run."""
 
     def mark(entry: Entry) -> None:
-        entry.marking = _marked(_work(folder.kept(entry.kept_as), entry), entry, settings)
+        entry.marking = _marked(folder.work(entry), entry, settings)
 
     if settings is None:
         for entry in tqdm(entries, "Grading", unit=" files", delay=2):
@@ -84,17 +83,6 @@ def mark_all(
         finally:  # After Ctrl-C, this ends the running kernels and starts no others.
             settings.stop.set()
             pool.shutdown(cancel_futures=True)
-
-
-def _work(path: Path, entry: Entry) -> Work:
-    try:
-        works = works_in(cells.read(path.read_bytes()))
-        return next(work for work in works if sheet_of(work) == entry.sheet)
-    except (Ungradable, FileNotFoundError, StopIteration):
-        raise ValueError(
-            f"{path}, the copy of {entry.path}, was changed or deleted. Delete it if it is there, "
-            f"and grade {entry.source} again."
-        ) from None
 
 
 def _marked(work: Work, entry: Entry, settings: Settings | None) -> Marking:

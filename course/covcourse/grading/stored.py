@@ -1,4 +1,7 @@
-"""The ledger's stored format, field by field. A name or a position here never changes."""
+"""The ledger's stored format, field by field. A name or a position here never changes.
+
+The fields that are read with a default came with format 3.
+"""
 
 import json
 from typing import Any
@@ -43,6 +46,7 @@ def _from_homework(homework: Homework) -> Data:
         "sheet": homework.sheet,
         "assignments": homework.assignments,
         "composition": homework.composition,
+        "vouched": homework.vouched,
         "count_missing": homework.count_missing,
         "export": homework.export,
         "column": homework.column,
@@ -57,6 +61,7 @@ def _homework(data: Data) -> Homework:
         sheet=data["sheet"],
         assignments=data["assignments"],
         composition=data["composition"],
+        vouched=data.get("vouched", []),
         count_missing=data["count_missing"],
         export=data["export"],
         column=data["column"],

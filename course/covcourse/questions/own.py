@@ -17,11 +17,13 @@ RECORDED = Verdict("recorded", "Your instructor's own questions are marked after
 class Own(Question):
     """A number, a letter or a written text. Without a `key`, any answer of that form is recorded.
 
-    A key that is an `int` is a count, which must be met exactly.
+    A number is right `within` that distance of the key. By default that is 0.5% of the key, or
+    nothing if the key is an `int`, and so a count.
     """
 
     form: Form
     key: float | str | None = None
+    within: float | None = None
     title: str = ""
     section: str = ""
     prompt: str = ""
@@ -34,8 +36,13 @@ class Own(Question):
             return RECORDED
         if isinstance(self.key, str) or isinstance(given, str):
             return RIGHT if given == self.key else Verdict("wrong")
-        slack = 0 if isinstance(self.key, int) else TOLERANCE * abs(self.key)
-        return RIGHT if abs(given - self.key) <= slack + 1e-9 else Verdict("wrong")
+        slack = self.within
+        if slack is None:
+            slack = 0 if isinstance(self.key, int) else TOLERANCE * abs(self.key)
+        if abs(given - self.key) <= slack + 1e-9 * min(abs(self.key) or 1, 1):
+            return RIGHT
+        is_rounded = given == float(f"{self.key:.2g}")
+        return Verdict("wrong", "That is rounded too far." if is_rounded else "")
 
     def _read(self, value: Any) -> float | str:
         if self.form == "number":
