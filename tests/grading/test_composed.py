@@ -117,8 +117,25 @@ def test_a_mark_for_an_answer_that_was_rewritten_is_pointed_out(tmp_path):
     outcome = grade(tmp_path, {"ana.ipynb": checked(work(posted, "ana"))}, "--assignment", toml)
     add_marks(outcome.out, ["ana", "week3", "why_this_eta", "1", ""])
     better = checked(work(posted, "ana", why_this_eta="why_this_eta = 'Better.'"))
-    outcome = grade(tmp_path, {"ana.ipynb": better})
-    assert outcome.scores() == {"ana": "9"} and "differ on why_this_eta" in outcome.said
+    for _ in range(2):
+        outcome = grade(tmp_path, {"ana.ipynb": better})
+        assert outcome.scores() == {"ana": "9"} and "for an earlier answer" in outcome.said
+        page = (outcome.out / "written/week3-why_this_eta.html").read_text("utf-8")
+        assert "Still to mark: 1 of 1" in page and "Better." in page and "Because" in page
+    add_marks(outcome.out, ["ana", "week3", "why_this_eta", "1", "Read again."])
+    assert "earlier answer" not in grade(tmp_path, {"ana.ipynb": better}).said
+
+
+def test_the_pages_show_a_prompt_as_it_was_set_and_a_title_as_code(tmp_path):
+    prompt = "Is $\\frac{1}{2\\eta + q - 1}$ `x**2`?\n\nIt costs $8."
+    text = WEEK.replace('"Week 3"', '"On `lkj` <b>"').replace("'Defend", f"'''{prompt} Defend")
+    toml, posted = post(tmp_path, text.replace("sentences.'", "sentences.'''"))
+    outcome = grade(tmp_path, {"ana.ipynb": checked(work(posted, "ana"))}, "--assignment", toml)
+    written = (outcome.out / "written/week3-why_this_eta.html").read_text("utf-8")
+    assert prompt in written and prompt in outcome.page("ana")
+    assert "<title>On lkj &lt;b&gt;: Why this eta</title>" in written
+    for page in (written, outcome.page("ana"), outcome.page()):
+        assert "On <code>lkj</code> &lt;b&gt;" in page and "`lkj`" not in page
 
 
 def test_the_run_finds_own_answers_that_were_never_checked(tmp_path):

@@ -79,6 +79,8 @@ def test_an_upload_has_only_what_sets_our_grades(
     "content, cause",
     [
         (saved(CANVAS).replace(b"Sheet", b"Lab"), "sheet 01.*'Quiz 1 \\(5\\)'.*--column"),
+        (saved(CANVAS).replace(b"EX", b"complete"), "or incomplete: 'Sheet 01.*display points"),
+        (saved(CANVAS).replace(b"EX", b'"EX'), "line 5 is never closed"),
         (saved(CANVAS + CANVAS[-1:]), "ID 14 in two rows"),
         (saved(CANVAS[:2] + CANVAS[3:]), "Points Possible"),
         (saved(CANVAS).replace(b",12,", b",1.2E+11,"), "reformatted"),
@@ -138,7 +140,7 @@ def test_in_another_language_unusual_rows_are_pointed_out(tmp_path):
     )
     outcome = grade(tmp_path, HANDED_IN, book=book)
     assert [line[:6] for line in outcome.lines("Status")] == ["Ana Li", "Cy Po "]
-    assert "tick the import's box" in outcome.said
+    assert "also the first, grade with a new worksheet and tick the import's box" in outcome.said
 
 
 def test_a_zero_that_moodle_may_ignore_is_listed(tmp_path):

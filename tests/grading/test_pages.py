@@ -4,11 +4,12 @@ import html
 
 import pytest
 from browser import CHROMIUM, window
-from classroom import answered, canvas, checked, grade, scoring
+from classroom import add_marks, answered, canvas, checked, grade, scoring
 
 from covcourse import bank
 
 needs_chromium = pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium on PATH")
+CHOSEN = r"A. $\tau_1$, the covariance and $\rho$."
 LONG = "Maximiliane" * 8
 
 
@@ -35,7 +36,7 @@ def outcome(tmp_path_factory):
 def test_feedback_has_titles_and_answers_and_no_word_of_hints(outcome):
     page = outcome.page("bo")
     assert all(question.title in page for question in bank.questions("01"))
-    for answer in ("[36, 2.25, 0.4]", "0.49", "A. τ₁, the covariance and ρ.", "-0.084"):
+    for answer in ("[36, 2.25, 0.4]", "0.49", CHOSEN, "-0.084"):
         assert f"<pre>{answer}</pre>" in page
     assert "return R</pre>" in page and "<pre>halfnorm(scale=8)</pre>" in outcome.page("cy")
     all_wrong = outcome.page("ana.2").partition("<body>")[2]
@@ -51,7 +52,7 @@ def test_feedback_lists_a_models_priors_by_name(tmp_path):
 
 def test_the_report_shows_what_was_chosen_and_typed(outcome):
     report = " ".join(outcome.page().split())
-    assert "<b>2 students</b> chose:</p> <pre>A. τ₁, the covariance and ρ.</pre>" in report
+    assert f"<b>2 students</b> chose:</p> <pre>{CHOSEN}</pre>" in report
     assert '<pre>0.49</pre> <p class="text">Our reply: That is the variance' in report
     assert "no known mistake:</p> <pre>123</pre>" in report
     assert "Checking a covariance matrix" in report
@@ -68,6 +69,17 @@ def test_a_slip_that_we_name_is_no_unknown_mistake(tmp_path):
     report = " ".join(grade(tmp_path, files).page().split())
     assert "no known mistake" not in report and "^ is not a power" in report
     assert "<b>2 students</b> gave:</p> <pre>[0, 7]</pre> <pre>[0, 49]</pre>" in report
+
+
+def test_an_answer_that_was_overruled_is_counted_once(tmp_path):
+    add_marks(grade(tmp_path, {"ana.ipynb": scoring(8)}).out, ["ana", "1", "spread_at_four", 2, ""])
+    report = grade(tmp_path, {"ana.ipynb": scoring(8)}).page()
+    assert report.count("1 of 1 right") == 6 and "gave:" not in report
+
+
+def test_feedback_names_the_file_that_counted(tmp_path):
+    outcome = grade(tmp_path, {"ana.ipynb": scoring(8)[:3000], "ana (1).ipynb": scoring(8)})
+    assert "Used ana (1).ipynb. Nothing else counts: ana.ipynb is a damaged" in outcome.page("ana")
 
 
 def test_a_pdf_is_not_graded_and_not_also_missing(tmp_path):
@@ -110,3 +122,6 @@ def test_the_pages_fit_a_phone(outcome):
             page.goto((outcome.out / name).as_uri())
             assert page.evaluate(BEYOND_THE_SCREEN) == []
             assert page.locator("p.text").first.bounding_box()["width"] > 300
+        scores = page.locator("table td.short").all()
+        assert scores and all(cell.bounding_box()["width"] < 130 for cell in scores)
+        assert page.locator("table td").first.bounding_box()["width"] > 200

@@ -88,13 +88,6 @@ CASES = {
         ),
         7,
     ),
-    "loops": (
-        answered(
-            reading_parts=f"reading_parts = [6, 1.5, 0.4]\n{WAIT}",
-            build_covariance=FUNCTION + "while True: __import__('time').sleep(1)",
-        ),
-        5,
-    ),
     "crashes": (
         answered(
             reading_parts="from math import sqrt\nimport os\nos._exit(1)\nk = 0.49",
@@ -211,8 +204,6 @@ def test_every_other_sheet_gives_full_marks(outcome):
     [
         ("syntax errors", "SyntaxError: incomplete input (line 1)"),
         ("syntax errors", "has Git&#39;s conflict markers"),
-        ("loops", "Your cell did not finish within 6 seconds"),
-        ("loops", "your function did not finish within 6 seconds"),
         ("crashes", "crashed the kernel"),
         ("memory", "ran out of memory"),
         ("shortcuts", "That is the variance"),
@@ -236,6 +227,20 @@ def test_every_disagreement_is_listed(outcome):
     assert "largest_covariance: points given" in changed
     assert "spread_at_four: points given: the record is wrong" in mended
     assert "points given" not in outcome.page("unlike_the_session")
+
+
+def test_an_unchecked_answer_that_times_out_has_no_score_yet(sandbox, tmp_path):
+    sheet = answered(
+        before=["import time\nroot = time.sleep(100) or 0.7"],
+        reading_parts=f"reading_parts = [6, 1.5, 0.4]\n{WAIT}",
+        build_covariance=FUNCTION + "while True: time.sleep(1)",
+        spread_at_four="spread_at_four = root",
+        largest_covariance="largest_covariance = 1 / 0",
+    )
+    outcome = grade(tmp_path, {"ana.ipynb": sheet}, "--timeout", 3, run=True)
+    assert [row["score"] for row in outcome.rows("questions")] == ["1", "", "1", "", "0", ""]
+    row = outcome.row("ana")
+    assert row["status"] == "needs a run" and row["note"].count("not finish within 3 seconds") == 3
 
 
 def test_more_output_than_memory(sandbox, tmp_path):

@@ -2,7 +2,9 @@
 
 import json
 import shutil
+import sys
 import tempfile
+from subprocess import PIPE, Popen
 
 import pytest
 from classroom import (
@@ -95,6 +97,54 @@ def test_marks_feed_the_grades_the_pages_and_the_upload(first):
     assert (first.out / "marks.csv").read_bytes() == typed
 
 
+@pytest.mark.parametrize(
+    "rows, cause",
+    [
+        ('liana,01,,7,"Good\nekbo,01,,3,Poor\n', "a quote in line 2 is never closed"),
+        ('liana,01,,7,"Good\n"Ek, Bo",01,,3,Poor\n', "a quote in line 2 is never closed"),
+        ('ekbo,01,,3,Poor\nliana,01,,7,"Good', "a quote in line 3 is never closed"),
+        ('liana,01,,7,"Good\nekbo,01,,3,Poor"\n', "Row 2 has other rows inside"),
+    ],
+)
+def test_an_open_quote_shows_nobody_a_classmates_mark(first, rows, cause):
+    with (first.out / "marks.csv").open("a") as file:
+        file.write(rows)
+    assert cause in again(first).said and "Poor" not in first.page("liana")
+
+
+def test_marks_as_people_type_and_sort_them(first):
+    rows = ["My marks", *["pocy,01,,,"] * 12, "ekbo,01,,3,2nd part is missing"]
+    rows += ["student,assignment,question,score,comment", 'pocy,01,,4,"Nearly" right']
+    rows += ['liana,01,,10,"3 things:\nsee 1, 2, 3, 4"']
+    (first.out / "marks.csv").write_text("\n".join(rows))
+    assert again(first).entered() == {1: 10, 2: 3, 3: 4}
+
+
+def test_two_graders_at_once_lose_nothing(first, tmp_path, monkeypatch):
+    words = ["grade", save(tmp_path / "u4.ipynb", scoring(8)), "--no-run", "--out", first.out]
+    others, marks = [], marking.marks
+
+    def while_another_starts(*arguments):
+        others.append(Popen([sys.executable, "-m", "covcourse", *words], stdout=PIPE, text=True))
+        assert "Waiting for another run" in others[0].stdout.readline()
+        return marks(*arguments)
+
+    monkeypatch.setattr(marking, "marks", while_another_starts)
+    assert again(first, save(tmp_path / "u3.ipynb", scoring(7))).status == 0
+    assert "4 of 4 graded" in others[0].communicate()[0]
+    assert first.entered() == {1: 5, 2: 6, 3: 7, 4: 8}
+
+
+@pytest.mark.parametrize("score", ["8", ""])
+def test_one_who_was_marked_on_paper_keeps_their_name_and_page(first, tmp_path, score):
+    add_marks(first.out, ["Di Wu", ONE, "", score, "On paper."])
+    again(first)
+    for _ in range(2):
+        outcome = grade(tmp_path, {"wudi_4_95_x.ipynb": checked(answered("02"))}, name="week2")
+        assert outcome.scores("02_joint_prior") == {"Wu, Di": "9"}
+        assert "On paper." in outcome.page("Wu_Di") and "Sheet 02" in outcome.page("Wu_Di")
+
+
 def test_a_later_row_with_only_a_comment_leaves_the_mark(first):
     add_marks(first.out, ["pocy", ONE, "", "7", "On paper."], ["pocy", ONE, "", "", "Well done."])
     outcome = again(first)
@@ -124,6 +174,7 @@ def test_a_mark_follows_a_student_whose_first_file_comes_later(tmp_path):
         (["liana", ONE, "", "-1", ""], "from 0 to 10"),
         (["liana", ONE, "spread_at_four", "three", ""], "from 0 to 2"),
         (["liana", ONE, "", "7", "5"], "write 7.5 with a point"),
+        (["liana", ONE, "", "2", "5 good"], "write 2.5 with a point"),
         (["liana", ONE, "spread", "1", ""], "the question must be"),
         (["liana", "02", "", "1", ""], "the assignment must be"),
         (["Ana", ONE, "", "", "Good."], "nobody has that name"),

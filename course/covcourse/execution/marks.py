@@ -10,7 +10,7 @@ from .work import Work, has_one_try
 
 @dataclass(frozen=True)
 class Mark:
-    """The verdict that counts, or None if nothing saved tells it and no run was made.
+    """The verdict that counts, or None if nothing saved tells it and no run has found it.
 
     `answer` is the data that was judged. `doubt` is for the instructor: it says how the
     record and the run disagree.
@@ -29,11 +29,14 @@ class Mark:
 
 def marks(work: Work, run: Run | None = None) -> list[Mark]:
     """Return the mark for each question. This runs none of the notebook's code."""
-    return [_mark(work, q, run.found[q.name] if run else None) for q in work.questions]
+    return [_mark(work, question, run) for question in work.questions]
 
 
-def _mark(work: Work, question: Question, ran: Judged | None) -> Mark:
-    saved = _saved(work, question)
+def _mark(work: Work, question: Question, run: Run | None) -> Mark:
+    saved, ran = _saved(work, question), run.found[question.name] if run else None
+    is_cut_short = run and ran and question.name in run.unfinished and ran.verdict.status == "error"
+    if is_cut_short and not (saved and saved.verdict.status == "right"):
+        ran = None  # With more time, or on a faster machine, it may be right.
     if saved and ran and saved.verdict.status != "recorded":
         return _compared(question, saved, ran)
     if saved and saved.verdict.status != "right" and work.set_since_checked(question):

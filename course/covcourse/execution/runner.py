@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ..questions import Function, Question, Verdict, typos
 from .cells import Cell
-from .kernel import Died, Settings
+from .kernel import Died, Settings, TimedOut
 from .session import Outcome, Session
 from .work import Work, has_one_try
 
@@ -20,10 +20,11 @@ class Judged(NamedTuple):
 
 
 class Run(NamedTuple):
-    """What a run found for each question, and the packages that it lacked."""
+    """What a run found for each question, the packages that it lacked, and what timed out."""
 
     found: dict[str, Judged]
     missing: list[str]
+    unfinished: set[str]
 
 
 def judge(question: Question, answer: Any) -> Judged:
@@ -50,7 +51,8 @@ def run_sheet(work: Work, settings: Settings) -> Run:
                 answer.after_cell(k, outcome, alone=len(here) == 1)
         for answer in answers:
             answer.at_the_end()
-    return Run({answer.question.name: answer.found for answer in answers}, sorted(session.missing))
+    found = {answer.question.name: answer.found for answer in answers}
+    return Run(found, sorted(session.missing), session.unfinished)
 
 
 class _Answer:
@@ -72,6 +74,8 @@ class _Answer:
         if outcome.error and not outcome.stopped:
             self._error = typos.with_advice(self._error, self._cells[k].source, self.question.name)
         self._stopped = alone and self._lost_to(outcome)
+        if self._stopped and outcome.timed_out:
+            self._session.unfinished.add(self.question.name)
         self._judge()
 
     def at_the_end(self) -> None:
@@ -100,6 +104,8 @@ class _Answer:
             answer = self._session.collect(self.question.name, self.question.calls())
         except Died as fault:
             self._stopped = True
+            if isinstance(fault, TimedOut):
+                self._session.unfinished.add(self.question.name)
             return Judged(Verdict("error", f"When it was called, your function {fault}."))
         return judge(self.question, answer)
 

@@ -30,14 +30,19 @@ class Outcome:
     """What went wrong in a cell, if anything. `stopped` lists the statements that were killed."""
 
     error: str = ""
+    timed_out: bool = False
     stopped: list[CellStatement] = field(default_factory=list)
 
 
 class Session:
-    """A kernel that outlives crashes: a new one repeats the code that ran to its end."""
+    """A kernel that outlives crashes: a new one repeats the code that ran to its end.
+
+    `missing` has the packages that it lacked, and `unfinished` the names that needed more time.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self.missing: set[str] = set()
+        self.unfinished: set[str] = set()
         self._settings, self._survivors = settings, [_SET_UP]
         self._lost: dict[str, str] = {}  # For each name that could not be set, the reason.
         self._kernel: Kernel | None = None
@@ -51,11 +56,14 @@ class Session:
         outcome, seconds = Outcome(), self._settings.timeout
         for statement, code in _steps(found):
             start = time.monotonic()
+            if statement.reads & self.unfinished:
+                self.unfinished |= statement.sets
             try:
                 error = self._execute(code, seconds)
             except Died as fault:
                 if isinstance(fault, TimedOut):  # It had only what was left of the cell's time.
-                    fault = TimedOut(self._settings.timeout)
+                    fault, outcome.timed_out = TimedOut(self._settings.timeout), True
+                    self.unfinished |= statement.sets | statement.alters
                 outcome.error = outcome.error or f"Your cell {fault}."
                 outcome.stopped.append(statement)
                 seconds = min(_SECONDS_AFTER_A_STOP, self._settings.timeout)

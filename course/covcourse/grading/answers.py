@@ -1,23 +1,17 @@
 """Put an answer into words, as the grader read it."""
 
 import ast
-import re
-import unicodedata
 from contextlib import suppress
 from typing import Any
 
 from ..execution.marks import Mark
 from ..execution.work import Work
 from ..exercises import source
-from ..questions import Choice, reading
+from ..questions import Choice, reading, wording
 from ..questions.own import is_blank_text
 
 _LONGEST = 800
 _LONGEST_WRITTEN = 50_000
-_SIGNS = {"times": "×", "cdot": "·", "sim": "~", "le": "≤", "ge": "≥", "pm": "±", "infty": "∞"}
-_SIGNS |= {"mid": "|", "approx": "≈", "propto": "∝", "sqrt": "√", "lambda": "λ", "det": "det"}
-_SIGNS |= {"lvert": "|", "rvert": "|"}
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def as_read(mark: Mark, work: Work) -> str:
@@ -30,7 +24,7 @@ def as_read(mark: Mark, work: Work) -> str:
     if isinstance(mark.question, Choice):
         with suppress(reading.Unreadable):
             letter = reading.letter(answer["value"], "".join(mark.question.options))
-            return f"{letter}. {plain_text(mark.question.options[letter].text)}"
+            return f"{letter}. {wording.markdown(mark.question.options[letter].text)}"
     try:
         return _shortened(_value(answer["value"]))
     except (KeyError, TypeError, AttributeError, OverflowError, RecursionError):
@@ -48,23 +42,6 @@ def written(mark: Mark, work: Work) -> str:
         return value.strip()[:_LONGEST_WRITTEN]
     made_markdown = [text for text in work.notebook.text if text.lstrip().startswith(f"{name} =")]
     return (_code(name, work) or "\n".join(made_markdown))[:_LONGEST_WRITTEN]
-
-
-def plain_text(markdown: str) -> str:
-    """Return a line of Markdown with simple mathematics as text. The pages run no scripts."""
-    text = re.sub(r"\\([A-Za-z]+)", lambda match: _sign(match[1]), markdown)
-    text = re.sub(r"(?<=[^\x00-\x7f])_\{?(\d+)\}?", lambda m: m[1].translate(_SUBSCRIPTS), text)
-    text = text.replace("}{", ")/(").replace("^2", "²").replace("\\,", " ")
-    return " ".join(re.sub(r"[$`\\{}]|\*\*", "", text).split())
-
-
-def _sign(command: str) -> str:
-    case = "CAPITAL" if command[0].isupper() else "SMALL"
-    try:
-        return unicodedata.lookup(f"GREEK {case} LETTER {command}")
-    except KeyError:
-        layout = ("text", "mathrm", "operatorname", "left", "right", "frac", "tfrac")
-        return _SIGNS.get(command, "" if command in layout else command)
 
 
 def _code(name: str, work: Work) -> str:

@@ -55,7 +55,9 @@ def grade(
     """
     if options.sheet:
         bank.outline(options.sheet)  # Refuses a sheet that does not exist.
-    with opened(out, sources) as folder:
+    if any(out.resolve().is_relative_to(source.resolve()) for source in sources):
+        raise ValueError("--out must lie outside the submissions, which are never changed.")
+    with opened(out, tell) as folder:
         term = _Term(folder, options)
         if not sources and not term.ledger.entries:
             raise ValueError(f"{out} holds no results yet. Name a download to grade.")
@@ -108,7 +110,7 @@ class _Term:
             for entry in (entry for name in names for entry in intake.called(ledger, name)):
                 entry.withdrawn = withdrawn
         self._choose_columns(self._file())
-        self.students = gathered(ledger.entries, self.books)
+        self.students = gathered(ledger, self.books)
 
     def read_marks(self) -> dict[by_hand.Key, by_hand.ByHand]:
         """Return what is in marks.csv now."""

@@ -1,5 +1,6 @@
 """marks.csv, the one file that the instructor writes in. We only ever add rows to it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -30,14 +31,24 @@ def read(
     path: Path, students: Sequence[Student], homework: Sequence[Homework], books: Books
 ) -> dict[Key, ByHand]:
     """Return the marks. Refuse with all the rows that cannot be used, if there are any."""
+    if not path.exists():
+        return {}
     file = _file(path)
     directory, found, problems = _Directory(students, books), dict[Key, ByHand](), []
-    for cells in file.body:
+    # A row that was sorted above the header has a student and a homework. A title has not.
+    above = [cells for cells in file.above_header() if sum(map(bool, cells)) > 1]
+    for cells in [*above, *file.body]:
+        table.fit(path, cells, len(file.header))
         row = {key: cells[file.keys.index(key)].strip() for key in HEADINGS}
+        if any(_holds_a_row(cell, homework) for cell in cells):
+            problems.append(
+                f"Row {file.number(cells)} has other rows inside one of its cells, as after a "
+                "quote that was left open. Give each a row of its own."
+            )
         try:
-            _require_no_split_score(row, file.separator)
             set_ = _homework(row["assignment"], homework)
             question, most = _question(row["question"], set_)
+            _require_no_split_score(row, most, file.separator)
             key = (directory.student(row["student"], set_.name), set_.name, question)
             found[key] = _joined(
                 found.get(key, ByHand()), _score(row["score"], most), row["comment"]
@@ -70,8 +81,6 @@ def with_rows(path: Path, rows: Sequence[Mapping[str, str]]) -> bytes | None:
 
 
 def _file(path: Path) -> table.CsvFile:
-    if not path.exists():
-        return table.CsvFile([], list(HEADINGS), [], ",", "\n", "")
     file = table.read(path, lambda keys, below: set(HEADINGS) <= set(keys))
     if file is None or any(file.keys.count(key) > 1 for key in HEADINGS):
         raise ValueError(f"{path} needs each of these headings once: {', '.join(HEADINGS)}.")
@@ -106,12 +115,24 @@ def _score(typed: str, most: float) -> float | None:
     return table.value(typed)
 
 
-def _require_no_split_score(row: Mapping[str, str], separator: str) -> None:
-    """Typed into a file of commas, 7,5 is a score of 7 and the comment "5"."""
-    if separator == "," and row["score"].isdecimal() and row["comment"].isdecimal():
+def _require_no_split_score(row: Mapping[str, str], most: float, separator: str) -> None:
+    """Typed into a file of commas, 7,5 good is a score of 7 and the comment "5 good"."""
+    decimals = re.match(r"\d+(?![\w/]|\.\d)", row["comment"])
+    if separator == "," and decimals and row["score"].isdecimal() and int(row["score"]) < most:
         raise ValueError(
-            f"write {row['score']}.{row['comment']} with a point, if that is the score"
+            f"write {row['score']}.{decimals[0]} with a point, if that is the score, and otherwise "
+            "start the comment with a word"
         )
+
+
+def _holds_a_row(cell: str, homework: Sequence[Homework]) -> bool:
+    """A later quote, or saving from a spreadsheet, turns an open quote into valid CSV."""
+    for line in cell.splitlines()[1:]:
+        parts = [part.strip(' "') for part in re.split(r"[,;\t]", line)]
+        for one in (one for part in parts if part for one in homeworks.named(part, homework)):
+            if len(parts) >= 4 and {"", *(question.name for question in one.questions)} & {*parts}:
+                return True
+    return False
 
 
 def _joined(earlier: ByHand, score: float | None, comment: str) -> ByHand:

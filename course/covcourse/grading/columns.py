@@ -107,11 +107,17 @@ def unclear(homework: Homework, book: Gradebook) -> ValueError:
     """Return the refusal for a homework that has no sure column."""
     headings = ", ".join(repr(printable(column.heading)) for column in book.columns())
     key = homework.sheet if homework.is_first_on_its_sheet else homework.name
-    return ValueError(
+    text = (
         f"I cannot tell which gradebook column is for {homework.label}. The columns that take "
         f'points are: {headings or "none"}. Name one with --column "{key}=HEADING", give a newer '
         "export, or grade one sheet with --sheet."
     )
+    if others := sorted(repr(printable(heading)) for heading in book.pass_or_fail):
+        text += (
+            f" Canvas may drop points in a column of complete or incomplete: {some(others, 10)}. "
+            "To use one, set its assignment to display points, and export again."
+        )
+    return ValueError(text)
 
 
 def _choice(

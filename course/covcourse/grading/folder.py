@@ -9,10 +9,12 @@ import hashlib
 import json
 import re
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
+
+import filelock
 
 from ..execution import cells
 from ..execution.work import Work, works_in
@@ -20,10 +22,11 @@ from . import stored
 from .by_hand import MARKS
 from .homework import sheet_of
 from .ledger import Entry, Ledger
-from .notices import some
+from .notices import Notice, Topic, some
 
 LEDGER = ".covcourse-grading.json"
 KEPT = "received"
+_LOCK = ".lock"
 
 
 class Folder:
@@ -95,7 +98,7 @@ class Folder:
     def save(self, ledger: Ledger, derived: Mapping[str, bytes], marks: bytes | None) -> None:
         """Store the ledger, and make the derived files exactly these. `marks` is marks.csv."""
         present = self.require_unedited(ledger, list(derived))
-        if self._content(LEDGER) != self._stored:
+        if self._content(LEDGER) != self._stored:  # No lock holds across synced copies.
             raise ValueError(f"Another run has changed {self.path} meanwhile. Run this one again.")
         wanted = {name: digest(content) for name, content in derived.items()}
         ledger.written = {
@@ -124,27 +127,46 @@ class Folder:
 
 
 @contextmanager
-def opened(out: Path, sources: Sequence[Path]) -> Iterator[Folder]:
-    """Yield the folder, or refuse one that could not take the results. An empty one is not left."""
-    if any(out.resolve().is_relative_to(source.resolve()) for source in sources):
-        raise ValueError("--out must lie outside the submissions, which are never changed.")
-    is_new = not out.exists()
+def opened(out: Path, tell: Callable[[Notice], None]) -> Iterator[Folder]:
+    """Yield the folder to one run at a time, or refuse one that could not take the results."""
+    with ExitStack() as stack:
+        if not out.exists():
+            stack.callback(_remove_if_empty, out)
+        try:
+            out.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(_locked(out, tell))
+            for path in out.glob("*.csv"):  # On Windows, a file that Excel has open is locked.
+                path.open("ab").close()
+            staging = stack.enter_context(tempfile.TemporaryDirectory(prefix=".partial-", dir=out))
+        except OSError as error:
+            raise ValueError(
+                f"I cannot write to {out}: {error.strerror}. Close any of its files that are open, "
+                "or choose another --out."
+            ) from None
+        yield Folder(out, Path(staging))
+
+
+@contextmanager
+def _locked(out: Path, tell: Callable[[Notice], None]) -> Iterator[None]:
+    """The system lets go of the lock when its process ends, however that happens."""
+    lock = filelock.FileLock(out / _LOCK, mode=0o666)  # Graders may be different users.
     try:
-        out.mkdir(parents=True, exist_ok=True)
-        for path in out.glob("*.csv"):  # On Windows, a file that Excel has open is locked.
-            path.open("ab").close()
-        staging = tempfile.TemporaryDirectory(prefix=".partial-", dir=out)
-    except OSError as error:
-        raise ValueError(
-            f"I cannot write to {out}: {error.strerror}. Close any of its files that are open, or "
-            "choose another --out."
-        ) from None
-    try:
-        yield Folder(out, Path(staging.name))
-    finally:
-        staging.cleanup()
-        if is_new and not any(out.iterdir()):
-            out.rmdir()
+        held = lock.acquire(blocking=False)
+    except filelock.Timeout:
+        tell(Notice(Topic.HOW, f"Waiting for another run in {out} to finish."))
+        held = lock.acquire()
+    with held:
+        try:
+            yield
+        finally:
+            if not (out / LEDGER).exists():
+                with suppress(OSError):
+                    (out / _LOCK).unlink()
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()
 
 
 def digest(content: bytes) -> str:

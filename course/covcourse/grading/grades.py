@@ -24,6 +24,7 @@ class Grade:
 
     `entry` is the file that counts, and `aside` has the student's others, each with the reason.
     `replaced` has what an earlier release found, where the files have been given again.
+    `rewritten` has the earlier answers for which marks by hand were given.
     Without `has_row` there are only stray files, beside work on some other homework.
     """
 
@@ -33,6 +34,7 @@ class Grade:
     aside: dict[Entry, str] = field(default_factory=dict)
     replaced: list[Entry] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
+    rewritten: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     remarks: list[Notice] = field(default_factory=list)
     by_hand: ByHand = ByHand()
@@ -143,8 +145,10 @@ def _graded(
     grade.remarks += grade.marking.remarks
     grade.lines = _lines(grade.marking, homework, marks)
     grade.notes = _notes(grade)
-    for name in _rewritten(grade):
-        grade.remark(Topic.LOOK, f"the files differ on {name}. Is your mark for the one in use?")
+    grade.rewritten = dict(_rewritten(grade))
+    for name in grade.rewritten:
+        text = f"your mark for {name} was for an earlier answer. Change its score or its comment."
+        grade.remark(Topic.LOOK, text)
     if grade.by_hand.score is not None:
         found = "none" if grade.found is None else f"{grade.found:g}"
         grade.remark(Topic.KEPT, f"marks.csv gives {grade.by_hand.score:g}; we found {found}.")
@@ -219,12 +223,24 @@ def _by_the_key(line: Line, question: Own) -> Line:
     return Line(line.name, status, points, line.answer, message, feedback=message)
 
 
-def _rewritten(grade: Grade) -> Iterator[str]:
-    """Yield the questions with a mark by hand whose answer is not the same in every file."""
-    others = [line for entry in grade.aside if entry.marking for line in entry.marking.lines]
-    for line in grade.lines:
-        if line.by_hand and any(o.name == line.name and o.answer != line.answer for o in others):
-            yield line.name
+def _rewritten(grade: Grade) -> Iterator[tuple[str, str]]:
+    """Yield each question whose mark by hand was for another answer, with that answer.
+
+    A mark that is new, or was changed, is for the file that the pages showed before this run.
+    """
+    if not grade.entry or not grade.entry.kept_as:
+        return
+    homework, student = grade.homework, grade.student
+    files = {e.number: e.marking for e in student.entries if e.kept_as and e.counts_for(homework)}
+    shown = homework.shown.get(student.name, min(files))
+    homework.shown[student.name] = grade.entry.number
+    for line in (line for line in grade.lines if line.by_hand):
+        marked, mark = homework.marked.setdefault(student.name, {}), f"{line.points} {line.comment}"
+        if line.name not in marked or marked[line.name][0] != mark:
+            marked[line.name] = mark, shown
+        for earlier in (files.get(marked[line.name][1]) or Marking()).lines:
+            if earlier.name == line.name and earlier.answer != line.answer:
+                yield line.name, earlier.answer
 
 
 def _notes(grade: Grade) -> list[str]:
@@ -235,10 +251,14 @@ def _notes(grade: Grade) -> list[str]:
     notes = [f"{grade.file_name(entry)} {grade.aside[entry]}." for entry in odd]
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"And {len(notes) - _MOST_NOTES} more files that do not count."]
-    if grade.entry and any(entry.counts_for(grade.homework) for entry in odd):
-        is_public = PUBLIC in grade.homework.assignments
-        why = "no other file scored higher" if is_public else "none was checked later"
-        notes.insert(0, f"Used {grade.file_name(grade.entry)}, because {why}.")
+    if grade.entry and notes:
+        used = f"Used {grade.file_name(grade.entry)}"
+        if not any(entry.counts_for(grade.homework) for entry in odd):
+            notes.insert(0, f"{used}. Nothing else counts:")
+        elif PUBLIC in grade.homework.assignments:
+            notes.insert(0, f"{used}, because no other file scored higher.")
+        else:
+            notes.insert(0, f"{used}, because none was checked later.")
     if grade.aside and not grade.entry and not notes:
         is_empty = all(entry.kind == Kind.NOTHING for entry in grade.aside)
         notes = ["No files." if is_empty else "No answered sheet was found."]

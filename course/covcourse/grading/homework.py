@@ -33,6 +33,9 @@ class Homework:
         Our copy of its gradebook, and the heading of its column there.
     uploaded : dict
         For each column and row, every grade that an upload of ours has held.
+    shown, marked : dict
+        For each student, the number of the file that the pages last showed and, for each question
+        with a mark by hand, that mark and the number of the file that it was given for.
     fits : dict
         What `copies` last worked out, which is slow.
     """
@@ -46,6 +49,8 @@ class Homework:
     export: str = ""
     column: str = ""
     uploaded: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    shown: dict[str, int] = field(default_factory=dict)
+    marked: dict[str, dict[str, tuple[str, int]]] = field(default_factory=dict)
     fits: dict[str, dict[str, list[str]]] = field(default_factory=dict)
 
     @property

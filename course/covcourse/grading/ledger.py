@@ -127,6 +127,7 @@ class Ledger:
     """The term so far.
 
     `export` is our copy of the latest gradebook. `scores` has each score as it was last told.
+    `pages` has each student's page, so that they keep it and their name for the term.
     `written` has, for each file that we write, the digests under which it is still ours.
     """
 
@@ -134,6 +135,7 @@ class Ledger:
     homework: dict[str, Homework] = field(default_factory=dict)
     export: str = ""
     scores: dict[str, dict[str, float]] = field(default_factory=dict)
+    pages: dict[str, str] = field(default_factory=dict)
     written: dict[str, list[str]] = field(default_factory=dict)
 
     def counting(self, entries: list[Entry]) -> list[Entry]:

@@ -91,6 +91,12 @@ def _marked(work: Work, entry: Entry, settings: Settings | None) -> Marking:
     run = _run(work, settings, marking) if settings else None
     for mark in marks(work, run):
         marking.lines.append(_line(mark, work))
+        if run and mark.verdict is None:
+            text = (
+                f"{mark.question.name} did not finish within {marking.timeout:g} seconds. Grade "
+                "with a longer --timeout, or mark it by hand."
+            )
+            marking.remarks.append(Notice(Topic.LOOK, text))
         if mark.doubt:
             marking.remarks.append(Notice(Topic.DISAGREE, f"{mark.question.name}: {mark.doubt}"))
         if not mark.points and (misplaced := work.misplaced(mark.question)):

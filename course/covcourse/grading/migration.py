@@ -184,7 +184,7 @@ class _Migration:
     def _add_column(self, homework: Homework, book: Gradebook, column: Column) -> None:
         key = book.table.keys[column.position]
         ours = homework.uploaded.setdefault(identity(column.heading), {})
-        students = gathered(self._ledger.entries, {homework.name: book})
+        students = gathered(self._ledger, {homework.name: book})
         numbers = {
             rows[0].id: str(student.entries[0].number)
             for student in students
@@ -217,7 +217,7 @@ class _Migration:
         """The rows of marks.csv. A note was for the instructor alone, so it is no comment."""
         books = {name: self._book for name in self._ledger.homework if self._book}
         labels: dict[str, str] = {}
-        for student in gathered(self._ledger.entries, books):
+        for student in gathered(self._ledger, books):
             labels |= {str(entry.number): student.name for entry in student.entries}
             for name, (row, *others) in student.rows.items():
                 if not others and name not in student.for_group:

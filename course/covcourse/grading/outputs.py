@@ -37,7 +37,7 @@ def derived(
     notices += summary.about_grades(grades)
     notices += summary.set_aside(everything, ledger.entries)
 
-    files |= pages.all_pages(homework, grades, in_order(notices))
+    files |= pages.all_pages(ledger, homework, grades, in_order(notices))
     files["questions.csv"] = spreadsheets.questions_csv(grades)
     files["files.csv"] = spreadsheets.files_csv(ledger.entries, students, everything)
     files["grades.csv"] = spreadsheets.grades_csv(grades)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import count, groupby
 from math import ceil, inf
 from statistics import median
 from typing import Any, NamedTuple
@@ -13,11 +13,11 @@ from markupsafe import Markup, escape
 
 from ..exercises.sheet import WORDS
 from ..questions import Choice, Question
-from .answers import plain_text
+from ..questions.own import Own
 from .folder import KEPT
 from .grades import Grade
 from .homework import Homework
-from .ledger import NEEDS_A_RUN, NEEDS_MARKING, Line
+from .ledger import NEEDS_A_RUN, NEEDS_MARKING, Ledger, Line
 from .notices import Notice
 from .spreadsheets import note
 from .students import Student
@@ -32,13 +32,13 @@ _PAGES = jinja2.Environment(
     auto_reload=False,
 )
 _PAGES.globals |= {
+    "kept": KEPT,
     "note": note,
     "words": WORDS
     | {"unanswered": "○ not answered"}
     | dict.fromkeys([NEEDS_A_RUN, NEEDS_MARKING], "? not marked yet"),
 }
 _PAGES.filters["prose"] = lambda text: Markup(_CODE.sub(r"<code>\1</code>", str(escape(text))))
-_PAGES.filters["plain_text"] = plain_text
 _PAGES.filters["number"] = lambda value: "?" if value is None else f"{value:g}"
 
 
@@ -53,13 +53,13 @@ class Miss(NamedTuple):
 
 
 def all_pages(
-    homework: Sequence[Homework], grades: Sequence[Grade], notices: Sequence[Notice]
+    ledger: Ledger, homework: Sequence[Homework], grades: Sequence[Grade], notices: Sequence[Notice]
 ) -> dict[str, bytes]:
     """Return report.html and the pages in feedback/ and written/, by name."""
     own = {student: list(group) for student, group in groupby(grades, lambda grade: grade.student)}
-    links = _links(own)
+    _name_pages(own, links := ledger.pages)
     asked = {h: {q.name: q for q in h.questions} for h in {grade.homework for grade in grades}}
-    pages = {links[s]: _page("feedback", student=s, grades=own[s], asked=asked) for s in own}
+    pages = {links[s.name]: _page("feedback", student=s, grades=own[s], asked=asked) for s in own}
     summaries = [_summary(one, [g for g in grades if g.homework is one]) for one in homework]
     topics = {topic: list(group) for topic, group in groupby(notices, lambda n: n.topic)}
     report = _page("report", summaries=summaries, students=own, links=links, topics=topics)
@@ -83,7 +83,10 @@ def _written_pages(
                 if (line.name, line.status) == (question.name, NEEDS_MARKING)
             ]
             if answers:
-                page = _page("written", homework=one, question=question, answers=answers, kept=KEPT)
+                to_mark = {g for g, line in answers if not line.by_hand or line.name in g.rewritten}
+                page = _page(
+                    "written", homework=one, question=question, answers=answers, to_mark=to_mark
+                )
                 yield written_page(one, question.name), page
 
 
@@ -91,15 +94,15 @@ def _page(template: str, **values: Any) -> bytes:
     return _PAGES.get_template(f"{template}.html").render(values).encode(errors="replace")
 
 
-def _links(students: Iterable[Student]) -> dict[Student, str]:
-    """Give each student's page a name. Whoever came first keeps theirs."""
-    links, used = {}, Counter[str]()
+def _name_pages(students: Iterable[Student], pages: dict[str, str]) -> None:
+    """Give a page to each student who has none, in the order in which their files came."""
+    taken = {page.casefold() for page in pages.values()}
     for student in sorted(students, key=lambda s: min((e.number for e in s.entries), default=inf)):
-        stem = re.sub(r"[^\w-]+", "_", student.name)[:60].strip("_-") or "student"
-        used[stem.casefold()] += 1
-        count = used[stem.casefold()]
-        links[student] = f"feedback/{stem}.html" if count == 1 else f"feedback/{stem}.{count}.html"
-    return links
+        if student.name not in pages:
+            stem = re.sub(r"[^\w-]+", "_", student.name)[:60].strip("_-") or "student"
+            free = (f"feedback/{stem}{f'.{k}' if k > 1 else ''}.html" for k in count(1))
+            pages[student.name] = next(page for page in free if page.casefold() not in taken)
+            taken.add(pages[student.name].casefold())
 
 
 def _summary(homework: Homework, grades: list[Grade]) -> dict[str, Any]:
@@ -116,7 +119,7 @@ def _summary(homework: Homework, grades: list[Grade]) -> dict[str, Any]:
     return {
         "homework": homework,
         "written": {
-            question.title: written_page(homework, question.name)
+            written_page(homework, question.name): question.title
             for question in homework.questions
             if any((question.name, NEEDS_MARKING) == line[:2] for g in grades for line in g.lines)
         },
@@ -134,15 +137,14 @@ def _question(question: Question, lines: list[Line]) -> dict[str, Any]:
     """
     by_mistake = defaultdict(list)
     for line in lines:
-        if line.status in ("wrong", "error"):
-            by_mistake[line.mistake or line.feedback, not line.feedback and line.status].append(
-                line
-            )
+        if line.status in ("wrong", "error") and line.points != question.points:
+            by_mistake[line.mistake or line.feedback or line.status].append(line)
     misses = [_miss(found) for found in by_mistake.values()]
     return {
         "question": question,
         "is_choice": isinstance(question, Choice),
-        "is_written": lines[0].status == NEEDS_MARKING,
+        "is_written": isinstance(question, Own) and question.key is None,
+        "by_hand": sum(line.by_hand for line in lines),
         "mean": sum(line.points or 0 for line in lines) / len(lines),
         "marked": len(lines),
         "right": sum(line.points == question.points for line in lines),

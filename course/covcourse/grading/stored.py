@@ -24,6 +24,7 @@ def content(ledger: Ledger) -> bytes:
         "homework": {name: _from_homework(one) for name, one in ledger.homework.items()},
         "export": ledger.export,
         "scores": ledger.scores,
+        "pages": ledger.pages,
         "written": ledger.written,
     }
     return json.dumps(data).encode()
@@ -36,6 +37,7 @@ def ledger(data: Data) -> Ledger:
         homework={name: _homework(one) for name, one in data["homework"].items()},
         export=data["export"],
         scores=data["scores"],
+        pages=data.get("pages", {}),
         written=data["written"],
     )
 
@@ -51,6 +53,8 @@ def _from_homework(homework: Homework) -> Data:
         "export": homework.export,
         "column": homework.column,
         "uploaded": homework.uploaded,
+        "shown": homework.shown,
+        "marked": homework.marked,
         "fits": homework.fits,
     }
 
@@ -66,6 +70,8 @@ def _homework(data: Data) -> Homework:
         export=data["export"],
         column=data["column"],
         uploaded=data["uploaded"],
+        shown=data.get("shown", {}),
+        marked=data.get("marked", {}),
         fits=data["fits"],
     )
 

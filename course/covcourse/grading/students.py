@@ -5,14 +5,14 @@ a student's name in the results.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from . import layouts, names
 from .gradebooks import CanvasExport, Gradebook, Row
 from .homework import NONE
 from .layouts import Layout, Owner, Unmatched
-from .ledger import Entry
+from .ledger import Entry, Ledger
 from .table import printable
 
 Books = Mapping[str, Gradebook]
@@ -68,10 +68,10 @@ class Student:
         return self.name if is_alike else f"{self.shown} [{self.name}]"
 
 
-def gathered(entries: Iterable[Entry], books: Books) -> list[Student]:
+def gathered(ledger: Ledger, books: Books) -> list[Student]:
     """Return everybody who has handed something in or is in a gradebook, in order of name."""
     downloads: dict[int, dict[Owner, list[Entry]]] = defaultdict(lambda: defaultdict(list))
-    for entry in entries:
+    for entry in ledger.entries:
         if entry.owner:
             downloads[entry.download][entry.owner].append(entry)
     # Canvas's export also says whose a file is that is for no known homework.
@@ -82,7 +82,17 @@ def gathered(entries: Iterable[Entry], books: Books) -> list[Student]:
         roster.add_download(download, {**books, **canvas})
     for homework, book in books.items():
         roster.add_gradebook(homework, book)
+    _keep_names(roster.students, set(ledger.pages).union(*ledger.scores.values()))
     return sorted(roster.students, key=lambda student: (student.name.casefold(), student.name))
+
+
+def _keep_names(students: list[Student], in_use: set[str]) -> None:
+    """One who was marked on paper keeps the gradebook's name when their first file comes."""
+    claims = Counter(alias for student in students for alias in student.aliases)
+    for student in students:
+        earlier = sorted(alias for alias in student.aliases & in_use if claims[alias] == 1)
+        if earlier and student.name not in in_use:
+            student.labels.insert(0, earlier[0])
 
 
 class _Roster:

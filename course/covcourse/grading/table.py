@@ -12,7 +12,6 @@ from .names import key
 
 MAX_BYTES = 32 * 2**20
 NUMBER = re.compile(r"\d+([.,]\d+)?|[.,]\d+")
-_MOST_TITLE_ROWS = 10
 _NEGATIVE = re.compile(r"-[\d.]+(e[+-]\d+)?")
 # Where Excel splits at semicolons, a new cell can start in the middle of ours.
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])")
@@ -45,6 +44,10 @@ class CsvFile:
         """Return the number that a spreadsheet shows beside a row."""
         return next(k for k, other in enumerate(self.rows, start=1) if other is row)
 
+    def above_header(self) -> list[Cells]:
+        """Return the rows before the header: titles, or data that was sorted together with it."""
+        return self.rows[: self.number(self.header) - 1]
+
     def text(self, rows: Iterable[Cells]) -> str:
         """Return rows with this file's separator and line ends."""
         text = io.StringIO()
@@ -65,10 +68,15 @@ def read(path: Path, is_header: Callable[[list[str], Cells], bool]) -> CsvFile |
     text = _text(path)
     mark = "\ufeff" if text.startswith("\ufeff") else ""
     newline = "\r\n" if "\r\n" in text else "\n"
+    lines = io.StringIO(text.removeprefix(mark) + "\n", newline="").readlines()
     for separator in ",;\t":
-        rows = _rows(path, text.removeprefix(mark), separator)
-        if found := _split(path, rows, is_header):
-            return CsvFile(rows, *found, separator, newline, mark)
+        rows = list(csv.reader(lines, delimiter=separator))
+        if found := _split(rows, is_header):
+            _require_closed_quotes(path, lines, separator)
+            header, body = found
+            for row in body:
+                fit(path, row, len(header))
+            return CsvFile(rows, header, body, separator, newline, mark)
     return None
 
 
@@ -112,29 +120,35 @@ def _text(path: Path) -> str:
     return text
 
 
-def _rows(path: Path, text: str, separator: str) -> list[Cells]:
-    try:
-        return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
-    except csv.Error as error:
-        raise ValueError(f"{path.name} is not a readable CSV file: {error}.") from None
+def _require_closed_quotes(path: Path, lines: list[str], separator: str) -> None:
+    """An open quote takes the rows below into its cell. Within one line it does no harm."""
+    reader, start = csv.reader(lines, delimiter=separator), 0
+    for row in reader:
+        if any("\n" in cell or "\r" in cell for cell in row):
+            try:
+                list(csv.reader(lines[start : reader.line_num], delimiter=separator, strict=True))
+            except csv.Error:
+                raise ValueError(
+                    f"In {path}, a quote in line {start + 1} is never closed. Close it, or take "
+                    "it out."
+                ) from None
+        start = reader.line_num
 
 
 def _split(
-    path: Path, rows: list[Cells], is_header: Callable[[list[str], Cells], bool]
+    rows: list[Cells], is_header: Callable[[list[str], Cells], bool]
 ) -> tuple[Cells, list[Cells]] | None:
     """Return the header and the body, passing over titles, empty rows and repeated headers."""
     filled = [row for row in rows if any(cell.strip() for cell in row)]
-    for k, header in enumerate(filled[:_MOST_TITLE_ROWS]):
+    for k, header in enumerate(filled):
         keys = [key(cell) for cell in header]
         if is_header(keys, filled[k + 1] if k + 1 < len(filled) else []):
-            body = [row for row in filled[k + 1 :] if [key(cell) for cell in row] != keys]
-            for row in body:
-                _fit(path, row, len(header))
-            return header, body
+            return header, [row for row in filled[k + 1 :] if [key(cell) for cell in row] != keys]
     return None
 
 
-def _fit(path: Path, row: Cells, width: int) -> None:
+def fit(path: Path, row: Cells, width: int) -> None:
+    """Fill a row up to the header's width, or refuse one that is wider."""
     if any(cell.strip() for cell in row[width:]):
         raise ValueError(
             f"In {path.name}, the row that starts with {printable(row[0])!r} has more cells than "

@@ -35,10 +35,11 @@ class Column(NamedTuple):
 
 
 class Gradebook(ABC):
-    """An export. `rows` holds the students by id."""
+    """An export. `rows` holds the students by id, and `pass_or_fail` the headings of that kind."""
 
     def __init__(self, table: CsvFile, id_column: int, id_pattern: str) -> None:
         self.table = table
+        self.pass_or_fail: set[str] = set()
         self.rows: dict[str, Row] = {}
         for cells in table.body:
             written = cells[id_column].strip()

@@ -22,6 +22,12 @@ class CanvasExport(Gradebook):
 
     def __init__(self, table: CsvFile) -> None:
         super().__init__(table, table.keys.index("id"), r"(\d+)(?:[.,]0+)?")
+        self.pass_or_fail = {
+            heading
+            for row in self.rows.values()
+            for heading, cell in zip(table.header, row.cells, strict=False)
+            if cell.strip().lower() in ("complete", "incomplete")
+        }
 
     @staticmethod
     def is_header(keys: list[str], below: Cells) -> bool:
@@ -29,12 +35,12 @@ class CanvasExport(Gradebook):
         return "id" in keys and ("student" in keys or "lastname" in keys)
 
     def columns(self) -> list[Column]:
-        """Return the columns with a number in the row "Points Possible"."""
+        """Return the columns with a number in the row "Points Possible", if they take points."""
         (points,) = self._rows_above_students()
         return [
             Column(k, self.table.header[k], cell.strip())
             for k, cell in enumerate(points)
-            if NUMBER.fullmatch(cell.strip())
+            if NUMBER.fullmatch(cell.strip()) and self.table.header[k] not in self.pass_or_fail
         ]
 
     def is_for(self, column: Column, homework: Homework) -> bool:

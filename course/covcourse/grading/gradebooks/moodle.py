@@ -15,10 +15,14 @@ _IDENTIFIER = r"[^\d,;\t]+(\d+)"
 _UNUSUAL = re.compile(r"draft|late|overdue|reopened|no submission")
 _ADDRESS = re.compile(r"\S+@\S+")
 _TIME = re.compile(r"-|(?=.*\d{4}).{0,60}\d ?[:.h時时] ?\d\d.{0,20}")
+_BOX = "tick the import's box that allows updating records modified more recently"
 _STALE = (
     "Moodle skips a student whose grade was changed after you downloaded the worksheet, as by an "
-    "earlier upload, and in most languages any who has a grade. To change grades, grade with a "
-    "new worksheet, and tick the import's box that allows updating records modified more recently."
+    f"earlier upload. To change grades, grade with a new worksheet, and {_BOX}."
+)
+_ALWAYS_STALE = (
+    f"For every upload, also the first, grade with a new worksheet and {_BOX}. Moodle cannot read "
+    "its own times in most languages, and may otherwise skip every student."
 )
 
 
@@ -98,7 +102,7 @@ class MoodleWorksheet(Gradebook):
         self, column: Column, handed_in: Sequence[Row], grades: Mapping[str, str]
     ) -> Iterator[Notice]:
         """Point out the rows that Moodle may skip, and drafts and late work."""
-        yield Notice(Topic.GRADEBOOK, _STALE)
+        yield Notice(Topic.GRADEBOOK, _STALE if self._english else _ALWAYS_STALE)
         if zeros := [str(self.rows[id_]) for id_, grade in grades.items() if not value(grade)]:
             text = "Some versions of Moodle ignore an uploaded 0. Check these, or type them in"
             yield Notice(Topic.GRADEBOOK, f"{text}: {'; '.join(zeros)}.")
