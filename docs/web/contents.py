@@ -7,7 +7,7 @@ from covcourse.authoring import notebooks
 
 # These pages of docs/ are about running the course. Every other is there to be looked up.
 RUNNING = ["install", "teaching", "grading", "grading-reference", "performance"]
-_PART = re.compile(r"^#+ (Part \d.*?)\n(.*?)(?=^#|\Z)", re.M | re.S)
+_PART = re.compile(r"^\| \*\*(Part \d.*?)\*\*.*\n((?:\| \[.*\n)+)", re.M)
 _ROW = re.compile(r"^\| \[[^]]*\]\((\d\w+)\.ipynb\)", re.M)
 
 
