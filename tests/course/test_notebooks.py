@@ -89,9 +89,11 @@ def test_every_cell_was_run_cleanly(path):
 def test_a_lesson_has_all_its_parts(path):
     cells = notebooks.read(path).cells
     text = "\n".join(cell.source for cell in cells)
-    parts = ["After this lesson", "**Predict", "explorers.", "## Common mistakes"]
-    for part in [*parts, "## Review", "## Key points", f"../exercises/{path.name}"]:
+    for part in ["After this lesson", "**Predict", "explorers."]:
         assert part in text
+    _, ending = text.split("\n## Key points\n")
+    assert "<details" in ending and f"../exercises/{path.name}" in ending
+    assert "\n## " not in ending
     assert max(len(c.source.splitlines()) for c in cells if c.cell_type == "code") <= 15
     minutes = re.search(r"Time: about (\d+) minutes", text)[1]
     start = "\n".join(cell.source for cell in notebooks.read(LESSONS[0]).cells)
