@@ -209,6 +209,8 @@ COVARIANCE = {
     "bf(c ~ x + (x | p | g), muw2 ~ x)": "categorical",
     "bf(c ~ 0 + (0 + a | p | g), muw1 ~ (0 + a | p | g), cmc = FALSE)": "categorical",
     "y ~ (x | mm(g:site, h:site))": "gaussian",
+    "bf(y ~ A * B, nlf(B ~ exp(C)), A + C ~ (1 | p | g), nl = TRUE)": "gaussian",
+    "bf(y ~ (0 + a | g), lf(sigma ~ (0 + c | g), cmc = FALSE))": "student",
     "bf(y ~ x, sigma = '~ (x | g)', nu = 9 / 2)": "student",
     "bf(rt | dec(ok) ~ a + (a | p | g), bs ~ (1 | p | g), bias = 0.5)": "wiener()",
 }

@@ -135,6 +135,7 @@ def test_the_covariance_level_says_what_it_left_out():
         ),
         ("bf(y ~ (1 | g), sigam = 1)", "student", None, "no parameter sigam"),
         ("options(contrasts = sums)\ny ~ a + (a | g)", None, None, "what `options.*does"),
+        ("bf(y ~ (1 | g), mu = 0)", None, None, "mu is a mean"),
         ("y ~ (1 | mm(g))", None, None, "two or more"),
         ("rating ~ 0 + x", "cumulative", None, "cannot lose its intercept"),
         ("c ~ x", "cumulative", None, "have no order"),

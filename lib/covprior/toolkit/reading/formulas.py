@@ -127,11 +127,8 @@ def _add(written: Written, node: Node) -> None:
         case Call("set_nl"):
             switch = truth(arguments(node, "nl").get("nl", Name("TRUE")))
             _switch(_only(written, node), "mu", nonlinear=switch)
-        case Call("lf" | "nlf" as function, parts, named):
-            equation, options = _only(written, node), dict(named)
-            switches = _switches(equation, options) | {"nonlinear": function == "nlf"}
-            for name in _add_parts(equation, parts, options):
-                _switch(equation, name, **switches)
+        case Call("lf" | "nlf"):
+            _add_lf(_only(written, node), node)
         case _:
             for equation in written.equations:
                 equation.family = read_family(node)
@@ -177,12 +174,22 @@ def _switch(equation: Equation, name: str, **switches: bool) -> None:
     equation.parts[name] = replace(equation.parts[name], **switches)  # type: ignore[arg-type]
 
 
+def _add_lf(equation: Equation, call: Call) -> None:
+    """Add the formulas of ``lf(...)`` or ``nlf(...)``, which have settings of their own."""
+    options = dict(call.named)
+    switches = _switches(equation, options) | {"nonlinear": call.function == "nlf"}
+    for name in _add_parts(equation, call.args, options):
+        _switch(equation, name, **switches)
+
+
 def _add_parts(equation: Equation, parts: tuple[Node, ...], named: dict[str, Node]) -> list[str]:
     """Add formulas such as ``sigma ~ x`` and ``a + b ~ 1``, and values such as ``sigma = 1``."""
     added = []
     for key, node in [*(("", part) for part in parts), *named.items()]:
         match resolved(node):
-            case Call("list" | "lf", inner, inner_named) if key in ("", "flist"):
+            case Call("lf" | "nlf") as call if key in ("", "flist"):
+                _add_lf(equation, call)
+            case Call("list", inner, inner_named) if key in ("", "flist"):
                 added += _add_parts(equation, inner, dict(inner_named))
             case Call("~", (*left, right)) if left or key:
                 for name in names_in(left[0]) if left else [key]:
@@ -191,6 +198,8 @@ def _add_parts(equation: Equation, parts: tuple[Node, ...], named: dict[str, Nod
                     equation.parts.pop(name, None)
                     equation.parts[name] = Part(right)
                     added.append(name)
+            case Number() if key.startswith("mu"):
+                raise ValueError(f"{key} is a mean, and needs a formula in place of a number.")
             case Text(name) if key and "~" not in name:
                 equation.fixed[key] = name
             case Text(text):
