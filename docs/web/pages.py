@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+import numpy as np
 from hosting import Repository
 from jinja2 import Environment, FileSystemLoader, select_autoescape
 from nbformat import NotebookNode, v4
@@ -12,7 +13,7 @@ from covcourse import bank
 from covcourse.authoring import editions, notebooks
 from covcourse.exercises.export import for_web
 from covcourse.exercises.sheet import WORDS
-from covcourse.questions import Choice, Function, Question, examples, wording
+from covcourse.questions import Choice, Function, Question, Slip, examples, wording
 from covcourse.questions.collect import arguments
 
 TEMPLATES = Environment(
@@ -83,20 +84,21 @@ def _solution(question: Question) -> NotebookNode:
     else:
         parts.append(f"```python\n{question.code}\n```")
     if isinstance(question, Function):
-        parts.append(_example(question))
+        parts.append(_examples(question))
     fold = ['<details class="solution">\n<summary>Worked solution</summary>', *parts, "</details>"]
     return v4.new_markdown_cell("\n\n".join(fold))
 
 
-def _example(question: Function) -> str:
-    """Word the call that is easiest to follow by hand, and its right result."""
-    calls = question.calls()
-    k = min(range(len(calls)), key=lambda k: examples.awkwardness(arguments(calls[k])))
-    result = question.outcome(k)
-    assert result is not None
+def _examples(question: Function) -> str:
+    """List the two calls that are easiest to follow by hand, with their right results."""
+    calls = sorted(question.calls(), key=lambda call: examples.awkwardness(arguments(call)))
     gives = "gives about" if question.draws else "gives"
-    call = examples.call(question.name, calls[k])
-    return f"For example, `{call}` {gives} `{examples.text(result.tolist())}`."
+    lines = []
+    for call in calls[:2]:
+        with np.errstate(all="ignore"):  # It also works out each mistake, and some divide by zero.
+            result = np.asarray(question.solve(Slip(), *arguments(call))).tolist()
+        lines.append(f"- `{examples.call(question.name, call)}` {gives} `{examples.text(result)}`")
+    return "\n".join(lines)
 
 
 def _html(part: str) -> NotebookNode:

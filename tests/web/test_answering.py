@@ -27,7 +27,7 @@ def test_the_page_says_what_the_notebook_says(phone, name):
 def test_each_question_has_its_worked_solution_folded(phone, name):
     visit(phone, name)
     questions = bank.questions(name.removeprefix("exercises/").partition("_")[0])
-    folds = phone.locator("section:has(> h2) > details.solution:not([open])").all()
+    folds = phone.locator("section:has(> h2) > details.solution").all()
     for fold, question in zip(folds, questions, strict=True):
         assert fold.inner_text().strip() == "Worked solution"
         fold.locator("summary").tap()
