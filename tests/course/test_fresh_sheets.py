@@ -8,13 +8,14 @@ from collections import Counter
 
 import nbformat
 import pytest
-from classroom import answered, checked, edit, save
+from classroom import answered, checked, code, edit, save
 
 from covcourse import bank
 from covcourse.authoring import notebooks, sheets
 from covcourse.cli import main
+from covcourse.execution.marks import marks
 from covcourse.exercises import Variant
-from covcourse.learner import practice
+from covcourse.learner import practice, saved
 from covcourse.questions import RIGHT, Choice, Verdict
 
 
@@ -138,8 +139,8 @@ def homework(course, student, number="01", **sources):
         assert main(["assign", number, "--out", "hw"]) == 0
     (posted,) = files(course / "hw")
     notebook = load(posted)
-    set_up = "".join(notebook["cells"][1]["source"])
-    notebook["cells"][1]["source"] = set_up.replace('student_id = ""', f"student_id = {student!r}")
+    set_up = "".join(notebook["cells"][2]["source"])
+    notebook["cells"][2]["source"] = set_up.replace('student_id = ""', f"student_id = {student!r}")
     for name, source in sources.items():
         edit(notebook, name, source)
     return notebook, Variant(assignment=variant_of(posted).assignment, student=student)
@@ -150,7 +151,7 @@ def test_without_an_id_everything_asks_for_one(course):
     text = shown(notebook)
     calls = [cell for cell in notebook["cells"] if "sheet." in "".join(cell["source"])]
     assert len(calls) == 2 * 6 + 1
-    for cell in [notebook["cells"][1], *calls]:
+    for cell in [notebook["cells"][2], *calls]:
         assert "Type your student id" in cell["outputs"][0]["data"]["text/plain"]
     assert "tau" not in text and "covcourse-record" not in json.dumps(notebook)
 
@@ -165,6 +166,20 @@ def test_each_assignment_is_another(course):
     for _ in range(2):
         main(["assign", "01", "--out", "hw"])
     assert len({variant_of(path) for path in files(course)}) == 2
+
+
+def test_a_letter_for_another_id_is_not_recorded_until_it_is_chosen_again(course):
+    notebook, _ = homework(course, "ana", after_new_units="after_new_units = 'B'")
+    cells = notebook["cells"]
+    corrected = json.loads(json.dumps(cells[1:]).replace("'ana'", "'bo'"))
+    again = [code("after_new_units = 'B'"), code("sheet.check('after_new_units')")]
+    checked({"cells": [*cells, *corrected, *again]})
+    told = [json.dumps(part, ensure_ascii=False) for part in (cells, corrected, again)]
+    assert ["after_new_units: ● recorded" in text for text in told] == [True, False, True]
+    assert "You chose this letter for another student id" in told[1]
+    assert "For student id ana" in told[0] and "id ana" not in told[1]
+    work = saved.read(save(course / "bo.ipynb", {"cells": corrected}))
+    assert "chosen for another student id" in marks(work)[2].verdict.message
 
 
 def test_cycling_through_the_letters_tells_nothing(course):
@@ -202,9 +217,9 @@ def test_the_instructor_gets_any_students_solution(course, capsys):
     assert main(["solution", str(save(course / "in.ipynb", notebook)), "--out", "b"]) == 0
     ((path, content),), (same,) = files(course / "a").items(), files(course / "b").values()
     assert content == same and variant_of(path) == variant and "anab-solution" in path.name
-    code = ["".join(cell["source"]) for cell in load(path)["cells"]]
+    sources = ["".join(cell["source"]) for cell in load(path)["cells"]]
     for question in bank.questions("01", variant):
-        assert question.code in code
+        assert question.code in sources
         if not isinstance(question, Choice):
             assert f"{question.name}: ✓ right" in shown(load(path))
 
@@ -227,11 +242,11 @@ def test_a_sheet_can_have_an_introduction_and_set_up(monkeypatch):
     made = [sheets.exercise("01"), sheets.assignment("01", "hw"), sheets.exercise("review", review)]
     for notebook in made:
         assert notebook.cells[0].source.endswith("\n\nA colleague wrote.")
-        assert "\n\nimport json\n\nsheet = " in notebook.cells[1].source
+        assert "\n\nimport json" in notebook.cells[1].source
 
 
 def test_every_answer_cell_has_the_tag_that_lets_run_all_go_on():
     for notebook in (notebooks.read(notebooks.sheet_path("01")), sheets.assignment("01", "hw")):
-        tagged = [cell for cell in notebook.cells if cell.metadata.get("tags")]
+        tagged = [cell for cell in notebook.cells if "tags" in cell.metadata][-6:]
         assert [cell.metadata.nbgrader.grade_id for cell in tagged] == bank.outline("01").questions
         assert all(cell.metadata.tags == ["raises-exception"] for cell in tagged)

@@ -85,7 +85,7 @@ def test_a_sheet_is_graded_by_the_version_that_it_names(tmp_path):
         sheet = answered(
             "12", variant=Variant(assignment="hw", student="ana"), **model("12", variant)
         )
-        sheet["cells"][1]["source"] = sheet_text.set_up("12", variant)
+        (sheet["cells"][2]["source"],) = sheet_text.set_up("12", variant)
         work = saved.read(save(tmp_path / "ana.ipynb", checked(sheet)))
         assert work.variant == variant and all(mark.points for mark in marks(work))
 

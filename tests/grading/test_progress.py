@@ -1,14 +1,16 @@
 """`covcourse progress`, in a learner's folder."""
 
+import json
 import subprocess
 import sys
 
 import psutil
 import pytest
-from classroom import answered, assigned, checked, edit, save, scoring
+from classroom import answered, assigned, checked, edit, grade, save, scoring
 from waiting import wait_for
 
 from covcourse import bank, cli
+from covcourse.authoring import composition, sheets
 from covcourse.execution import session
 from covcourse.learner import workspace
 from covcourse.questions.variants import Variant
@@ -64,6 +66,43 @@ def test_the_best_copy_counts_wherever_it_is(folder, capsys):
     said = progress(capsys)
     assert "week 1/done/mine 10 of 10 points" in said and "Total: 10 of" in said
     assert "Another copy: 01_covariance-fresh-1 3 of 10" in said and "-2 is a damaged" in said
+
+
+def test_every_sheet_in_the_folder_is_accounted_for(folder, capsys):
+    homework = json.dumps(assigned("ana", "03"))
+    save(folder / "week3/cut.ipynb", homework[:3000].encode())
+    save(folder / "week3/unquoted.ipynb", homework.replace('\\"ana\\"', "ana").encode())
+    save(folder / "week3/new.ipynb", sheets.assignment("03", "hw"))
+    save(folder / "week3/answers.ipynb", sheets.learner_solution(sheets.solution("03")))
+    (folder / SHEET).unlink()
+    said = progress(capsys)
+    assert "week3/cut is a damaged notebook" in said and "week3/new not started" in said
+    assert "week3/unquoted has a set-up that cannot be used: Write the id in quotes" in said
+    assert "not counted: week3/answers" in said and "01_covariance is missing" in said
+    assert "lessons/" not in said and "Total: 0 of" in said
+
+
+@pytest.mark.parametrize("pasted", [1, 6])
+def test_a_pasted_explanation_makes_no_solution(folder, capsys, tmp_path, pasted):
+    solution = sheets.learner_solution(sheets.solution("01"))
+    sheet = json.loads(scoring(8))
+    sheet["cells"] += [cell for cell in solution.cells if "**Worked" in cell.source][:pasted]
+    save(folder / SHEET, sheet)
+    assert "01_covariance 8 of 10 points" in progress(capsys)
+    outcome = grade(tmp_path, {"ana.ipynb": sheet})
+    assert outcome.scores() == {"ana": "8"} and not outcome.lines("Possible copy")
+
+
+def test_an_error_or_a_misplaced_answer_is_not_ready(folder, capsys):
+    own = composition.parse("[[own]]\nname = 'why'\npoints = 1\nprompt = 'Why?'")
+    posted = json.dumps(sheets.composed(own, "hw")).replace('id = \\"\\"', 'id = \\"a\\"')
+    sheet = checked(edit(json.loads(posted), "why", 'why = r"""\nThey said "no""""'))
+    assert "Your text ends in a quote" in json.dumps(sheet)
+    save(folder / "hw.ipynb", sheet)
+    save(folder / SHEET, checked(answered(spread_at_four="spread_at_for = 0.7")))
+    said = progress(capsys)
+    assert "Not ready to hand in: Mend the error in why." in said and "Ready to" not in said
+    assert "Not ready to hand in: There is a spread_at_for" in said
 
 
 @pytest.mark.parametrize("has_sandbox", [True, False])

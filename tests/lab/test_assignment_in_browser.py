@@ -1,10 +1,11 @@
 """An assignment, as a student meets it in JupyterLab."""
 
 import json
+import re
 
 import pytest
-from browser import CHROMIUM, lab, menu, open_notebook, run_all, shown, window
-from classroom import assigned, code, save
+from browser import CHROMIUM, lab, menu, open_notebook, restart, run_all, shown, window
+from classroom import assigned, checked, code, save
 from playwright.sync_api import expect
 from waiting import wait_for
 
@@ -34,13 +35,12 @@ def page():
 def run_and_save(page, path):
     run_all(page)
     expect(shown(page, ".jp-CodeCell").last).to_contain_text("of 10")
-    with page.expect_response(lambda r: r.request.method == "PUT" and path.name in r.url):
-        menu(page, "File", "Save Notebook")
+    save_open(page, path)
 
 
 def test_run_all_goes_on_after_an_error(page, link, scratch):
     sheet = assigned("ana", yield_covariance="yield_covariance = sqrt(2)")
-    sheet["cells"].insert(2, code("1 / 0") | {"id": "scratch"})
+    sheet["cells"].insert(3, code("1 / 0") | {"id": "scratch"})
     path = save(scratch / "course/slip.ipynb", sheet)
     open_notebook(page, link, path.name)
     run_and_save(page, path)
@@ -54,16 +54,45 @@ def test_run_all_goes_on_after_an_error(page, link, scratch):
     assert first.verdict.status == "error" and "NameError" in first.verdict.message
 
 
-def test_run_all_stops_at_a_failed_set_up(page, link, scratch):
-    path = save(scratch / "course/unquoted.ipynb", sheet := assigned("ana"))
+def type_id(page, sheet, typed):
+    set_up = "".join(sheet["cells"][2]["source"]).replace('"ana"', typed)
+    shown(page, ".jp-CodeCell .cm-content").nth(1).fill(set_up)
+
+
+def save_open(page, path):
+    with page.expect_response(lambda r: r.request.method == "PUT" and path.name in r.url):
+        menu(page, "File", "Save Notebook")
+
+
+@pytest.mark.parametrize("typed, was_run", [("0123", False), ("ab1234", True)])
+def test_an_id_without_quotes_is_asked_for_down_to_the_score(page, link, scratch, typed, was_run):
+    path = save(scratch / f"course/{typed}.ipynb", sheet := assigned("ana"))
     open_notebook(page, link, path.name)
-    run_and_save(page, path)
-    set_up = "".join(sheet["cells"][1]["source"]).replace('"ana"', "bo")
-    shown(page, ".jp-CodeCell .cm-content").first.fill(set_up)
+    if was_run:
+        run_and_save(page, path)
+    type_id(page, sheet, typed)
     run_all(page)
-    expect(shown(page, ".jp-CodeCell").first).to_contain_text("NameError")
-    expect(shown(page, ".jp-InputPrompt").filter(has_text="*")).to_have_count(0)
+    expect(shown(page, ".jp-CodeCell").last).to_contain_text("in quotes, as in student_id")
     expect(page.get_by_text("Farms differ")).to_have_count(0)
+
+
+def test_an_id_is_corrected_in_a_notebook_from_another_computer(page, link, scratch):
+    """Jupyter does not trust its outputs, and so strips their styles."""
+    path = save(scratch / "course/elsewhere.ipynb", sheet := checked(assigned("ana")))
+    open_notebook(page, link, path.name)
+    expect(page.get_by_text("For student id ana")).to_have_count(13)
+    shown(page, ".jp-CodeCell .cm-content").first.press("Control+Enter")
+    type_id(page, sheet, '"bo"')
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_text("Student id: bo")).to_be_visible()
+    save_open(page, path)
+    open_notebook(page, link, path.name)
+    expect(page.get_by_text("This was for another student id")).to_have_count(13)
+    expect(page.get_by_text(re.compile("Farms differ|✓ right"))).to_have_count(0)
+    for _ in range(2):  # Only the saved file tells a new kernel whose the letter was.
+        restart(page)
+        run_and_save(page, path)
+        expect(page.get_by_text("You chose this letter for another student id")).to_be_visible()
 
 
 @pytest.mark.parametrize("reopened", [False, True])
@@ -76,8 +105,7 @@ def test_a_corrected_id_leaves_no_old_numbers(page, link, scratch, reopened):
     prompt = shown(page, "p").filter(has_text="Farms differ", visible=True)
     old, ticks = prompt.inner_text(), page.get_by_text(": ✓ right").filter(visible=True)
     expect(ticks).to_have_count(5)
-    set_up = shown(page, ".jp-CodeCell .cm-content").first
-    set_up.fill("".join(sheet["cells"][1]["source"]).replace('"ana"', '"bo"'))
+    type_id(page, sheet, '"bo"')
     page.keyboard.press("Control+Enter")
     expect(page.get_by_text("Student id: bo")).to_be_visible()
     expect(ticks).to_have_count(0)

@@ -10,8 +10,9 @@ from .. import bank
 from ..bank.outline import Outline
 from ..questions.own import Own
 from ..questions.variants import Form, Variant
-from ..questions.wording import markdown
+from ..questions.wording import literal, markdown
 
+WORKED = "**Worked solution.**"
 _HOW = (
     "Then put each answer in place of the `...`, run its cell, and run the check below it. Give "
     "numbers to at least three significant digits, or as a formula. The questions do not depend "
@@ -19,9 +20,9 @@ _HOW = (
 )
 _RUN_FIRST = f"Run the next cell first. {_HOW}"
 _ID_FIRST = (
-    "**Type your student id into the next cell, and choose *Run → Run All Cells*.** Your questions "
-    f"then appear, with numbers that are yours alone. {_HOW} A multiple-choice answer is recorded "
-    "without a verdict."
+    "**Type your student id between the quotes after `student_id` below, and choose *Run → Run All "
+    f"Cells*.** Your questions then appear, with numbers that are yours alone. {_HOW} A "
+    "multiple-choice answer is recorded without a verdict."
 )
 _HAND_IN = (
     "Before you hand this in, run all cells and save: the grader reads the answers that the "
@@ -113,24 +114,28 @@ def as_solution(first_cell: str) -> str:
 
 def notice(variant: Variant) -> str:
     """Return the words that say that a notebook is a solution."""
-    # An id is what a student typed, so none of it may count as Markdown, HTML or mathematics.
-    name = re.sub(r"[^\w ,.-]|_", lambda mark: f"<span>&#{ord(mark[0])};</span>", str(variant))
-    whose = "" if variant.released else f" for {name}"
+    whose = "" if variant.released else f" for {literal(str(variant))}"
     return (
         f"**These are the worked solutions{whose}.** Each question is followed by a model answer "
         "and an explanation. Try the sheet itself first."
     )
 
 
-def set_up(sheet: str, variant: Variant) -> str:
-    """Return the set-up cell, from which `Variant.from_code` reads the variant back."""
-    parts = [_IMPORTS if variant.released else f"{_IMPORTS}, Variant"]
-    parts += [cleandoc(outline.set_up) for outline in _outlines(sheet, variant) if outline.set_up]
+def set_up(sheet: str, variant: Variant) -> list[str]:
+    """Return the set-up's cells, from which `Variant.from_code` reads the variant back.
+
+    An id that is still to be typed has a cell of its own. If that fails, the imports have been
+    run all the same, and `run_all` can say what is wrong.
+    """
+    imports = [_IMPORTS if variant.released else f"{_IMPORTS}, Variant"]
+    imports += [cleandoc(outline.set_up) for outline in _outlines(sheet, variant) if outline.set_up]
+    numbers = "" if variant.released else f", {_as_code(variant)}"
+    opened = f'sheet = Sheet("{sheet}", globals(){numbers})'
     if variant.assignment:
         typed = json.dumps(variant.student, ensure_ascii=False)
-        parts.insert(0, f"student_id = {typed}  # Type your student id between the quotes.")
-    numbers = "" if variant.released else f", {_as_code(variant)}"
-    return "\n\n".join([*parts, f'sheet = Sheet("{sheet}", globals(){numbers})'])
+        opened = f"student_id = {typed}  # Type your student id between the quotes.\n\n{opened}"
+    cells = ["\n\n".join(imports), opened]
+    return cells if variant.needs_id else ["\n\n".join(cells)]
 
 
 def _as_code(variant: Variant) -> str:

@@ -15,6 +15,8 @@ from .composition import Composition
 from .notebooks import normalise
 
 _DOTS = "...  # Replace the dots with your answer."
+# VS Code stops Run All at an error, whatever the kernel does, unless the cell has this tag.
+_MAY_FAIL = ["raises-exception"]
 _HIDDEN = re.compile(r"\n### BEGIN HIDDEN TESTS\n.*?### END HIDDEN TESTS", re.S)
 _MARKERS = re.compile(
     r"^ *### BEGIN SOLUTION\n|\n *### END SOLUTION"
@@ -43,7 +45,9 @@ def _exercise(
     sheet: str, variant: Variant, questions: list[Question], title: str = ""
 ) -> NotebookNode:
     opening = sheet_text.opening(sheet, variant, title)
-    cells = [_prose(opening), _code(sheet_text.set_up(sheet, variant))]
+    cells = [_prose(opening), *map(_code, sheet_text.set_up(sheet, variant))]
+    if variant.needs_id:
+        cells[-1].metadata.tags = _MAY_FAIL
     for k, question in enumerate(questions, start=1):
         if isinstance(question, Own):
             cells.append(_prose(f"{wording.heading(question, k)}\n\n{sheet_text.own(question)}"))
@@ -52,8 +56,7 @@ def _exercise(
         else:
             cells.append(_prompt(question, k))
         answer = _answer(question, _blank(question))
-        # VS Code stops Run All at an error, whatever the kernel does, unless the cell has this tag.
-        answer.metadata.tags = ["raises-exception"]
+        answer.metadata.tags = _MAY_FAIL
         cells += [answer, _check(question)]
     return _notebook(cells, sheet, variant)
 
@@ -64,7 +67,7 @@ def solution(sheet: str, variant: Variant = RELEASED) -> NotebookNode:
         _prose(sheet_text.opening(sheet, variant)),
         # nbgrader empties a mark scheme in what it releases, so students never see this notice.
         _mark_scheme("notice", sheet_text.notice(variant)),
-        _code(sheet_text.set_up(sheet, variant)),
+        *map(_code, sheet_text.set_up(sheet, variant)),
     ]
     for k, question in enumerate(bank.questions(sheet, variant), start=1):
         check = _check(question)
@@ -117,7 +120,7 @@ def _marked(question: Question) -> str:
 
 def _worked(question: Question) -> str:
     letter = f" The answer is {question.answer}." if isinstance(question, Choice) else ""
-    return f"**Worked solution.**{letter} {wording.markdown(question.worked)}"
+    return f"{sheet_text.WORKED}{letter} {wording.markdown(question.worked)}"
 
 
 def _answer(question: Question, source: str) -> NotebookNode:

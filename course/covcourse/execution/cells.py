@@ -18,6 +18,10 @@ class Ungradable(Exception):
     """A file cannot be graded. The message is the reason."""
 
 
+class NoSheet(Ungradable):
+    """A file is a sound notebook, but of another kind."""
+
+
 class Cell(NamedTuple):
     """A code cell, the question that its metadata names, if any is left, and its saved error."""
 
@@ -77,7 +81,7 @@ def read(content: bytes) -> Notebook:
         return Notebook(
             found,
             ["".join(cell.get("source", "")) for cell in cells if cell["cell_type"] != "code"],
-            _current(found, [list(records.found_in(_html(cell))) for cell in code]),
+            _current(found, [records.in_cell(cell) for cell in code]),
         )
     except records.NewerRecord as newer:
         raise Ungradable(str(newer)) from None
@@ -132,11 +136,4 @@ def _label(cell: Any) -> str:
     try:
         return str(cell["metadata"]["nbgrader"]["grade_id"])
     except (KeyError, TypeError):
-        return ""
-
-
-def _html(cell: Any) -> str:
-    try:
-        return "".join("".join(o.get("data", {}).get("text/html", "")) for o in cell["outputs"])
-    except (KeyError, TypeError, AttributeError):
         return ""

@@ -33,6 +33,8 @@ def marks(work: Work, run: Run | None = None) -> list[Mark]:
 
 
 def _mark(work: Work, question: Question, run: Run | None) -> Mark:
+    if work.is_left_over(question):
+        return Mark(question, Verdict("unanswered", work.misplaced(question)))
     saved, ran = _saved(work, question), run.found[question.name] if run else None
     is_cut_short = run and ran and question.name in run.unfinished and ran.verdict.status == "error"
     if is_cut_short and not (saved and saved.verdict.status == "right"):

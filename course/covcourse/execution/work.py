@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from .. import bank
+from ..authoring.sheet_text import WORKED
 from ..exercises import source
 from ..exercises.records import Record, inputs_digest
 from ..exercises.sheet import misspelling
 from ..questions import Choice, Function, Question, typos
 from ..questions.own import Own
 from ..questions.variants import Variant
-from .cells import Cell, Notebook, Ungradable
+from .cells import Cell, NoSheet, Notebook, Ungradable
 
 _SET_UP = re.compile(r"""sheet = Sheet\(\s*\\?["'](\w+)""")
 _MOST_RECORDS = 20
@@ -42,10 +43,17 @@ class Work:
 
     @property
     def is_solution(self) -> bool:
-        """Whether this is a worked solution, which has marks that a sheet lacks."""
-        code = "\n".join(cell.source for cell in self.cells)
-        worked = any("**Worked solution.**" in text for text in self.notebook.text)
-        return worked or "sheet.require(" in code or "### BEGIN SOLUTION" in code
+        """Whether this is a worked solution, and not a sheet into which some of one was pasted.
+
+        A solution explains every question, and has none of the answer cells that a sheet is
+        handed out with. Those carry their question's name, and no markers for nbgrader.
+        """
+        names = {question.name for question in self.questions}
+        is_sheet = any(
+            cell.label in names and "### BEGIN SOLUTION" not in cell.source
+            for cell in self.notebook.cells
+        )
+        return not is_sheet and sum(WORKED in text for text in self.notebook.text) >= len(names)
 
     def code(self, question: Question) -> list[str]:
         """Return the cells that set an answer."""
@@ -88,6 +96,17 @@ class Work:
         last = self.code(question)[-1:]
         return any(not any(self._gave(cell, record) for record in saved) for cell in last)
 
+    def is_left_over(self, question: Question) -> bool:
+        """Return whether a letter was chosen for another id's question, and not checked since."""
+        if not isinstance(question, Choice) or self.records(question):
+            return False
+        return any(
+            record.question == question.name and self._gave(cell, record)
+            for record in self.notebook.records
+            if record.is_another_ids(self.variant)
+            for cell in self.code(question)[-1:]
+        )
+
     def saved_error(self, question: Question) -> str:
         """Return the error that the last cell to set an answer was saved with, or ""."""
         name = question.name
@@ -97,8 +116,10 @@ class Work:
         return ""
 
     def misplaced(self, question: Question) -> str:
-        """Say so if an answer seems to be under a wrong name, or in a cell that is not code."""
+        """Say so if an answer seems to be for another id, under a wrong name, or not in code."""
         name = question.name
+        if self.is_left_over(question):
+            return f"The letter in {name} was chosen for another student id."
         if self.edited(question):
             return ""
         known = {*bank.names(), *(other.name for other in self.questions)}
@@ -169,8 +190,8 @@ def _sheets(notebook: Notebook, variant: Variant) -> list[str]:
     if likely or opened:
         return likely or opened
     if "covcourse.display" in code:
-        raise Ungradable("is a lesson, not an exercise sheet")
-    raise Ungradable("is not one of the course's exercise sheets")
+        raise NoSheet("is a lesson, not an exercise sheet")
+    raise NoSheet("is not one of the course's exercise sheets")
 
 
 def _held(notebook: Notebook, sheet: str) -> list[Question]:

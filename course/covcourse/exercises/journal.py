@@ -14,7 +14,7 @@ from typing import Any
 
 from IPython.core.getipython import get_ipython
 
-from . import source
+from . import records, source
 from .errors import Raised
 
 _ABSENT = object()
@@ -24,14 +24,15 @@ _ABSENT = object()
 class Origin:
     """The cell that last set an answer, and when the notebook had been saved by then.
 
-    `error` is what kept that cell from setting it. `altering` holds, by their ids, the cells
-    that have changed the answer in place since.
+    `error` is what kept that cell from setting it, and `run` counts the cells run up to it.
+    `altering` holds, by their ids, the cells that have changed the answer in place since.
     """
 
     cell: str
     value: object
     saved_at: int | None
     error: Raised | None = None
+    run: int = 0
     altering: dict[str, str] = field(default_factory=dict)
     before_set_up: bool = False
 
@@ -49,6 +50,7 @@ class Journal:
         self._origins: dict[str, Origin] = {}
         self._running: str = shell.history_manager.input_hist_raw[-1]
         self._cell_id: str | None = None
+        self._runs = 0
         shell.events.register("pre_run_cell", self._begin)
         shell.events.register("post_run_cell", self._end)
 
@@ -77,11 +79,21 @@ class Journal:
         saved_since = self._saved_at() not in (None, origin.saved_at)
         if not saved_since and not (strict and origin.before_set_up):
             return False
-        saved = {_identity(cell, name) for cell in self._saved_code()}
+        saved = {_identity(code, name) for code, _ in self.saved_cells()}
         return _identity(origin.cell, name) not in saved
+
+    def saved_cells(self) -> list[tuple[str, list[records.Record]]]:
+        """Return the code and the records of each code cell in the notebook's file."""
+        try:
+            cells = json.loads(file.read_bytes())["cells"] if (file := self._file()) else []
+            code = [cell for cell in cells if cell["cell_type"] == "code"]
+            return [("".join(cell["source"]), records.in_cell(cell)) for cell in code]
+        except (OSError, ValueError, KeyError, TypeError):
+            return []
 
     def _begin(self, info: Any) -> None:
         self._running, self._cell_id = info.raw_cell, info.cell_id
+        self._runs += 1
 
     def _end(self, result: Any) -> None:
         error = result and (result.error_before_exec or result.error_in_exec)
@@ -94,7 +106,7 @@ class Journal:
         if changed or source.sets(cell, name):
             failed = error and not changed and not source.is_past(cell, name, self._line_of(error))
             raised = Raised.of(type(error).__name__, error) if failed else None
-            self._origins[name] = Origin(cell, value, self._saved_at(), raised)
+            self._origins[name] = Origin(cell, value, self._saved_at(), raised, self._runs)
         elif not callable(value) and source.alters(cell, name):
             # A cell that was edited and run again takes the place of its earlier version.
             altering = origin.altering | {self._cell_id or cell: cell}
@@ -119,13 +131,6 @@ class Journal:
             return file.stat().st_mtime_ns if (file := self._file()) else None
         except OSError:
             return None
-
-    def _saved_code(self) -> list[str]:
-        try:
-            cells = json.loads(file.read_bytes())["cells"] if (file := self._file()) else []
-            return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
-        except (OSError, ValueError, KeyError, TypeError):
-            return []
 
 
 def _identity(cell: str, name: str) -> tuple[str, str]:

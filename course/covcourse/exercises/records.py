@@ -54,6 +54,11 @@ class Record:
     time: float
     steps: str = ""
 
+    def is_another_ids(self, variant: Variant) -> bool:
+        """Return whether this was saved in the same assignment under another student id."""
+        own = self.variant
+        return own.assignment == variant.assignment and own.student != variant.student
+
     def html(self) -> str:
         """Return the hidden element that carries this record."""
         data = {
@@ -97,6 +102,20 @@ def found_in(html: str) -> Iterator[Record]:
 def without(html: str) -> str:
     """Return an output's HTML with its records taken out."""
     return _SAVED.sub("", html)
+
+
+def only(html: str) -> str:
+    """Return an output's records, without the rest of its HTML."""
+    return "".join(map(_TAG.format, _SAVED.findall(html)))
+
+
+def in_cell(cell: Any) -> list[Record]:
+    """Return the records in a saved cell. Faults in its outputs are passed over."""
+    try:
+        html = "".join("".join(o.get("data", {}).get("text/html", "")) for o in cell["outputs"])
+    except (KeyError, TypeError, AttributeError):
+        return []
+    return list(found_in(html))
 
 
 def inputs_digest(calls: object) -> str:

@@ -12,11 +12,11 @@ from IPython.display import display, update_display
 from covprior import Table
 
 from .. import bank
-from ..questions import Question, typos, wording
+from ..questions import Choice, Question, typos, wording
 from ..questions.collect import collect
 from ..questions.variants import RELEASED, Variant
-from . import ownership, run_all, source
-from .journal import journal_of
+from . import ownership, source
+from .journal import Origin, journal_of
 from .records import Record, inputs_digest
 
 WORDS = {
@@ -31,8 +31,12 @@ _COLOURS = {"right": "#0072B2", "wrong": "#D55E00", "error": "#D55E00"}
 _GREY = "#888888"
 _IS_IT_YOURS = "Is that yours? It decides your numbers. If you correct it, run all cells again."
 _ASK_FOR_ID = (
-    "Type your student id between the quotes after student_id, near the top. Then run all "
+    'Type your student id near the top, in quotes, as in student_id = "ab1234". Then run all '
     "cells, and your questions appear."
+)
+_CHOOSE_AGAIN = (
+    "You chose this letter for another student id, and the question has changed. Read it again. "
+    "Then run your answer's cell and this check, even if you keep the letter."
 )
 
 
@@ -67,7 +71,7 @@ class Sheet:
         self._journal = journal_of(namespace)
         if self._journal:
             self._journal.watch(self._questions)
-            run_all.go_on_after_errors()
+        self._letters = ownership.Letters(self._earlier_records() if variant.assignment else [])
         if variant.assignment:
             self._confirm_id()
 
@@ -125,6 +129,14 @@ class Sheet:
         for name in self._questions:
             update_display(self._prompt(name), raw=True, display_id=f"prompt-{name}")
 
+    def _earlier_records(self) -> list[Record]:
+        """Those in the saved notebook, and those of the sheet that this one replaces."""
+        cells = self._journal.saved_cells() if self._journal else []
+        found = [record for _, saved in cells for record in saved]
+        if isinstance(replaced := self._namespace.get("sheet"), Sheet):
+            found += replaced._letters.latest.values()
+        return found
+
     def _question(self, name: str) -> Question:
         if name not in self._questions:
             raise ValueError(f"This sheet has no {name!r}; it has {', '.join(self._questions)}.")
@@ -133,7 +145,7 @@ class Sheet:
     def _prompt(self, name: str) -> dict[str, str]:
         question = self._question(name)
         text = f"*{_ASK_FOR_ID}*" if self._variant.needs_id else wording.body(question)
-        marked = f"{text}\n\n{ownership.mark(self._variant)}".rstrip()
+        marked = f"{ownership.mark(self._variant)}\n\n{text}".lstrip()
         return {"text/markdown": marked, "text/plain": text}
 
     def _check(self, name: str, strict: bool = False) -> _Check:
@@ -146,9 +158,13 @@ class Sheet:
         verdict = question.shown(question.judge(collected))
         if verdict.status == "unanswered":
             return _Check("unanswered", self._misspelt(name).strip())
-        if self._journal:
-            verdict = verdict.given_code(self._journal.origin(name).cell)
-        return _Check(verdict.status, verdict.message, self._record(question, collected))
+        if not self._journal:
+            return _Check(verdict.status, verdict.message)
+        origin = self._journal.origin(name)
+        verdict, record = verdict.given_code(origin.cell), self._record(question, collected, origin)
+        if isinstance(question, Choice) and (old := self._letters.left_over(record, origin.run)):
+            return _Check("not run", _CHOOSE_AGAIN, old.html())  # So the next kernel knows too.
+        return _Check(verdict.status, verdict.message, record.html())
 
     def _collect(self, question: Question) -> dict[str, Any]:
         """After a failed cell the kernel may hold an older answer, which must not be judged."""
@@ -172,11 +188,9 @@ class Sheet:
         found = misspelling(name, self._namespace.keys() - self._questions.keys())
         return f" I found {found}, but the answer's name must be {name}." if found else ""
 
-    def _record(self, question: Question, collected: dict[str, Any]) -> str:
-        if not self._journal:
-            return ""
-        name, origin = question.name, self._journal.origin(question.name)
-        record = Record(
+    def _record(self, question: Question, collected: dict[str, Any], origin: Origin) -> Record:
+        name = question.name
+        return Record(
             self._number,
             name,
             self._variant,
@@ -186,7 +200,6 @@ class Sheet:
             time=round(time.time(), 3),
             steps=source.steps_digest(origin.cells, name),
         )
-        return record.html()
 
 
 def _show_box(title: str, message: str, colour: str = _GREY, hidden: str = "") -> None:

@@ -9,6 +9,7 @@ from .. import bank
 from ..authoring import notebooks, sheets
 from ..authoring.standalone import standing_alone
 from ..execution.cells import Ungradable
+from ..execution.work import Work
 from ..questions import Verdict
 from ..questions.variants import Variant
 from . import saved, workspace
@@ -77,7 +78,8 @@ def picks(numbers: set[str], verdicts: Mapping[str, Verdict], seed: int) -> tupl
 
 
 def _new_review(folder: Path, seed: int) -> Variant:
-    works = [work for _, work in saved.sheets_in(folder)]
+    found = (work for _, work in saved.notebooks_in(folder) if isinstance(work, Work))
+    works = [work for work in found if work.started and not work.is_solution]
     started = {question.sheet for work in works for question in work.questions} - {""}
     if not started:
         raise ValueError(

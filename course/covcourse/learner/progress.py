@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .. import bank
-from ..execution.cells import Ungradable
+from ..execution.cells import NoSheet, Ungradable
 from ..execution.kernel import NoKernel, Settings
 from ..execution.marks import marks
 from ..execution.runner import run_sheet
@@ -35,6 +35,8 @@ class _Standing:
         return sum(q.points for q in self.work.questions if self._status(q.name) in statuses)
 
     def headline(self) -> str:
+        if not self.work.started:
+            return f"{self.title:24} not started"
         possible = sum(question.points for question in self.work.questions)
         line = f"{self.title:24} {self.points('right')} of {possible} points"
         if later := self.points("recorded"):
@@ -44,24 +46,31 @@ class _Standing:
         return line
 
     def lines(self) -> Iterator[str]:
-        if self.work.variant.needs_id:
+        if self.work.started and self.work.variant.needs_id:
             yield f"{self.title:24} not ready to hand in: type your id into its set-up cell"
             return
         yield self.headline()
+        if not self.work.started:
+            return
         for name in (question.name for question in self.work.questions):
-            status = self._status(name)
-            remark = self.verdicts[name].message if status == "unanswered" else ""
-            yield f"    {name:24} {WORDS[status]} {remark}".rstrip()
-        is_practice = self.work.variant.seed is not None
-        if self.unchecked:
-            lead = "There is" if is_practice else "Not ready to hand in:"
-            yield (
-                f"    {lead} no saved check for {', '.join(self.unchecked)}. "
-                "Run all cells, and save."
-            )
+            yield f"    {name:24} {WORDS[self._status(name)]}"
+        is_practice, obstacles = self.work.variant.seed is not None, self._obstacles()
+        if obstacles:
+            yield f"    {'To do' if is_practice else 'Not ready to hand in'}: {' '.join(obstacles)}"
         elif not is_practice:
             blank = sum(verdict.status == "unanswered" for verdict in self.verdicts.values())
             yield f"    Ready to hand in{f', with {blank} not answered' if blank else ''}."
+
+    def _obstacles(self) -> list[str]:
+        """What keeps an answer that was given from being marked as it was meant."""
+        found = [
+            v.message for v in self.verdicts.values() if v.status == "unanswered" and v.message
+        ]
+        if failed := [name for name, verdict in self.verdicts.items() if verdict.status == "error"]:
+            found.append(f"Mend the error in {', '.join(failed)}.")
+        if self.unchecked:
+            found.append(f"There is no saved check for {', '.join(self.unchecked)}.")
+        return [*found, "Run all cells, and save."] if found else []
 
     def _status(self, name: str) -> str:
         return self.verdicts[name].status if name in self.verdicts else "not run"
@@ -72,52 +81,43 @@ def progress(folder: Path) -> Iterator[str]:
 
     Of several copies of a sheet, the one with the most points counts.
     """
-    found = [_standing(_title(path, folder), work) for path, work in saved.sheets_in(folder)]
+    found, solutions = [], []
+    faults: dict[str, str] = {}
+    for path, work in saved.notebooks_in(folder):
+        title = path.relative_to(folder).with_suffix("").as_posix().removeprefix("exercises/")
+        if isinstance(work, Ungradable):
+            if not isinstance(work, NoSheet) or path.parent == folder / "exercises":
+                faults[title] = str(work)
+        elif work.is_solution:
+            solutions.append(title)
+        else:
+            found.append(_standing(title, work))
     counted: list[_Standing] = []
     for sheet in bank.sheets():
         copies = [s for s in found if s.work.sheet == sheet and s.work.variant.released]
-        copies.sort(key=lambda copy: (-copy.points("right"), len(copy.unchecked)))
-        faults = list(_faults(folder, sheet))
+        copies.sort(key=lambda s: (-s.points("right"), not s.work.started, len(s.unchecked)))
         if copies:
             counted.append(copies[0])
             yield from copies[0].lines()
             yield from (f"    Another copy: {copy.headline()}" for copy in copies[1:])
-        elif not faults:
-            yield _not_started(folder, sheet)
-        yield from faults
+        elif (stem := bank.outline(sheet).stem) not in (*faults, *solutions):
+            yield f"{stem:24} is missing; `{location.command_for(folder, 'init')}` brings it back"
     others = [standing for standing in found if not standing.work.variant.released]
     for standing in others:
         yield from standing.lines()
-    latest = saved.latest_verdicts(standing.work for standing in found)
-    yield from _advice(folder, counted + others, latest)
+    yield from (f"{title:24} {reason}" for title, reason in faults.items())
+    if strays := [title for title in solutions if not title.startswith("solutions/")]:
+        yield f"Worked solutions, which are not counted: {', '.join(strays)}"
+    latest = saved.latest_verdicts(standing.work for standing in found if standing.verdicts)
+    yield from _advice(folder, [s for s in counted + others if s.work.started], latest)
     earned = sum(standing.points("right") for standing in counted)
     possible = sum(q.points for sheet in bank.sheets() for q in bank.questions(sheet))
     yield f"Total: {earned} of {possible} points"
 
 
-def _title(path: Path, folder: Path) -> str:
-    return path.relative_to(folder).with_suffix("").as_posix().removeprefix("exercises/")
-
-
-def _faults(folder: Path, sheet: str) -> Iterator[str]:
-    """Name the files that are called like this sheet, and cannot be read as one."""
-    for path in sorted((folder / "exercises").glob(f"{bank.outline(sheet).stem}*.ipynb")):
-        try:
-            saved.read(path)
-        except Ungradable as reason:
-            yield f"{path.stem:24} {reason}"
-
-
-def _not_started(folder: Path, sheet: str) -> str:
-    stem = bank.outline(sheet).stem
-    if any((folder / "exercises").glob(f"{stem}*.ipynb")):
-        return f"{stem:24} not started"
-    return f"{stem:24} is missing; `{location.command_for(folder, 'init')}` brings it back"
-
-
 def _standing(title: str, work: Work) -> _Standing:
     """Only a sheet with an answer that has no record is run."""
-    if work.variant.needs_id:
+    if work.variant.needs_id or not work.started:
         return _Standing(title, work, {}, [])
     found = marks(work)
     unchecked = [mark.question.name for mark in found if mark.verdict is None]

@@ -19,24 +19,16 @@ def read(path: Path) -> Work:
         raise Ungradable(f"cannot be read ({error.strerror})") from None
 
 
-def notebooks_in(folder: Path) -> Iterator[Path]:
-    """Yield the notebooks at any depth, apart from hidden ones such as Jupyter's checkpoints."""
+def notebooks_in(folder: Path) -> Iterator[tuple[Path, Work | Ungradable]]:
+    """Yield each notebook as a sheet, or with the reason that it is none. Skip hidden ones."""
     for place, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        for name in sorted(names):
-            if name.lower().endswith(".ipynb") and not name.startswith("."):
-                yield Path(place, name)
-
-
-def sheets_in(folder: Path) -> Iterator[tuple[Path, Work]]:
-    """Yield the sheets that have been started, whatever their names, but no worked solutions."""
-    for path in notebooks_in(folder):
-        try:
-            work = read(path)
-        except Ungradable:
-            continue
-        if work.started and not work.is_solution:
-            yield path, work
+        for path in (Path(place, name) for name in sorted(names)):
+            if path.suffix.lower() == ".ipynb" and not path.name.startswith("."):
+                try:
+                    yield path, read(path)
+                except Ungradable as reason:
+                    yield path, reason
 
 
 def latest_verdicts(works: Iterable[Work]) -> dict[str, Verdict]:

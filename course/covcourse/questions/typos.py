@@ -46,6 +46,8 @@ _SILENT = [
 
 def explain(code: str, name: str) -> str:
     """Return what seems to be mistyped in a cell that failed to set `name`, or ""."""
+    if re.search(r'"{4,5}\s*\Z', code[-1000:]):
+        return "Your text ends in a quote. Put the three closing quotes on a line of their own."
     return _first([(pattern.replace("NAME", name), words) for pattern, words in _TYPOS], code)
 
 

@@ -170,9 +170,7 @@ def _arguments(call: str, above: str, checked_id: str) -> dict[Any, Any]:
             for word in parsed.keywords
         }
     except _UNREADABLE:
-        raise ValueError(
-            'The set-up cell cannot be read. The id must be in quotes: student_id = "ab1234".'
-        ) from None
+        raise ValueError('Write the id in quotes, as in student_id = "ab1234".') from None
 
 
 def _typed_id(code: str, above: str, checked_id: str) -> object:

@@ -47,6 +47,11 @@ def markdown(text: str) -> str:
     return "".join(parts)
 
 
+def literal(text: str) -> str:
+    """Return what a student typed, so that none of it counts as Markdown, HTML or mathematics."""
+    return re.sub(r"[^\w ,.-]|_", lambda mark: f"<span>&#{ord(mark[0])};</span>", text)
+
+
 def points(question: Question) -> str:
     """Return what a question is worth, such as "2 points"."""
     return "1 point" if question.points == 1 else f"{question.points} points"

@@ -92,7 +92,7 @@ def answer(page, posted, user, **wrong):
     sheet = json.loads(posted.read_bytes())
     variant = Variant(assignment=f"01-{posted.stem[-6:]}", student=user)
     typed = {position(sheet, name): code for name, code in (model("01", variant) | wrong).items()}
-    typed[1] = "".join(sheet["cells"][1]["source"]).replace('id = ""', f'id = "{user}"')
+    typed[2] = "".join(sheet["cells"][2]["source"]).replace('id = ""', f'id = "{user}"')
     for k, code in typed.items():
         shown(page, ".jp-Cell").nth(k).locator(".cm-content").fill(code)
     run_all(page)

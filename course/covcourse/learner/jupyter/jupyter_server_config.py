@@ -9,7 +9,7 @@ c.ServerApp.allow_root = True
 # JupyterLab reads the second of these, and a hub's server the first.
 c.ServerApp.default_url = c.LabApp.default_url = "/lab/tree/lessons/00_start_here.ipynb"
 c.LabApp.extension_manager = "readonly"
-c.ContentsManager.pre_save_hook = "covcourse.learner.stills.keep_stills"
+c.ContentsManager.pre_save_hook = "covcourse.learner.on_save.tidy"
 
 # Left to itself, Jupyter may start a login shell, which resets the PATH and loses `covcourse`.
 if os.name != "nt":
