@@ -6,14 +6,14 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from html.parser import HTMLParser
 from pathlib import Path
-from urllib.parse import SplitResult, unquote, urlsplit
+from urllib.parse import unquote, urlsplit
 
 import contents
 import files
 import hosting
 import pages
+from bs4 import BeautifulSoup
 from sphinx.cmd.build import build_main
 
 from covcourse.authoring import notebooks
@@ -56,31 +56,19 @@ def add_mathjax(scratch: Path, static: Path) -> None:
         shutil.copy(package / name, static / "mathjax")
 
 
-class Page(HTMLParser):
-    """The links and the anchors of one page."""
-
-    def __init__(self, path: Path) -> None:
-        super().__init__()
-        self.links: list[SplitResult] = []
-        self.anchors: set[str | None] = {""}
-        self.feed(path.read_text("utf-8"))
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        """Note this tag's link and anchor."""
-        values = dict(attrs)
-        self.anchors.add(values.get("id"))
-        self.links += [urlsplit(values[key]) for key in ("href", "src") if values.get(key)]
-
-
 def broken_links() -> Iterator[str]:
     """Yield each internal link that leads to no file, or to no anchor in it."""
-    pages = {path: Page(path) for path in SITE.rglob("*.html") if "_static" not in path.parts}
-    for path, page in pages.items():
-        for link in (link for link in page.links if not link.scheme):
+    paths = [path for path in SITE.rglob("*.html") if "_static" not in path.parts]
+    tags = {path: BeautifulSoup(path.read_bytes(), "html.parser").find_all() for path in paths}
+    anchors = {path: {"", *(tag.get("id") for tag in tags[path])} for path in paths}
+    for path in paths:
+        links = [
+            urlsplit(tag[key]) for tag in tags[path] for key in ("href", "src") if tag.get(key)
+        ]
+        for link in (link for link in links if not link.scheme):
             target = (path.parent / unquote(link.path)).resolve() if link.path else path
-            if not target.exists() or (
-                target in pages and unquote(link.fragment) not in pages[target].anchors
-            ):
+            lacks_anchor = target in anchors and unquote(link.fragment) not in anchors[target]
+            if lacks_anchor or not target.exists():
                 yield f"Broken link in {path.relative_to(SITE)}: {link.geturl()}"
 
 

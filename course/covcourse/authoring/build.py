@@ -1,6 +1,5 @@
 """Run the lessons, and generate solutions/ and exercises/ from the bank."""
 
-import copy
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -40,13 +39,10 @@ def _run(notebook: NotebookNode, folder: Path) -> NotebookNode:
     options: dict[str, Any] = {"store_widget_state": False, "coalesce_streams": True}
     options["extra_arguments"] = ["--log-level=ERROR"]
     options["resources"] = {"metadata": {"path": str(folder)}}
-    client = NotebookClient(notebook, kernel_name="python3", **options)
-    client.widget_registry = {}  # So what `interact` draws is saved in its cell, as nbval sees it.
-    return client.execute()
+    return NotebookClient(notebook, kernel_name="python3", **options).execute()
 
 
 def _with_saved_outputs(notebook: NotebookNode, saved: Path) -> NotebookNode:
-    notebook = copy.deepcopy(notebook)
     for cell, old in zip(notebook.cells, read(saved).cells if saved.exists() else [], strict=False):
         if cell.cell_type == old.cell_type == "code":
             cell.outputs, cell.execution_count = old.outputs, old.execution_count

@@ -104,19 +104,11 @@ def web_words(notebook: NotebookNode) -> NotebookNode:
 def web_lesson(lesson: NotebookNode) -> NotebookNode:
     """Return a lesson with its results, and with each whole answer in one fold."""
     lesson = web_words(lesson)
-    for cell in lesson.cells:
-        if cell.cell_type == "code":
-            cell.outputs = list(itertools.filterfalse(_is_dead_widget, cell.outputs))
     cells = []
     for answers, group in itertools.groupby(passages(lesson.cells), key=lambda p: p.answers):
         run = [_with_source(passage.cell, passage.text) for passage in group]
         cells += _in_one_fold(run) if answers else run
     return _with_cells(lesson, cells)
-
-
-def _is_dead_widget(output: NotebookNode) -> bool:
-    """Recognise what is saved of an ipywidget: its repr, which tells a reader nothing."""
-    return output.output_type == "display_data" and set(output.data) == {"text/plain"}
 
 
 def _in_one_fold(cells: list[NotebookNode]) -> list[NotebookNode]:
