@@ -32,9 +32,7 @@ def kinds_of_output(notebook):
 @pytest.mark.parametrize("source", LESSONS, ids=lambda path: path.stem)
 def test_a_delivered_lesson_shows_what_its_author_saw(source, folder):
     lesson = notebooks.read(folder / source.name)
-    client = NotebookClient(lesson, resources={"metadata": {"path": str(folder)}})
-    client.widget_registry = {}  # As in `build`.
-    client.execute()
+    NotebookClient(lesson, resources={"metadata": {"path": str(folder)}}).execute()
 
     assert kinds_of_output(lesson) == kinds_of_output(notebooks.read(source))
     for output in (output for cell in lesson.cells for output in cell.get("outputs", [])):

@@ -76,17 +76,6 @@ class PriorAndData(Explorer):
                 np.array([s.at(eta).mean for eta in (1, 2, 10)]).round(2) == [0.67, 0.61, 0.32]
             ],
         ),
-        Try(
-            prompt="Back at day 0, lower η to 0.1. What happens near ρ = 1, and near ρ = −1?",
-            start={},
-            move="eta",
-            notice="A spike appears near 1, and none near −1. The data rule out −1 firmly, but "
-            "they only make +1 unlikely, so a prior with much weight there can keep it alive.",
-            check=lambda s: [
-                s.at(0.1).after[-1] > 3 * s.at(0.1).after[-2],
-                s.at(0.1).after[0] < 0.001,
-            ],
-        ),
     ]
 
     def __init__(self) -> None:

@@ -146,18 +146,6 @@ class Workbench(Explorer):
             ],
         ),
         Try(
-            prompt="Growth now has a half-Cauchy prior. How far must you lower its s before "
-            "only about 1% of the infants are outside the band at month 6?",
-            start={"family1": "half-Cauchy"},
-            move="s1",
-            notice="To about 0.02, and the typical infants then hardly fan out at all. A heavy "
-            "tail leaves room for surprises, and the price is that some draws are absurd.",
-            check=lambda s: [
-                (s["outside"][:, :, -1].mean(axis=1) < 0.015) == (s.stops <= 0.02),
-                s.at(0.02).spread[1, -1] < 1.2 * s.at(0.02).spread[1, 0],
-            ],
-        ),
-        Try(
             prompt="Choose your system. Can you find 0.3 and 0.7, the ends of birth's interval, "
             "in its code?",
             start={},

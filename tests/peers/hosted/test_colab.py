@@ -92,7 +92,6 @@ def run_alone(notebook, place):
     client = NotebookClient(
         notebook, kernel_name="colab", resources=resources, extra_arguments=options
     )
-    client.widget_registry = {}
     client.execute()
     return [output for cell in notebook.cells for output in cell.get("outputs", [])]
 
