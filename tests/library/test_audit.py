@@ -7,7 +7,8 @@ from numpy.testing import assert_allclose
 from scipy import special, stats
 
 import covprior as cp
-from covprior.toolkit.audit import findings
+from covprior.toolkit.audit.estimates import Interval
+from covprior.toolkit.audit.evidence import draw_count
 
 X = np.array([0.0, 3, 1, 2, 5])
 Z = np.column_stack([np.ones(5), X])
@@ -44,8 +45,7 @@ def test_each_tail_is_the_normal_tail():
         (found.outside, low + high),
     ):
         assert abs(value - exact) < 5 * error < 0.015
-    assert table["P(below 0)"]["prior"] == str(found.below)
-    assert table["P(above 15)"]["prior"] == str(found.above)
+    assert table["P(outside the plausible range)"]["prior"] == str(found.outside)
     assert_allclose(outcomes.pooled[:3], stats.norm(10, 5).ppf([0.05, 0.5, 0.95]), atol=0.25)
     texts = [text.get_text() for text in report.figure().axes[0].texts]
     assert texts == [f"below 0: {found.below.value:.1%}", f"above 15: {found.above.value:.1%}"]
@@ -201,10 +201,10 @@ def test_memory_does_not_grow_with_the_draws():
 
 
 def test_advice_on_the_number_of_draws_can_be_followed():
-    assert findings.draw_count(None, 2_000_000) == 200
+    assert draw_count(None, 2_000_000) == 200
     with pytest.raises(ValueError, match="at most 5,000"):
-        findings.draw_count(10_000, 2_000_000)
-    assert findings.draw_count(5000, 2_000_000) == 5000
+        draw_count(10_000, 2_000_000)
+    assert draw_count(5000, 2_000_000) == 5000
 
 
 def test_priors_without_moments_side_by_side():
@@ -234,8 +234,8 @@ def test_priors_without_moments_side_by_side():
 def test_models_with_different_terms_side_by_side():
     none = cp.Model("rt ~ 1", reading_rows(), family="lognormal", beta={"Intercept": 6}, sigma=1)
     report = cp.audit({"none": none, "crossed": reading_model()}, plausible=(150, 2000), n=200)
-    row = report.tables["Differences between groups"]["item: share of the variance"]
-    assert row["none"] == "" and "%" in row["crossed"]
+    row = report.tables["Differences between groups"]["item: one SD, in rt"]
+    assert row["none"] == "" and " to " in row["crossed"]
     report.figure().draw_without_rendering()
 
 
@@ -256,6 +256,46 @@ def test_the_figure_shows_the_scales(q):
     figure = cp.audit(prior, n=20_000).figure()
     assert_allclose(figure.axes[0].lines[0].get_xdata(), [2] * q, rtol=0.06)
     figure.draw_without_rendering()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_what_has_a_formula_is_exact(seed):
+    assert "0.98 for b0, 0.392 for b1" in cp.audit(PRIOR, n=100, rng=seed).findings()
+    report = cp.audit(PRIOR, Z, n=100, rng=seed)
+    scales, rho = report.tables["Scales in context"], report.tables["Correlations"]
+    assert scales["tau[b0]"]["prior"] == "0.337 (0.0314 to 0.98)"
+    assert scales["tau[b1] × its predictor's range (5)"]["prior"] == "0.674 (0.0627 to 1.96)"
+    assert [rho[row]["prior"] for row in rho] == [
+        "0 (-0.9 to 0.9)",
+        *["20.0%"] * 2,
+    ]
+    alone = cp.audit(cp.half_normal(0.5), Z[:, :1], n=100, rng=seed)
+    assert "0.337 to y (90%: 0.0314 to 0.98)" in " ".join(alone.findings().split())
+
+
+@pytest.mark.parametrize(
+    "prior",
+    [
+        cp.InverseWishart(df=6, scale=np.diag([1.0, 4, 9])),
+        cp.InverseWishart(df=4, scale=[[1, 0.8], [0.8, 1]]),
+        cp.HuangWand(scales=[1, 3, 2], nu=5),
+        cp.Decov(dim=3, regularization=3),
+    ],
+)
+def test_the_marginals_of_other_priors_agree_with_their_draws(prior):
+    draws, report = prior.sample(200_000, rng=1), cp.audit(prior, n=50_000)
+    exact = np.quantile(draws.tau[:, 1], [0.05, 0.5, 0.95])
+    assert_allclose(report.evidence["prior"].scales[0][1][:3], exact, rtol=0.05)
+    within = np.mean(abs(draws.corr[:, 0, 1]) < 0.2)
+    [row] = [row for row in report.tables["Correlations"] if "< 0.2" in row]
+    printed = report.tables["Correlations"][row]["prior"].split("%")[0]
+    assert float(printed) == pytest.approx(100 * within, abs=0.6)
+
+
+def test_a_simulated_number_has_the_digits_that_its_error_supports():
+    assert str(Interval(7.853, 1234.5, 156_859, error=20)) == "1,200 (7.9 to 160,000)"
+    assert str(Interval(991.23, 1000.4, 1009.6, error=0.1)) == "1,000 (991 to 1,010)"
+    assert str(Interval(-0.1234, 0.0004, 0.1267, error=0.001)) == "0 (-0.12 to 0.13)"
 
 
 def test_half_a_request_is_refused():

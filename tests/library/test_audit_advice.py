@@ -55,7 +55,7 @@ def test_every_wide_prior_is_named_and_fixed_effects_count():
 
 def test_a_prior_alone_has_the_share_that_algebra_gives():
     one = model(DAYS, SLEEP, **FAIR | {"Intercept": "normal(300, 200)", "b": "constant(0)"})
-    value, error = read(one, plausible=(100, 600))[0].faults.overall.alone["b_Intercept"]
+    value, error = read(one, plausible=(100, 600))[0].faults[0].culprits[0].alone
     assert abs(value - stats.norm.cdf(-1) - stats.norm.sf(1.5)) < 4 * error < 0.06
 
 
@@ -74,7 +74,8 @@ def test_a_miss_at_the_centres_is_one_of_location():
     found, text = read(
         model(DAYS, SLEEP, **FAIR | {"Intercept": "normal(0.3, 0.1)"}), plausible=(100, 600)
     )
-    assert found.culprits == () and text.startswith("- In the wrong place")
+    assert found.culprits == ("b_Intercept",) and text.startswith("- In the wrong place")
+    assert "Raise the prior on b_Intercept (now centred on 0.3; about 350 would suit" in text
 
 
 def test_vague_inverse_gamma_scales():
@@ -113,7 +114,7 @@ def test_an_intercept_in_the_outcomes_units(family, intercept, plausible, hint, 
     laws |= {"sigma": "normal(0, 0.3)"} if family == "lognormal" else {}
     one = model("y ~ (1 | id)", TRIALS, family, **laws)
     text = read(one, plausible=plausible if ranged else None)[1]
-    assert text.startswith("- The intercept is in the wrong units") and hint in text
+    assert text.startswith("- Wrong units: the prior on b_Intercept") and hint in text
     assert "Too narrow" not in text
 
 
@@ -129,9 +130,80 @@ def test_a_vague_shape_makes_data_sets_of_zeros():
     laws = {"Intercept": "normal(2, 0.3)", "sd": "normal(0, 0.3)", "shape": "gamma(0.01, 0.01)"}
     found, text = read(model("y ~ (1 | id)", TRIALS, "negbinomial", **laws))
     shapes = stats.gamma(0.01, scale=100).ppf(np.linspace(0.001, 0.999, 999)) + 1e-300
-    exact = np.mean(np.exp(200 * shapes * (np.log(shapes) - np.log(shapes + np.e**2))))
+    zero = np.exp(shapes * (np.log(shapes) - np.log(shapes + np.e**2)))
+    exact = stats.binom.sf(179, 200, zero).mean()  # At least 90% of the 200 rows.
     assert_allclose(found.outcomes.constant.value, exact, atol=0.025)
-    assert "data sets are all zeros" in text and found.culprits == ("shape",)
+    assert "Raise the prior on shape" in text and found.culprits == ("shape",)
+
+
+def ratings(**change):
+    laws = {"Intercept": "normal(0, 1)", "b": "normal(0, 0.5)", "sd": "exponential(2)"}
+    rows = TRIALS.assign(x=[-0.5, 0.5] * 100)
+    return model("y | thres(4) ~ x + (x | id)", rows, 'cumulative("probit")', **laws | change)
+
+
+@pytest.mark.parametrize(
+    "thresholds, verb",
+    [(f"normal(0, {sd})", "Narrow") for sd in (5, 10, 100)] + [("normal(0, 0.05)", "Widen")],
+)
+def test_the_width_of_the_thresholds(thresholds, verb):
+    found, text = read(ratings(Intercept=thresholds))
+    assert found.culprits == ("b_Intercept",) and f"{verb} the prior on the thresholds" in text
+    assert text.startswith("- Too narrow" if verb == "Widen" else "- Too wide")
+
+
+@pytest.mark.parametrize("kind", ["b", "sd"])
+def test_wide_effects_push_ratings_to_the_ends(kind):
+    found, text = read(ratings(**{kind: "normal(0, 30)"}))
+    assert text.startswith("- Too wide: 9") and "in the two end categories" in text
+    assert {name.split("_")[0] for name in found.culprits} == {kind}
+
+
+@pytest.mark.parametrize("plausible", [None, (100, 600)])
+@pytest.mark.parametrize("sd", [10, 0.001])
+def test_the_intercept_of_sigma_is_a_log(sd, plausible):
+    prior = f"""c(prior(normal(300, 20), class = Intercept), prior(normal(0, 0.05), dpar = sigma),
+        prior(normal(50, {sd}), class = Intercept, dpar = sigma))"""
+    one = cp.Model.from_brms("bf(reaction ~ 1, sigma ~ days)", SLEEP, prior=prior)
+    found, text = read(one, plausible=plausible)
+    assert text.startswith("- Wrong units") and found.culprits == ("b_sigma_Intercept",)
+    assert f"log(50) = 3.91, with an SD of about {sd / 50:.2g}." in text
+
+
+def test_the_share_of_zeros_varies_with_zi():
+    laws = {"Intercept": "normal(2.5, 0.1)", "sd": "normal(0, 0.1)"}
+    for zi, law in (("beta(30, 2)", stats.beta(30, 2)), ("beta(1, 1)", stats.uniform())):
+        one = model("y ~ (1 | id)", TRIALS, "zero_inflated_poisson", **laws, zi=zi)
+        found, text = read(one, plausible=(0, 40))
+        assert_allclose(found.outcomes.commonest[:3], law.ppf([0.05, 0.5, 0.95]), atol=0.025)
+        assert f"In a data set, {found.outcomes.commonest} are zero" in text
+        is_high = law.mean() > 0.9
+        assert ("nearly all outcomes are zero" in text) == is_high == ("Few outcomes" not in text)
+
+
+def test_two_priors_in_the_wrong_place_are_both_named():
+    one = model(DAYS, SLEEP, **FAIR | {"Intercept": "normal(3000, 20)", "b": "normal(-900, 2)"})
+    text = read(one, plausible=(100, 600))[1]
+    assert "Lower the prior on b_Intercept" in text and "Raise the prior on b_days" in text
+
+
+def test_coefficients_that_are_right_only_together_are_left_alone():
+    beta = {"Intercept": -195, "year": 0.1}  # About 1,000 ms in these years, on the log scale.
+    given = {"family": "shifted_lognormal", "beta": beta, "sigma": 0.1, "ndt": 200_000}
+    one = cp.Model("y ~ year", {"year": [2018, 2019, 2020]}, **given)
+    assert read(one, plausible=(300, 3000))[0].culprits == ("ndt",)
+
+
+def test_a_cell_mean_is_named_in_a_range_with_one_end():
+    beta = {"armA": stats.norm(500, 50), "armB": stats.norm(-500, 50), "armC": 500}
+    one = cp.Model("y ~ 0 + arm", TRIALS, family="gaussian", beta=beta, sigma=cp.half_normal(50))
+    found, text = read(one, plausible=(0, np.inf))
+    assert found.culprits == ("b_armB",) and "Raise the prior on b_armB" in text
+
+
+def test_a_miss_that_no_prior_causes_names_none():
+    report = cp.audit(cp.half_normal(1), np.ones((9, 1)), fixed=100, sigma=1, plausible=(0, 10))
+    assert report.evidence["prior"].culprits == () and "any offset" in repr(report)
 
 
 def test_a_small_arm_that_is_always_implausible():
@@ -189,7 +261,7 @@ def test_differences_are_factors_and_probabilities():
     assert report.figure().axes[0].get_ylabel() == "P(answer = 'error')"
     assert "P(answer = 'error')" in report.tables["Outcomes"]
     text = read(cp.Model("n ~ (1 | id)", answers, family="poisson", **given))[1]
-    assert f"multiplies n by {np.exp(0.7):.3g}" in text
+    assert f"multiplies n by {np.exp(0.7):.2g} " in text
 
 
 @pytest.mark.parametrize("low, high", [(0, 1), (-0.5, 0.5), (-1, 1)])
@@ -205,7 +277,8 @@ def test_shares_of_zeros_and_of_ratings():
     fixed = {"beta": {"Intercept": 1}, "zi": 0.3}
     found, text = read(cp.Model("y ~ 1", TRIALS, family="zero_inflated_poisson", **fixed))
     assert_allclose(found.outcomes.categories[0].value, 0.3 + 0.7 * np.exp(-np.e), atol=0.003)
-    assert "35% are zero" in text
+    exact = stats.binom.ppf([0.05, 0.5, 0.95], 200, 0.3 + 0.7 * np.exp(-np.e)) / 200
+    assert_allclose(found.outcomes.commonest[:3], exact, atol=0.006)
     found, text = read(
         cp.Model("y ~ 1", TRIALS, family='cumulative("probit")', thresholds=[-1, 0.5])
     )

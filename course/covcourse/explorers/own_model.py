@@ -91,8 +91,8 @@ class OwnModel(Explorer):
     def compute(self, **factors: float) -> Result:
         report = cp.audit(self._stretched(factors), plausible=self.plausible, n=self.n)
         found = report.evidence["prior"]
-        taus = [found.covariances[one.term].tau[:, one.place] * one.span for one in self.scales]
-        scales = np.quantile(taus, [0.05, 0.5, 0.95], axis=1).T.clip(1e-100, 1e100)
+        sds = [found.scales[one.term][one.place].times(one.span)[:3] for one in self.scales]
+        scales = np.clip(sds, 1e-100, 1e100)
         if self.model.lacking:
             moved = [
                 f"{one.name} is 95% sure to be below {rounded(high / one.span)}."

@@ -1,8 +1,8 @@
-"""The figure of an audit."""
+"""The figure of an audit: outcomes against a predictor, and then panels of intervals."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import matplotlib as mpl
 import numpy as np
@@ -10,16 +10,34 @@ from matplotlib.axes import Axes
 
 from ...plots.images import Picture
 from ...plots.intervals import MOST_ROWS, Rows, intervals, legend_keys, look
-from ...plots.panels import RHO, cloud, literal, plain_log_ticks
-from ...plots.style import STYLE
-from ...priors.draws import Draws
+from ...plots.panels import RHO, cloud, literal, plain_log_ticks, shortened
+from ...plots.style import GREY, STYLE
+from ...priors.draws import quantiles
+from ...support.arguments import Array
+from ...support.labels import listed
+from ..models.design import ModelDesign, Variable
 from ..models.records import exp
-from .bands import outcome_panel
-from .estimates import Interval, interval
-from .findings import Evidence
-from .tables import distinct_pairs, free_pairs, spread_unit, term_labels
+from ..models.specification import Specification
+from .estimates import correlation_intervals, free_pairs, tail_percent
+from .evidence import Evidence
 
+_PROBS = (0.05, 0.25, 0.5, 0.75, 0.95)
+_MOST_BINS = 12
+_MOST_LEVELS = 24
+_FEW_VALUES = 4
 Priors = Sequence[Evidence]
+
+
+class Bands(NamedTuple):
+    """The outcomes' 5%, 25%, 50%, 75% and 95% `quantiles`, with shape (5, bins).
+
+    `x` is the predictor's mean in each bin. For a factor, `levels` names the bins.
+    """
+
+    predictor: str
+    x: Array
+    levels: tuple[str, ...]
+    quantiles: Array
 
 
 class Panel(NamedTuple):
@@ -30,37 +48,11 @@ class Panel(NamedTuple):
     rows: int
 
 
-def audit_figure(evidence: Mapping[str, Evidence], against: str | None) -> Picture:
-    """Draw each panel that has something to show, with a colour and a marker for each prior."""
-    return _drawn(evidence, _panels(list(evidence.values()), against))
-
-
-def audit_figures(evidence: Mapping[str, Evidence]) -> list[Picture]:
-    """Draw the first two panels, which fit one screen beside the findings, apart from the rest."""
-    panels = _panels(list(evidence.values()), None)
-    return [_drawn(evidence, some) for some in (panels[:2], panels[2:]) if some or not panels]
-
-
-def _panels(priors: Priors, against: str | None) -> list[Panel]:
-    panels = []
-    if any(found.outcomes for found in priors):
-        panels.append(Panel("outcomes", partial(outcome_panel, against=against), 7))
-    elif against is not None:
-        raise ValueError(f"There are no outcomes to plot against {against!r}. {priors[0].lacking}")
-    for words, draw, rows in (
-        ("differences between groups", _spreads, _spread_rows),
-        ("shares of the variance", _shares, _share_rows),
-        ("scales", _scales, _scale_rows),
-        ("correlations", _correlations, _correlation_rows),
-    ):
-        if headings := {heading for found in priors for heading in rows(found)}:
-            panels.append(Panel(words, draw, min(len(headings), MOST_ROWS)))
-    if any(free_pairs(draws) for found in priors for draws in found.covariances):
-        panels.append(Panel("joint draws", _joint, 4))
-    return panels
-
-
-def _drawn(evidence: Mapping[str, Evidence], panels: list[Panel]) -> Picture:
+def audit_figure(
+    evidence: Mapping[str, Evidence], against: str | None = None, part: slice = slice(None)
+) -> Picture:
+    """Draw the panels that have something to show, with a colour and a marker for each prior."""
+    panels = _panels(list(evidence.values()), against)[part]
     pairs = [panels[k : k + 2] for k in range(0, len(panels), 2)] or [[]]
     heights = [1.1 + 0.3 * max([3, *(panel.rows for panel in pair)]) for pair in pairs]
     with mpl.rc_context(STYLE):
@@ -74,18 +66,39 @@ def _drawn(evidence: Mapping[str, Evidence], panels: list[Panel]) -> Picture:
     return figure
 
 
-def _named_draws(found: Evidence) -> list[tuple[str, Draws]]:
-    """Each term's draws, with what to put before its headings."""
-    if len(found.covariances) == 1:
-        return [("", found.draws)]
-    prefixes = [f"{label}: " for label in term_labels(found)]
-    return list(zip(prefixes, found.covariances, strict=True))
+def panel_count(evidence: Mapping[str, Evidence]) -> int:
+    """Count the panels that have something to show."""
+    return len(_panels(list(evidence.values()), None))
+
+
+def _panels(priors: Priors, against: str | None) -> list[Panel]:
+    panels = []
+    if any(found.outcomes for found in priors):
+        panels.append(Panel("outcomes", partial(_outcome_panel, against=against), 7))
+    elif against is not None:
+        raise ValueError(f"There are no outcomes to plot against {against!r}.")
+    for words, draw, rows in (
+        ("differences between groups", _spreads, _spread_rows),
+        ("shares of the variance", _shares, _share_rows),
+        ("scales", _scales, _scale_rows),
+        ("correlations", _correlations, _correlation_rows),
+    ):
+        if headings := {heading for found in priors for heading in rows(found)}:
+            panels.append(Panel(words, draw, min(len(headings), MOST_ROWS)))
+    if any(free_pairs(draws) for found in priors for draws in found.covariances):
+        panels.append(Panel("joint draws", _joint, 4))
+    return panels
+
+
+def _prefixes(found: Evidence) -> list[str]:
+    """What to put before the headings of each term."""
+    return [""] if len(found.covariances) == 1 else [f"{label}: " for label in found.labels]
 
 
 def _spread_rows(found: Evidence) -> Rows:
     """With a log link these are factors, and otherwise they are in the outcome's units."""
     rows: dict[str, Sequence[float]] = {}
-    for label, term in zip(term_labels(found), found.terms, strict=False):
+    for label, term in zip(found.labels, found.terms, strict=False):
         if "mu" in term.sd:
             own = {label: term.sd["mu"] if _in_factors(found) else term.spread}
             effects = term.effect_sd if _in_factors(found) else term.slopes
@@ -101,30 +114,32 @@ def _in_factors(found: Evidence) -> bool:
 def _share_rows(found: Evidence) -> Rows:
     if not found.terms or not found.differences or not found.differences.residual_share:
         return {}
-    pairs = zip(term_labels(found), found.terms, strict=True)
+    pairs = zip(found.labels, found.terms, strict=True)
     rows = {label: term.share for label, term in pairs if term.share and "mu" in term.sd}
     return rows | {"within groups": found.differences.residual_share}
 
 
 def _scale_rows(found: Evidence) -> Rows:
+    terms = zip(_prefixes(found), found.covariances, found.scales, strict=True)
     return {
-        prefix + name: interval(tau)
-        for prefix, draws in _named_draws(found)
-        for name, tau in zip(draws.names, draws.tau.T, strict=True)
+        prefix + name: scale
+        for prefix, draws, scales in terms
+        for name, scale in zip(draws.names, scales, strict=True)
     }
 
 
 def _correlation_rows(found: Evidence) -> Rows:
-    rows: dict[str, Interval] = {}
-    for k, (prefix, draws) in enumerate(_named_draws(found)):
-        pairs = distinct_pairs(found.priors[k], draws)
-        rows |= {prefix + name: interval(draws.corr[:, *pair]) for name, pair in pairs.items()}
-    return rows
+    terms = zip(_prefixes(found), found.priors, found.covariances, strict=True)
+    return {
+        prefix + name: rho
+        for prefix, prior, draws in terms
+        for name, rho in correlation_intervals(prior, draws).items()
+    }
 
 
 def _spreads(ax: Axes, priors: Priors) -> None:
     units = {
-        "as a factor" if _in_factors(found) else f"in {spread_unit(found)}"
+        "as a factor" if _in_factors(found) else f"in {found.spread_unit}"
         for found in priors
         if found.terms
     }
@@ -175,3 +190,136 @@ def _log_axis(ax: Axes) -> None:
     low, high = ax.get_xlim()
     ax.set_xlim(max(low, points.min() / 1e4), min(high, points.max() * 1e4))
     plain_log_ticks(ax.xaxis)
+
+
+def bands_of(found: Evidence, name: str, values: Array | None = None) -> Bands:
+    """Sum up the simulated outcomes along one predictor; or, given them, other `values` by row."""
+    assert found.model is not None and found.outcomes is not None
+    predictor, rows = _predictor(found.model.whole, name), found.outcomes.rows
+    values = found.outcomes.values if values is None else values[rows]
+    x, edges = predictor.values[rows], np.unique(predictor.values)
+    if len(edges) > _MOST_BINS and not predictor.levels:
+        edges = np.unique(quantiles(predictor.values, tuple(np.arange(_MOST_BINS) / _MOST_BINS)))
+    bins = np.searchsorted(edges, x, side="right")
+    members = [bins == k for k in np.unique(bins)[:_MOST_LEVELS]]
+    bands = np.array([quantiles(values[member], _PROBS) for member in members]).T
+    means = np.array([x[member].mean() for member in members])
+    levels = tuple(predictor.levels[round(place)] for place in means) if predictor.levels else ()
+    return Bands(name, means, levels, bands.clip(-1e100, 1e100))
+
+
+def _outcome_panel(ax: Axes, priors: Priors, against: str | None) -> None:
+    """Draw the median, and the middle 50% and 90% of the outcomes, for each prior."""
+    first = next(found for found in priors if found.outcomes)
+    assert first.model is not None
+    design, name = first.model.whole, chosen_predictor(first.model, against)
+    extents = []
+    for k, found in enumerate(priors):
+        if found.outcomes and found.model and name in ("", *found.model.whole.variables):
+            bands = bands_of(found, name)
+            extents.append(bands.quantiles)
+            if _has_bars(bands):
+                _bars(ax, bands, k, len(priors))
+            else:
+                _ribbons(ax, bands, k)
+
+    label = name if first.model.formula or not name else f"predictor of {name}"
+    levels, shown = len(_predictor(design, name).levels), len(ax.get_xticks())
+    if levels > shown:
+        label += f" ({shown} of its {levels} levels)"
+    ax.set(xlabel=literal(label), ylabel=literal(design.judged_name))
+    ax.set_title("Outcomes: median, middle 50% and 90%")
+    ends = (first.plausible.low.min(), first.plausible.high.max()) if first.plausible else ()
+    _fit_axis(ax, design, np.hstack(extents), [end for end in ends if np.isfinite(end)])
+    for side in range(len(ends)):
+        _limit(ax, [found for found in priors if found.outcomes], name, side)
+
+
+def chosen_predictor(model: Specification, against: str | None) -> str:
+    """Name the predictor to plot: by default one with a random slope and with many values."""
+    variables = model.whole.variables
+    names = [k for k, one in variables.items() if one.values.ndim == 1 and np.ptp(one.values) > 0]
+    if against is not None:
+        if against not in names:
+            raise ValueError(f"against must be one of {listed(names)}, not {against!r}.")
+        return against
+    slopes = {name for t in model.terms for one in t.effects for name in one.column.variables}
+
+    def interest(name: str) -> tuple[bool, int]:
+        return name in slopes, len(np.unique(variables[name].values))
+
+    return max(names, key=interest, default="")
+
+
+def _predictor(design: ModelDesign, name: str) -> Variable:
+    """Return a predictor, or a constant one for a model that has none."""
+    return design.variables.get(name) or Variable(np.zeros(design.rows), ("all rows",))
+
+
+def _has_bars(bands: Bands) -> bool:
+    return bool(bands.levels) or len(bands.x) <= _FEW_VALUES
+
+
+def _ribbons(ax: Axes, bands: Bands, k: int) -> None:
+    colour = look(k)["color"]
+    ax.fill_between(bands.x, *bands.quantiles[[0, 4]], color=colour, alpha=0.15, linewidth=0)
+    ax.fill_between(bands.x, *bands.quantiles[[1, 3]], color=colour, alpha=0.25, linewidth=0)
+    ax.plot(bands.x, bands.quantiles[2], linestyle="-", markersize=4, **look(k))
+
+
+def _bars(ax: Axes, bands: Bands, k: int, count: int) -> None:
+    labels = bands.levels or [f"{value:.4g}" for value in bands.x]
+    place, colour = np.arange(len(labels)) + 0.6 * ((k + 0.5) / count - 0.5), look(k)["color"]
+    ax.vlines(place, *bands.quantiles[[0, 4]], color=colour, linewidth=2)
+    ax.vlines(place, *bands.quantiles[[1, 3]], color=colour, linewidth=9, alpha=0.45)
+    ax.plot(place, bands.quantiles[2], linestyle="", **look(k))
+    ax.set_xticks(range(len(labels)), [shortened(label, 16) for label in labels])
+    if sum(len(label) + 1 for label in labels) > 20:
+        ax.tick_params(axis="x", labelrotation=30 if len(labels) < 8 else 90, labelsize=9)
+    ax.set_xlim(-0.6, len(labels) - 0.4)
+
+
+def _fit_axis(ax: Axes, design: ModelDesign, bands: Array, ends: list[float]) -> None:
+    """Show the bands and the ends of the range, but let no wild tail squeeze the rest flat."""
+    family = design.family
+    low, high = min([bands.min(), *ends]), max([bands.max(), *ends])
+    if family.outcome.probability:
+        ax.set_ylim(-0.14, 1.14)
+        ax.set_yticks([0, 0.25, 0.5, 0.75, 1])
+        return
+    if design.link.name != "log":
+        room = 0.16 * (high - low) or 1
+        ax.set_ylim(low - room, high + room)
+        return
+    middle = max(float(np.median(bands[2])), 1 if family.outcome.whole else 1e-100)
+    high = max(min(high, middle * 1e6), middle, *ends)
+    if family.outcome.whole:
+        ax.set_yscale("symlog", linthresh=1, linscale=0.3)
+        ax.yaxis.set_major_formatter("{x:g}")
+        ax.set_ylim(-0.9, high**1.15 * 1.5)
+    else:
+        low = min([max(low, middle / 1e6), *(end for end in ends if end > 0)])
+        room = max(high / low, 2) ** 0.16
+        ax.set(yscale="log", ylim=(low / room, high * room))
+        plain_log_ticks(ax.yaxis)
+
+
+def _limit(ax: Axes, priors: Priors, name: str, side: int) -> None:
+    """Mark one end of the range, at its median if it differs by row, and the shares beyond it."""
+    first = priors[0]
+    assert first.model is not None and first.plausible is not None
+    end, (least, most) = first.plausible[side], first.model.whole.judged
+    if not ((least < end) & (end < most)).any():
+        return
+    style: dict[str, Any] = {"color": GREY, "linestyle": "--", "linewidth": 1.2}
+    if end.min() < end.max():
+        bands = bands_of(first, name, end)
+        x = np.arange(len(bands.x)) if _has_bars(bands) else bands.x
+        ax.plot(x, bands.quantiles[2], **style)
+    else:
+        ax.axhline(end[0], **style)
+    word, height, anchor = [("below", 0.01, "bottom"), ("above", 0.99, "top")][side]
+    strays = [found.outcomes.strays for found in priors if found.outcomes]
+    numbers = " | ".join(tail_percent(getattr(one, word).value) for one in strays)
+    text = f"{word} {first.plausible.end(side)}: {numbers}"
+    ax.text(0.02, height, text, transform=ax.transAxes, va=anchor, fontsize=10.5)

@@ -1,49 +1,60 @@
-"""The audit of a prior or a model, as one report for a notebook or a terminal."""
+"""`audit`, its report, and the report's tables."""
 
 from __future__ import annotations
 
-import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from html import escape
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import stats
 
-from ...priors.draws import Draws, Prior, draw_from
+from ...matrices.validity import check_correlation
+from ...priors.draws import Prior
+from ...priors.joint import JointPrior
+from ...priors.lkj import LKJ
 from ...priors.naming import shared_names
-from ...support.arguments import Seed
-from ...support.table import Table
+from ...support.arguments import Array, Seed
+from ...support.report import Drawing, Folded, Heading, Part, Report, as_text
+from ...support.table import Table, short
 from ..models.arrays import one_term_model, refuse_misspelt, whole_prior
 from ..models.predictive import refuse_arrays
 from ..reading.model import Model
-from .findings import Evidence, draw_count, gather
-from .headlines import headlines
-from .tables import CHECKS
+from .estimates import (
+    common_correlation,
+    correlation_intervals,
+    free_pairs,
+    interval,
+    share,
+    tail_percent,
+)
+from .evidence import Evidence, has_data_sets, of_model, of_prior
+from .wording import LARGE_RHO, sentences
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from .bands import Bands
+    from .figure import Bands
 
+SMALL_DETERMINANT = 0.1
+SMALL_EIGENVALUE = 0.05
+Rows = dict[str, Any]  # From the heading of a table's row to its finding.
 _CLOSING = "An audit finds gross errors only. Do these numbers agree with what you know?"
-_MORE = "For every table, print this report's details()."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Audit:
+class Audit(Report):
     """The result of `audit`. Print it, or let a notebook display it with its figure.
 
     Attributes
     ----------
     evidence : mapping
-        For each label ("prior" if there is just one): `outside`, the prior mass outside
-        the plausible range as (value, Monte Carlo error); `culprits`, the priors that make
-        that too large, worst first; `terms`, each with its `spread`
-        and its `share` of the variance as (low, median, high, error); the `draws`; and
-        the `simulated` data sets.
+        For each label ("prior" if there is just one): `outside`, the prior mass outside the
+        plausible range as (value, Monte Carlo error); `culprits`, the priors at fault, worst
+        first; `terms`, each with its `spread`, `slopes` and `share` of the variance as
+        (low, median, high, error); the `draws`; and the `simulated` data sets.
     """
 
     evidence: Mapping[str, Evidence]
@@ -52,8 +63,8 @@ class Audit:
     def tables(self) -> dict[str, Table]:
         """One table for each check, with one column for each prior."""
         tables = {}
-        for title, check in CHECKS.items():
-            columns = [check.rows(evidence) for evidence in self.evidence.values()]
+        for title, (check, _) in _CHECKS.items():
+            columns = [check(evidence) for evidence in self.evidence.values()]
             headings = dict.fromkeys(row for column in columns for row in column)
             rows = {row: [str(column.get(row, "")) for column in columns] for row in headings}
             if rows:
@@ -62,65 +73,58 @@ class Audit:
 
     def findings(self) -> str:
         """Give the few lines that the report opens with."""
-        blocks = []
-        for label, evidence in self.evidence.items():
-            lines = [f"{label}:"] if len(self.evidence) > 1 else []
-            for line in headlines(evidence):
-                lines.append(textwrap.fill(line, 80, initial_indent="- ", subsequent_indent="  "))
-            blocks.append("\n".join(lines))
-        return "\n\n".join(blocks)
+        return as_text(self._findings())
 
     def details(self) -> str:
         """Give the findings, and then every table."""
-        parts = [self.findings(), textwrap.fill(self._method(), 80)]
-        for k, (title, table) in enumerate(self.tables.items(), 1):
-            parts.append(f"{k}. {title}\n{textwrap.fill(CHECKS[title].note, 80)}\n{table!r}")
-        return "\n\n".join(parts)
+        return as_text([*self._findings(), *self._tables()])
 
     def figure(self, against: str | None = None) -> Figure:
         """Draw the checks as one Matplotlib figure, with the outcomes against a predictor."""
-        from .figure import audit_figure  # Matplotlib loads only when it is needed.
-
-        return audit_figure(self.evidence, against)
+        return self._figure(slice(None), against)
 
     def bands(self, against: str | None = None) -> dict[str, Bands]:
         """Give the numbers behind the figure's outcomes, for each prior that has outcomes."""
-        from .bands import bands_of
+        from .figure import bands_of, chosen_predictor
 
-        found = {label: one for label, one in self.evidence.items() if one.outcomes}
-        return {label: bands_of(one, against) for label, one in found.items()}
+        return {
+            label: bands_of(one, chosen_predictor(one.model, against))
+            for label, one in self.evidence.items()
+            if one.model and one.outcomes
+        }
 
-    def _method(self) -> str:
-        n = min(evidence.n for evidence in self.evidence.values())
-        return (
-            f"From {n:,} prior draws. Ranges read: median (5% to 95%). Probabilities carry "
-            f"one Monte Carlo standard error; for rank correlations it is about {n**-0.5:.2g}."
-        )
+    def _figure(self, part: slice, against: str | None = None) -> Figure:
+        from .figure import audit_figure  # Matplotlib loads only when it is needed.
 
-    def __repr__(self) -> str:
-        return f"{self.findings()}\n\n{_CLOSING}\n{_MORE}"
+        return audit_figure(self.evidence, against, part)
 
-    def _repr_html_(self) -> str:
-        from .figure import audit_figures
+    def _parts(self) -> Iterator[Part]:
+        yield from self._findings()
+        yield Drawing(partial(self._figure, slice(2)))  # These fit one screen with the findings.
+        yield _CLOSING
+        yield Folded("More figures, and every table", self._more, "For tables, print details().")
 
-        parts = []
+    def _findings(self) -> Iterator[Part]:
         for label, evidence in self.evidence.items():
             if len(self.evidence) > 1:
-                parts.append(f"<p><b>{escape(label)}</b></p>")
-            parts += [
-                "<ul>",
-                *(f"<li>{escape(line)}</li>" for line in headlines(evidence)),
-                "</ul>",
-            ]
-        first, *rest = (figure._repr_html_() for figure in audit_figures(self.evidence))
-        parts += [first, f"<p>{_CLOSING}</p>"]
-        parts.append("<details><summary>More figures, and every table</summary>")
-        parts += [*rest, f"<p>{self._method()}</p>"]
-        for k, (title, table) in enumerate(self.tables.items(), 1):
-            note = escape(CHECKS[title].note)
-            parts.append(f"<p><b>{k}. {title}.</b> {note}</p>{table._repr_html_()}")
-        body = "\n".join([*parts, "</details>"])
-        return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
+                yield Heading(f"{label}:")
+            yield sentences(evidence)
+
+    def _more(self) -> Iterator[Part]:
+        from .figure import panel_count
+
+        if panel_count(self.evidence) > 2:
+            yield Drawing(partial(self._figure, slice(2, None)))
+        yield from self._tables()
+
+    def _tables(self) -> Iterator[Part]:
+        n = min(evidence.n for evidence in self.evidence.values())
+        yield (
+            f"Ranges read: median (5% to 95%). What has no formula is from {n:,} prior draws, and "
+            f"± is one Monte Carlo standard error; for rank correlations it is about {n**-0.5:.2g}."
+        )
+        for title, table in self.tables.items():
+            yield from (Heading(title), _CHECKS[title][1], table)
 
 
 def audit(
@@ -164,6 +168,29 @@ def audit(
     -------
     Audit
 
+    Notes
+    -----
+    The outcomes show a fault if over 5% are implausible, or over 25% in one row; if over 20% of
+    the data sets have one value throughout, or for counts and ratings 90% zeros or one rating; or
+    if over 80% of the ratings are in the end categories. Half of the draws pick the worst row and
+    the other half measure it, so luck does not inflate it.
+
+    A prior is **in the wrong place** if the fault shows with every prior at its median, and goes
+    when this one is moved. It is **too wide** if it adds a fifth of the limit when it alone
+    varies, with the other SDs and the noise at zero. If none does, those are named that add most
+    to the rest.
+
+    On a log or logit link, a prior is **too wide for the link** if one draw in five makes a
+    difference of over 12, across its predictor's range; on a probit, of over 6. A slope that is
+    centred so far out is in the **wrong units**. So is an intercept that is centred above those
+    limits, above 20 on a log link, or on a plausible value of the outcome that gives implausible
+    ones.
+
+    A prior may be **too narrow** if it is 95% sure that a term adds under 1% as much variance as
+    the noise, or one effect under 0.1%, or that it moves the outcome by under 0.1% of the range.
+
+    No outcomes are kept in memory. More than 10¹⁰ simulated outcomes are refused.
+
     Examples
     --------
     >>> from covprior import Decov
@@ -182,16 +209,143 @@ def audit(
     found = {}
     for label, model in models.items():
         refuse_arrays(Z, groups, arrays)
-        found[label] = gather(model, plausible, n, np.random.default_rng(rng))
+        found[label] = of_model(model, plausible, n, np.random.default_rng(rng))
     names = () if models else shared_names(list(priors.values()))
     for label, one in priors.items():
         generator = np.random.default_rng(rng)
         if Z is not None:
             built = one_term_model(one, Z, groups, names=names, **arrays)
-            found[label] = gather(built, plausible, n, generator)
+            found[label] = of_model(built, plausible, n, generator)
         elif groups is None and plausible is None and not arrays:
-            draws = draw_from(one, draw_count(n, rows=1), generator)
-            found[label] = Evidence((one,), (Draws(draws.tau, draws.corr, names),), len(draws))
+            found[label] = of_prior(one, names, n, generator)
         else:
             raise ValueError("Outcomes need a design: pass Z, the random effects' predictors.")
     return Audit(found)
+
+
+def _each_term(check: Callable[[Evidence, int], Rows], found: Evidence) -> Rows:
+    """Run a check on each term. In a Model, each heading starts with the term's name."""
+    rows: Rows = {}
+    for t in range(len(found.covariances)):
+        prefix = f"{found.labels[t]}: " if found.model and found.model.formula else ""
+        rows |= {prefix + row: value for row, value in check(found, t).items()}
+    return rows
+
+
+def _scales(found: Evidence, t: int) -> Rows:
+    term, rows = found.model.terms[t] if found.model else None, {}
+    for k, name in enumerate(found.covariances[t].names):
+        if term and name in term.unscaled:
+            continue
+        rows[f"tau[{name}]"] = scale = found.scales[t][k]
+        if term and (span := term.effects[k].column.span) > 0 and span != 1:
+            rows[f"tau[{name}] × its predictor's range ({short(span)})"] = scale.times(span)
+    return rows
+
+
+def _correlations(found: Evidence, t: int) -> Rows:
+    prior, draws = found.priors[t], found.covariances[t]
+    rows: Rows = {}
+    for label, middle in correlation_intervals(prior, draws).items():
+        if law := common_correlation(prior):
+            small, large = tail_percent(1 - 2 * law.sf(0.2)), tail_percent(2 * law.sf(LARGE_RHO))
+        else:
+            size = abs(draws.corr[:, *draws.pairs[label]])
+            small, large = str(share(size < 0.2)), str(share(size > LARGE_RHO))
+        rows[f"rho[{label}]"] = middle
+        rows[f"P(|rho[{label}]| < 0.2)"] = small
+        rows[f"P(|rho[{label}]| > {LARGE_RHO})"] = large
+    if rows and len(draws.names) > 2:
+        largest = np.abs(np.triu(draws.corr, 1)).max(axis=(1, 2))
+        rows[f"P(any |rho| > {LARGE_RHO})"] = share(largest > LARGE_RHO)
+    return rows
+
+
+def _dependence(found: Evidence, t: int) -> Rows:
+    prior, draws = found.priors[t], found.covariances[t]
+    tau, names, free = draws.tau, draws.names, free_pairs(draws)
+    rows: Rows = {f"cov[{label}]": interval(draws.cov[:, *pair]) for label, pair in free.items()}
+    if isinstance(prior, JointPrior) and prior.independent:
+        # Among many estimates of a known zero, one would look like a finding by chance.
+        return rows | ({"dependence": "none, by construction"} if draws.pairs else {})
+    for label, (i, j) in draws.pairs.items():
+        rows[f"tau[{names[i]}] with tau[{names[j]}]"] = _ranked(tau[:, i], tau[:, j])
+        if label in free:
+            rho, product = draws.corr[:, i, j], np.log(tau[:, i]) + np.log(tau[:, j])
+            rows[f"their product with rho[{label}]"] = _ranked(product, rho)
+            rows[f"their product with |rho[{label}]|"] = _ranked(product, abs(rho))
+    return rows
+
+
+def _ranked(x: Array, y: Array) -> str:
+    if np.ptp(x) == 0 or np.ptp(y) == 0:
+        return "constant"
+    return f"{np.corrcoef(stats.rankdata([x, y], axis=1))[0, 1]:+z.2f}"
+
+
+def _support(found: Evidence, t: int) -> Rows:
+    draws, corr = found.covariances[t], getattr(found.priors[t], "corr", None)
+    if not free_pairs(draws):
+        return {}
+    report = check_correlation(draws.corr)
+    small = str(share(report.determinant < SMALL_DETERMINANT))
+    if isinstance(corr, LKJ):
+        small = tail_percent(corr.det_cdf(SMALL_DETERMINANT))
+    return {
+        "valid correlation matrices": f"{report.valid.sum():,} of {len(draws):,}",
+        "det R": interval(report.determinant),
+        f"P(det R < {SMALL_DETERMINANT})": small,
+        f"P(smallest eigenvalue < {SMALL_EIGENVALUE})": share(
+            report.min_eigenvalue < SMALL_EIGENVALUE
+        ),
+    }
+
+
+def _outcomes(found: Evidence) -> Rows:
+    if found.outcomes is None or found.model is None:
+        return {}
+    rows: Rows = {found.model.whole.judged_name: found.outcomes.pooled}
+    if has_data_sets(found.model):
+        rows["largest in one data set"] = found.outcomes.largest
+    if strays := found.outcomes.strays:
+        rows["P(outside the plausible range)"] = strays.outside
+        rows["the same, in the worst row"] = strays.worst_row
+    return rows
+
+
+def _differences(found: Evidence) -> Rows:
+    rows: Rows = {}
+    for label, term in zip(found.labels, found.terms, strict=False):
+        if "mu" in term.sd:
+            rows[f"{label}: one SD, in {found.spread_unit}"] = term.spread
+            rows |= {f"{label}: one SD of the effect of {k}": sd for k, sd in term.slopes.items()}
+    return rows
+
+
+# Each table's title, how to get its rows, and how to read them.
+_CHECKS: dict[str, tuple[Callable[[Evidence], Rows], str]] = {
+    "Scales in context": (
+        partial(_each_term, _scales),
+        "A slope's scale times its predictor's range is the SD, between groups, of the "
+        "change from one end of that range to the other, in the link's units.",
+    ),
+    "Correlations": (
+        partial(_each_term, _correlations),
+        "How much weight lies near 0, and near -1 or 1?",
+    ),
+    "Joint draws": (
+        partial(_each_term, _dependence),
+        'Rows that say "with" are rank correlations. Is any dependence one you intended?',
+    ),
+    "Support": (
+        partial(_each_term, _support),
+        "A small eigenvalue means that one effect nearly follows from the others. "
+        "The determinant also falls with the dimension alone.",
+    ),
+    "Outcomes": (_outcomes, "All rows are pooled, except in the worst. Could such data be real?"),
+    "Differences between groups": (
+        _differences,
+        "How far does a group one SD from the average lie from it? An effect runs over its "
+        "predictor's whole range, and an interaction is a difference of differences.",
+    ),
+}

@@ -19,30 +19,37 @@ def exp(x: Any) -> Array:
     return np.exp(np.minimum(x, _LOG_LARGEST))
 
 
+def _log(x: Any) -> Array:
+    with np.errstate(divide="ignore"):
+        return np.log(np.maximum(x, 0))
+
+
 class Link(NamedTuple):
-    """A link's inverse, as a function and in each system's code.
+    """A link, and its inverse as a function and in each system's code.
 
     Behind a link to a probability lies a latent variable, which is above zero with that
     probability. `latent` names the Generator's method for its noise, which has this `variance`.
     """
 
     name: str
+    forward: Callable[[Any], Array]
     inverse: Callable[[Any], Array]
     code: Mapping[str, str] = {}
     latent: str = ""
     variance: float = math.nan
 
 
-IDENTITY = Link("identity", np.asarray)
-LOG = Link("log", exp, {"stan": "exp", "pymc": "pm.math.exp", "numpyro": "jnp.exp"})
+IDENTITY = Link("identity", np.asarray, np.asarray)
+LOG = Link("log", _log, exp, {"stan": "exp", "pymc": "pm.math.exp", "numpyro": "jnp.exp"})
 LOGIT = Link(
     "logit",
+    special.logit,
     special.expit,
     {"stan": "inv_logit", "pymc": "pm.math.invlogit", "numpyro": "special.expit"},
     latent="logistic",
     variance=math.pi**2 / 3,
 )
-PROBIT = Link("probit", special.ndtr, latent="normal", variance=1.0)
+PROBIT = Link("probit", special.ndtri, special.ndtr, latent="normal", variance=1.0)
 LINKS = {link.name: link for link in (IDENTITY, LOG, LOGIT, PROBIT)}
 
 
