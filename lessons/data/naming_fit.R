@@ -24,10 +24,10 @@ priors <- c(
   prior(lkj(2), class = cor)
 )
 
-save_fit <- function(file, times, thin) {
+save_fit <- function(file, times) {
   fit <- brm(rt ~ 0 + Intercept + day + (1 + day | child) + (1 | picture), data, lognormal(),
              priors, stanvars = stanvar(log(times), "shift"), iter = 5000, warmup = 1000,
-             thin = thin, seed = 1, refresh = 0, backend = "cmdstanr")
+             thin = 2, seed = 1, refresh = 0, backend = "cmdstanr")
   print(summary(fit), digits = 4)
   # For your own fit, write.csv(as_draws_df(fit), file) will do. This only keeps the file small.
   draws <- as.data.frame(as_draws_df(fit))
@@ -35,7 +35,7 @@ save_fit <- function(file, times, thin) {
   write.csv(signif(kept, 5), file, row.names = FALSE)
 }
 
-save_fit("naming_draws.csv", times = 1, thin = 2)
-save_fit("naming_halved.csv", times = 1 / 2, thin = 8)
-save_fit("naming_doubled.csv", times = 2, thin = 8)
-save_fit("naming_tenth.csv", times = 1 / 10, thin = 16)
+save_fit("naming_draws.csv", times = 1)
+save_fit("naming_halved.csv", times = 1 / 2)
+save_fit("naming_doubled.csv", times = 2)
+save_fit("naming_tenth.csv", times = 1 / 10)
