@@ -18,7 +18,7 @@ from classroom import (
     scoring,
 )
 
-from covcourse.grading import files
+from covcourse.grading.incoming import files
 
 CLUTTER = ["__MACOSX/._a.ipynb", "._b.ipynb", ".DS_Store", ".ipynb_checkpoints/a-checkpoint.ipynb"]
 # For each download: its layout, and each file with its student. Later files score higher.

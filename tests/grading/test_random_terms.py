@@ -22,7 +22,7 @@ from classroom import (
 )
 
 from covcourse.authoring import composition, sheets
-from covcourse.grading import marking
+from covcourse.grading.marking import notebooks as marking
 
 # Two have one name, so a late file of theirs goes by the login.
 CLASS = {101: "Li, Ana", 102: "Li, Ana", 103: "Ek, Bo", 104: "Müller, Zoë"}

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from classroom import run_grade
 
-from covcourse.grading import stored
+from covcourse.grading.record import stored
 
 LEDGER = ".covcourse-grading.json"
 SCORES = {

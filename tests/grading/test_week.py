@@ -26,7 +26,7 @@ from classroom import (
 )
 
 from covcourse.authoring import notebooks, sheets
-from covcourse.grading import marking
+from covcourse.grading.marking import notebooks as marking
 from covcourse.questions import RIGHT, Number
 
 CLASS = {1: "Li, Ana", 2: "Ek, Bo", 3: "Po, Cy", 4: "Wu, Di"}

@@ -6,25 +6,19 @@ from pathlib import Path
 
 from .. import bank
 from ..execution.kernel import Settings
-from . import (
-    by_hand,
-    columns,
-    filing,
-    gradebooks,
-    intake,
-    marking,
-    migration,
-    outputs,
-    summary,
-)
-from .folder import Folder, opened
-from .gradebooks import Gradebook
-from .grades import Grade
-from .homework import Homework
-from .keys import Keys
-from .ledger import Entry
+from . import migration
+from .filing import assignments, columns, intake
+from .filing.keys import Keys
+from .filing.students import Student, gathered
+from .incoming import systems
+from .incoming.base import Gradebook
+from .marking import by_hand, notebooks
+from .marking.grades import Grade
 from .notices import Notice, Topic, in_order
-from .students import Student, gathered
+from .outgoing import outputs, summary
+from .record.folder import MARKS, Folder, opened
+from .record.homework import Homework
+from .record.ledger import Entry
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +60,7 @@ def grade(
         named = [options.gradebook, *(Path(a.rpartition("=")[2]) for a in options.assignments)]
         hidden = [*sources, out, *filter(None, named)]
         wanted = Settings(options.sandboxed, options.timeout, hidden) if options.run else None
-        settings, how = marking.how_to_run(wanted)
+        settings, how = notebooks.how_to_run(wanted)
         opening = [how, *(notice for notice in term.notices if notice.topic == Topic.LAYOUT)]
         for notice in opening:
             tell(notice)
@@ -114,7 +108,7 @@ class _Term:
 
     def read_marks(self) -> dict[by_hand.Key, by_hand.ByHand]:
         """Return what is in marks.csv now."""
-        path, homework = self.folder.path / by_hand.MARKS, list(self.ledger.homework.values())
+        path, homework = self.folder.path / MARKS, list(self.ledger.homework.values())
         return by_hand.read(path, self.students, homework, self.books)
 
     def mark(self, settings: Settings | None) -> None:
@@ -125,9 +119,9 @@ class _Term:
             entry
             for entry in self.ledger.counting(self.ledger.entries)
             if entry in named or not entry.marking
-            if marking.is_due(entry, settings)
+            if notebooks.is_due(entry, settings)
         ]
-        marking.mark_all(due, self.folder, settings, self.options.jobs)
+        notebooks.mark_all(due, self.folder, settings, self.options.jobs)
 
     def save(self) -> list[Grade]:
         """Work out the grades, and write all that follows from them."""
@@ -136,7 +130,7 @@ class _Term:
         before, self.ledger.scores = self.ledger.scores, summary.scores(found.grades)
         changes = summary.changes(before, found.grades)
         self.notices = in_order([*self.notices, *changes, *found.notices])
-        added = by_hand.with_rows(self.folder.path / by_hand.MARKS, found.awaited)
+        added = by_hand.with_rows(self.folder.path / MARKS, found.awaited)
         self.folder.save(self.ledger, found.files, added)
         return found.grades
 
@@ -147,26 +141,28 @@ class _Term:
             self.kept[ledger.export] = book
         for name in {ledger.export, *(h.export for h in ledger.homework.values())} - {""}:
             if name not in self.kept:
-                self.kept[name] = gradebooks.read(self.folder.kept(name))
+                self.kept[name] = systems.gradebook(self.folder.kept(name))
 
     def _file(self) -> list[Homework]:
         """List the entries under their homework. Return any that is new, or else the current."""
         ledger, options, before = self.ledger, self.options, set(self.ledger.homework)
         entries, keys = self.given or ledger.entries, Keys(ledger, self.folder)
         if self.given or options.sheet or options.assignments:
-            self.current = filing.find(ledger, keys, entries, options.sheet, options.assignments)
+            self.current = assignments.find(
+                ledger, keys, entries, options.sheet, options.assignments
+            )
         new = [homework for homework in self.current if homework.name not in before]
         book = self.kept.get(ledger.export)
         if options.assignments:
-            filing.require_some_are_for(self.current, self.given, ledger)
+            assignments.require_some_are_for(self.current, self.given, ledger)
         elif before or (book and len(book.rows) > 1):
-            filing.require_no_lone_public_sheet(self.given, new)
+            assignments.require_no_lone_public_sheet(self.given, new)
         waiting = [entry for entry in entries if any(map(entry.counts_for, new))]
-        filing.file(self.given or waiting, ledger, self.current)
+        assignments.file(self.given or waiting, ledger, self.current)
         keys.require(self._in_use())
         for homework in self.current:
             homework.count_missing |= options.count_missing
-            filing.require_questions_were_set(ledger, homework)
+            assignments.require_questions_were_set(ledger, homework)
         return new or self.current
 
     def _in_use(self) -> list[Homework]:

@@ -17,17 +17,18 @@ from pathlib import Path
 from typing import Any
 
 from .. import bank
-from . import by_hand, gradebooks, layouts, names, stored, table
-from .files import File
-from .folder import LEDGER, Folder, digest
-from .gradebooks import Gradebook
-from .gradebooks.base import Column, identity
-from .homework import NONE, PUBLIC, Homework, named
-from .layouts import Owner
-from .ledger import EARLIER, Entry, Kind, Ledger, Line, Marking
+from .filing.columns import identity
+from .filing.students import gathered
+from .incoming import names, systems, table
+from .incoming.base import Column, Gradebook, Owner
+from .incoming.files import File
+from .incoming.table import inert
+from .marking import by_hand
 from .notices import Notice, Topic
-from .students import gathered
-from .table import inert
+from .record import stored
+from .record.folder import LEDGER, MARKS, Folder, digest
+from .record.homework import NONE, PUBLIC, Homework, homework_named
+from .record.ledger import EARLIER, Entry, Kind, Ledger, Line, Marking
 
 _SPREADSHEETS = ("grades.csv", "questions.csv", "files.csv", "gradebook.csv")
 _OURS = ("student", "assignment", "status", "max_score")
@@ -54,13 +55,15 @@ class _Migration:
         report = folder.path / "report.html"  # Format 1 stored the homework nowhere else.
         self._report = html.unescape(report.read_text("utf-8")) if report.exists() else ""
         export = folder.path / "gradebook.csv"
-        self._book = gradebooks.read(export) if export.exists() else None
+        self._book = systems.gradebook(export) if export.exists() else None
         self._marks: dict[tuple[str, str], Cells] = defaultdict(dict)
         self._files, self._answers = (self._by_student(name) for name in ("files", "questions"))
         paths = [row["file"] for rows in self._files.values() for row in rows]
         layout = re.search(r"<li>([a-z-]+), for ", self._report)
         files = [_file(path) for path in paths]
-        self._layout = layouts.named(layout[1] if layout else "files", files, self._book, False)
+        self._layout = systems.named_layout(
+            layout[1] if layout else "files", files, self._book, False
+        )
 
     def carry_out(self) -> tuple[Ledger, list[Notice]]:
         """Write the ledger and marks.csv, and leave the other files for the run to replace."""
@@ -75,14 +78,14 @@ class _Migration:
             path.relative_to(out).as_posix(): path.read_bytes() for path in old if path.exists()
         }
         marks = by_hand.new_file(self._rows())
-        if (path := out / by_hand.MARKS).exists() and path.read_bytes() != marks:
+        if (path := out / MARKS).exists() and path.read_bytes() != marks:
             raise ValueError(f"I need the name {path} for your marks. Rename that file.")
         archive = _archive(out, [*derived, LEDGER])
         self._ledger.written = {name: [digest(content)] for name, content in derived.items()}
         self._folder.save(self._ledger, derived, marks)
         text = (
             f"This folder was made by an earlier release. Your changes by hand are now in "
-            f"{by_hand.MARKS}, and the old files are in {archive}."
+            f"{MARKS}, and the old files are in {archive}."
         )
         if any("old score" in cells for cells in self._marks.values()):
             text += ' A score under "old score" does not count until you move it to "score".'
@@ -121,7 +124,7 @@ class _Migration:
     def _add(self, student: str, name: str, written: Cells, row: Cells) -> None:
         """Add one row of grades.csv, as it was written and as it is now."""
         known = list(self._ledger.homework.values())
-        fits = named(name, known) if name else known
+        fits = homework_named(name, known) if name else known
         homework = fits[0] if len(fits) == 1 else NONE
         answers = self._of(self._answers, student)
         lines = [_line(answer) for answer in answers if answer["assignment"] == homework.name]

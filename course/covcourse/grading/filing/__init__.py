@@ -1,0 +1,1 @@
+"""Filing: whose each file is, which homework it is for, and that one's key and column."""

@@ -1,0 +1,1 @@
+"""What comes in: downloads and gradebooks, as Canvas, Moodle and people make them."""

@@ -1,0 +1,1 @@
+"""Marking: each file by itself, then the marks by hand, and then each grade."""

@@ -1,0 +1,1 @@
+"""What goes out: uploads, spreadsheets, pages and the summary."""

@@ -1,0 +1,1 @@
+"""The record: what a results folder keeps, from which all else is worked out."""
