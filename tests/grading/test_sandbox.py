@@ -43,7 +43,7 @@ def test_what_the_code_can_reach(sandbox, sandboxed, tmp_path, monkeypatch):
             f"open({str(other)!r}).read()",
             f"open({str(notebooks.sheet_path('01', 'solutions'))!r}).read()",
             f"open({bank.__file__!r}).read()",
-            "from covcourse.grading.example import _CLASS",
+            "from covcourse.authoring.example import _CLASS",
             f"import socket; socket.create_connection({listener.getsockname()}, 5).close()",
             f"import psutil; assert psutil.Process({os.getpid()}).cwd() == {os.getcwd()!r}",
         ]

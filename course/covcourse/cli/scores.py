@@ -19,7 +19,7 @@ def _progress(args: Arguments) -> None:
 
 def _example(args: Arguments) -> None:
     """Write a small made-up class to try `grade` on."""
-    from ..grading import example
+    from ..authoring import example
 
     example.write(args.folder)
     print(f"Wrote submissions/, late/ and gradebook.csv into {args.folder}.")

@@ -11,7 +11,7 @@ from ..material import course_files, course_root
 
 IPC = "/run/kernel"
 SCRATCH_BYTES = 256 * 2**20
-ANSWER_FOLDERS = ("bank", "course", "grading/example")
+ANSWER_FOLDERS = ("bank", "course", "authoring/example")
 WORKING_FOLDER = "exercises"
 ADVICE = (
     "Running needs a sandbox: bubblewrap 0.8 or later (`apt install bubblewrap`), on Linux or in "

@@ -13,9 +13,9 @@ from .filing.students import Student, gathered
 from .incoming import systems
 from .incoming.base import Gradebook
 from .marking import by_hand, notebooks
-from .marking.grades import Grade
+from .marking.grades import Grade, worked_out, written_answers
 from .notices import Notice, Topic, in_order
-from .outgoing import outputs, summary
+from .outgoing import pages, spreadsheets, summary, upload
 from .record.folder import MARKS, Folder, opened
 from .record.homework import Homework
 from .record.ledger import Entry
@@ -113,26 +113,40 @@ class _Term:
 
     def mark(self, settings: Settings | None) -> None:
         """Mark the files that are new, and those of this run that can now be marked better."""
-        names = {homework.name for homework in self.current or self.ledger.homework.values()}
-        named = set(self.given or (e for e in self.ledger.entries if e.homework in names))
-        due = [
-            entry
-            for entry in self.ledger.counting(self.ledger.entries)
-            if entry in named or not entry.marking
-            if notebooks.is_due(entry, settings)
-        ]
+        about = {homework.name for homework in self.current or self.ledger.homework.values()}
+        counting = self.ledger.counting(self.ledger.entries)
+        named = set(self.given) or {entry for entry in counting if entry.homework in about}
+        wanted = (entry for entry in counting if entry in named or not entry.marking)
+        due = [entry for entry in wanted if notebooks.is_due(entry, settings)]
         notebooks.mark_all(due, self.folder, settings, self.options.jobs)
 
     def save(self) -> list[Grade]:
         """Work out the grades, and write all that follows from them."""
-        marks = self.read_marks()  # Again, for what was typed in during a long run.
-        found = outputs.derived(self.ledger, self.students, self.books, marks)
-        before, self.ledger.scores = self.ledger.scores, summary.scores(found.grades)
-        changes = summary.changes(before, found.grades)
-        self.notices = in_order([*self.notices, *changes, *found.notices])
-        added = by_hand.with_rows(self.folder.path / MARKS, found.awaited)
-        self.folder.save(self.ledger, found.files, added)
-        return found.grades
+        ledger, marks = self.ledger, self.read_marks()  # Again, for what was typed in meanwhile.
+        everything = list(worked_out(self.students, ledger, marks))
+        grades = [grade for grade in everything if grade.has_row]
+        classes = {h: [g for g in grades if g.homework is h] for h in ledger.homework.values()}
+        classes = {homework: found for homework, found in classes.items() if found}
+
+        files, notices = upload.uploads(classes, self.books)
+        notices += summary.about_term(classes, grades, self.students, self.books)
+        notices += summary.set_aside(everything, ledger.entries)
+        files |= pages.all_pages(grades, classes, in_order(notices), ledger.pages)
+        files |= spreadsheets.all_spreadsheets(everything, self.students, ledger.entries)
+        self.notices = in_order([*self.notices, *summary.changes(ledger.scores, grades), *notices])
+        ledger.scores = {
+            homework.name: {g.student.name: g.score for g in found if g.score is not None}
+            for homework, found in classes.items()
+        }
+        awaited = [  # In the order of the marking pages.
+            (grade.student, homework.name, name)
+            for homework, found in classes.items()
+            for name, answers in written_answers(homework, found).items()
+            for grade in answers
+            if grade.score is None and (grade.student, homework.name, name) not in marks
+        ]
+        self.folder.save(ledger, files, by_hand.with_rows(self.folder.path / MARKS, awaited))
+        return grades
 
     def _read_gradebooks(self) -> None:
         ledger = self.ledger

@@ -13,6 +13,7 @@ import re
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,7 @@ from .record.folder import LEDGER, MARKS, Folder, digest
 from .record.homework import NONE, PUBLIC, Homework, homework_named
 from .record.ledger import EARLIER, Entry, Kind, Ledger, Line, Marking
 
-_SPREADSHEETS = ("grades.csv", "questions.csv", "files.csv", "gradebook.csv")
+_DERIVED = ("grades.csv", "questions.csv", "files.csv", "gradebook.csv", "report.html")
 _OURS = ("student", "assignment", "status", "max_score")
 
 Cells = dict[str, str]
@@ -38,13 +39,18 @@ Cells = dict[str, str]
 
 def ledger_of(folder: Folder) -> tuple[Ledger, list[Notice]]:
     """Return the folder's ledger, and a word on any migration."""
-    data = folder.data()
-    try:
-        if data.get("format") == 1:
+    if folder.stored is None:
+        return Ledger(), []
+    with suppress(json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError, AttributeError):
+        data = json.loads(folder.stored)
+        if data["format"] == 1:
             return _Migration(folder, data).carry_out()
-        return stored.ledger(data) if data else Ledger(), []
-    except (KeyError, TypeError, AttributeError):
-        raise folder.damaged() from None
+        if data["format"] <= stored.FORMAT:
+            return stored.ledger(data), []
+    raise ValueError(
+        f"{folder.path / LEDGER} is damaged, or from a newer release. Update the course, or "
+        f"grade the downloads into a new --out and copy {MARKS} there."
+    )
 
 
 class _Migration:
@@ -71,13 +77,9 @@ class _Migration:
         if self._book:
             self._add_gradebook(self._book)
         out = self._folder.path
-        old = [out / name for name in (*_SPREADSHEETS, "report.html")] + [
-            *out.glob("feedback/*.html")
-        ]
-        derived = {
-            path.relative_to(out).as_posix(): path.read_bytes() for path in old if path.exists()
-        }
-        marks = by_hand.new_file(self._rows())
+        old = [*(out / name for name in _DERIVED), *out.glob("feedback/*.html")]
+        derived = {p.relative_to(out).as_posix(): p.read_bytes() for p in old if p.exists()}
+        marks = self._marks_csv()
         if (path := out / MARKS).exists() and path.read_bytes() != marks:
             raise ValueError(f"I need the name {path} for your marks. Rename that file.")
         archive = _archive(out, [*derived, LEDGER])
@@ -113,9 +115,8 @@ class _Migration:
         students = {_unpadded(inert(name)): inert(name) for name in self._state["students"]}
         for key, cells in self._state["grades"].items():
             student, name = json.loads(key)
-            found[cells["student"] or students[student], name] = {
-                k: v for k, v in cells.items() if v
-            }
+            student = cells["student"] or students[student]
+            found[student, name] = {heading: cell for heading, cell in cells.items() if cell}
         for student in filter(str.isdecimal, self._state["students"]):
             for row in self._answers.get(student, []):
                 found.setdefault((student, row["assignment"]), {})
@@ -177,10 +178,8 @@ class _Migration:
         for homework in self._ledger.homework.values():
             homework.export = self._ledger.export
             for column in book.columns():
-                if (
-                    f"Sheet {homework.sheet} went into {table.printable(column.heading)!r}"
-                    in self._report
-                ):
+                heading = table.printable(column.heading)
+                if f"Sheet {homework.sheet} went into {heading!r}" in self._report:
                     homework.column = column.heading
                     self._add_column(homework, book, column)
 
@@ -216,8 +215,8 @@ class _Migration:
             if cell.strip() and not table.same(cell, written.get(key) or ""):
                 yield key, cell.strip()
 
-    def _rows(self) -> list[Cells]:
-        """The rows of marks.csv. A note was for the instructor alone, so it is no comment."""
+    def _marks_csv(self) -> bytes:
+        """A note was for the instructor alone, so it gets a column beside our own."""
         books = {name: self._book for name in self._ledger.homework if self._book}
         labels: dict[str, str] = {}
         for student in gathered(self._ledger, books):
@@ -225,11 +224,13 @@ class _Migration:
             for name, (row, *others) in student.rows.items():
                 if not others and name not in student.for_group:
                     labels[f"row {row.id}"] = student.name
-        return [
+        rows = [
             {"student": labels.get(who, who), "assignment": name} | cells
             for (who, name), cells in self._marks.items()
             if cells
         ]
+        keys = list(dict.fromkeys(itertools.chain(by_hand.HEADINGS, *rows)))
+        return table.spreadsheet([keys, *([row.get(key, "") for key in keys] for row in rows)])
 
     def _by_student(self, name: str) -> dict[str, list[Cells]]:
         path, found = self._folder.path / f"{name}.csv", defaultdict(list)

@@ -10,7 +10,6 @@ from .. import bank
 from ..authoring import composition, notebooks, sheets
 from ..authoring.composition import file_stem
 from ..authoring.standalone import standing_alone
-from ..execution.cells import Ungradable
 from . import saved
 
 
@@ -33,10 +32,7 @@ def solve(notebook: Path, student: str | None, out: Path) -> tuple[Path, bool]:
 
     For an assignment they are those of `student`, or else of the id in the notebook.
     """
-    try:
-        work = saved.read(notebook)
-    except Ungradable as reason:
-        raise ValueError(f"{notebook} {reason}.") from None
+    work = saved.sheet_at(notebook)
     if work.variant.own and not work.variant.picks:
         raise ValueError(f"{notebook} has only the instructor's own questions, and no solutions.")
     variant = replace(work.variant, own=())
@@ -54,16 +50,9 @@ def solve(notebook: Path, student: str | None, out: Path) -> tuple[Path, bool]:
     path = out / f"{'-'.join(map(_safe, parts))}-solution.ipynb"
     solution = sheets.learner_solution(sheets.solution(work.sheet, variant))
     is_new = notebooks.write_new(path, solution)
-    if not is_new and (found := _variant_in(path)) != variant:
+    if not is_new and (found := saved.sheet_at(path).variant) != variant:
         raise ValueError(f"{path} is there already, for {found}. Name another folder with --out.")
     return path, is_new
-
-
-def _variant_in(path: Path) -> object:
-    try:
-        return saved.read(path).variant
-    except Ungradable:
-        return "something else"
 
 
 def _safe(text: str) -> str:

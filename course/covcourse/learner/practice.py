@@ -8,7 +8,6 @@ from typing import NamedTuple
 from .. import bank
 from ..authoring import notebooks, sheets
 from ..authoring.standalone import standing_alone
-from ..execution.cells import Ungradable
 from ..execution.work import Work
 from ..questions import Verdict
 from ..questions.variants import Variant
@@ -91,10 +90,7 @@ def _new_review(folder: Path, seed: int) -> Variant:
 
 def _variant_in(path: Path, sheet: str, seed: int) -> Variant:
     """Only the file knows its version, and which questions a review picked on that day."""
-    try:
-        work = saved.read(path)
-    except Ungradable as reason:
-        raise ValueError(f"{path} {reason}. Delete it, or choose another seed.") from None
+    work = saved.sheet_at(path)
     if (work.sheet, work.variant.seed) != (sheet, seed):
         raise ValueError(f"{path} is there already, and is another sheet. Choose another seed.")
     return work.variant

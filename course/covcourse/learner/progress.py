@@ -63,9 +63,8 @@ class _Standing:
 
     def _obstacles(self) -> list[str]:
         """What keeps an answer that was given from being marked as it was meant."""
-        found = [
-            v.message for v in self.verdicts.values() if v.status == "unanswered" and v.message
-        ]
+        blank = [verdict for verdict in self.verdicts.values() if verdict.status == "unanswered"]
+        found = [verdict.message for verdict in blank if verdict.message]
         if failed := [name for name, verdict in self.verdicts.items() if verdict.status == "error"]:
             found.append(f"Mend the error in {', '.join(failed)}.")
         if self.unchecked:

@@ -19,6 +19,14 @@ def read(path: Path) -> Work:
         raise Ungradable(f"cannot be read ({error.strerror})") from None
 
 
+def sheet_at(path: Path) -> Work:
+    """Return the sheet in a file that a command names, or refuse with the reason."""
+    try:
+        return read(path)
+    except Ungradable as reason:
+        raise ValueError(f"{path} {reason}.") from None
+
+
 def notebooks_in(folder: Path) -> Iterator[tuple[Path, Work | Ungradable]]:
     """Yield each notebook as a sheet, or with the reason that it is none. Skip hidden ones."""
     for place, folders, names in os.walk(folder):

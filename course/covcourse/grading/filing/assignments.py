@@ -6,9 +6,7 @@ from pathlib import Path
 
 from ... import bank
 from ...authoring.composition import file_stem, text_of
-from ...execution import cells
-from ...execution.cells import Ungradable
-from ...execution.work import works_in
+from ...learner import saved
 from ..incoming.systems import PLAIN
 from ..notices import some
 from ..record.homework import PUBLIC, Homework, called, sheet_of
@@ -33,8 +31,13 @@ def find(
     keyed = [_keyed(ledger, keys, handed_in, named, given) for given in files]
     if len(set(keyed)) < len(keyed):
         raise ValueError(f"Two of {some(files)} are for one homework. Give only its latest file.")
-    if found := list(dict.fromkeys([*named, *keyed])):
-        return found
+    only = list(ledger.homework.values()) if len(ledger.homework) == 1 else []
+    return list(dict.fromkeys(named + keyed)) or _popular(ledger, entries, sheet) or only
+
+
+def _popular(ledger: Ledger, entries: Sequence[Entry], sheet: str | None) -> list[Homework]:
+    """Return the homework on each sheet that was handed in, the most popular sheet first."""
+    found = []
     handed_in = _handed_in(entry for entry in entries if not _was_turned_down(entry, ledger))
     popular_first = sorted(handed_in, key=lambda number: (-handed_in[number].total(), number))
     for number in [sheet] if sheet else popular_first:
@@ -43,8 +46,7 @@ def find(
             found.append(_including(ledger, number, assignments))
         else:
             found += [h for h in known if handed_in[number].keys() & h.assignments] or known[-1:]
-    only = list(ledger.homework.values()) if len(ledger.homework) == 1 else []
-    return found or only
+    return found
 
 
 def file(entries: Iterable[Entry], ledger: Ledger, homework: Sequence[Homework]) -> None:
@@ -85,7 +87,7 @@ def require_no_lone_public_sheet(entries: Sequence[Entry], new: Sequence[Homewor
 
 def require_questions_were_set(ledger: Ledger, homework: Homework) -> None:
     """Refuse to take points for questions that most of the class never had."""
-    names = [question.name for question in homework.questions]
+    names = homework.questions
     gone = [name for name in ledger.not_set(homework) if name in names]
     if gone and not homework.count_missing:
         raise ValueError(
@@ -98,7 +100,8 @@ def require_questions_were_set(ledger: Ledger, homework: Homework) -> None:
 
 def _handed_in(entries: Iterable[Entry]) -> HandedIn:
     counts: HandedIn = defaultdict(Counter)
-    for _, sheet, name in {(e.owner, e.sheet, e.assignment) for e in entries if _is_live(e)}:
+    live = (entry for entry in entries if entry.is_work and entry.owner and not entry.withdrawn)
+    for _, sheet, name in {(entry.owner, entry.sheet, entry.assignment) for entry in live}:
         counts[sheet][name] += 1
     return counts
 
@@ -109,17 +112,13 @@ def _was_turned_down(entry: Entry, ledger: Ledger) -> bool:
     return listed is not None and listed.sheet == entry.sheet and not entry.counts_for(listed)
 
 
-def _is_live(entry: Entry) -> bool:
-    return entry.is_work and entry.owner is not None and not entry.withdrawn
-
-
 def _named(ledger: Ledger, handed_in: HandedIn, names: Sequence[str]) -> list[Homework]:
     """Return the homework with these names. Assignments on one sheet are one homework."""
     wanted: dict[str, list[str]] = defaultdict(list)
     for name in names:
         if name.lower().endswith(".ipynb"):
-            sheet, assignment = _posted(Path(name))
-            wanted[sheet].append(assignment)
+            posted = saved.sheet_at(Path(name))
+            wanted[sheet_of(posted)].append(posted.variant.assignment or PUBLIC)
         elif name not in ledger.homework:
             for sheet in _sheets_with(name, handed_in, ledger):
                 wanted[sheet].append(name)
@@ -169,14 +168,6 @@ def _candidates(ledger: Ledger, handed_in: HandedIn) -> Counter[Homework]:
             known = (one for one in ledger.homework.values() if one.takes(sheet, name))
             students[next(known, Homework(name, sheet, [name]))] += count
     return students
-
-
-def _posted(path: Path) -> tuple[str, str]:
-    try:
-        work = works_in(cells.read(path.read_bytes()))[0]
-    except Ungradable as reason:
-        raise ValueError(f"{path} {reason}.") from None
-    return sheet_of(work), work.variant.assignment or PUBLIC
 
 
 def _sheets_with(name: str, handed_in: HandedIn, ledger: Ledger) -> list[str]:

@@ -97,9 +97,10 @@ def choose(
             )
 
 
-def column_of(homework: Homework, book: Gradebook) -> Column | None:
+def column_of(homework: Homework, book: Gradebook | None) -> Column | None:
     """Return the column that a homework has been given, if this export has it."""
-    return next((c for c in book.columns() if c.heading == homework.column), None)
+    offered = book.columns() if book else []
+    return next((column for column in offered if column.heading == homework.column), None)
 
 
 def unclear(homework: Homework, book: Gradebook) -> ValueError:

@@ -58,8 +58,8 @@ def add(ledger: Ledger, entries: Sequence[Entry]) -> list[Entry]:
         if same:
             same.layout = entry.layout
         elif entry.kept_as and (same := moved or nameless.pop((entry.kept_as, entry.sheet), None)):
-            for name in ("download", "source", "layout", "path", "owner"):
-                setattr(same, name, getattr(entry, name))
+            same.download, same.source, same.layout = entry.download, entry.source, entry.layout
+            same.path, same.owner = entry.path, entry.owner
         else:
             entry.number = len(ledger.entries) + 1
             ledger.entries.append(entry)
@@ -146,9 +146,7 @@ def _as_work(entry: Entry, work: Work, file: File) -> Entry:
     if not work.started:
         return entry.but(Kind.ROUTINE, "has no answers in it")
     if work.variant.needs_id:
-        return entry.but(
-            Kind.UNUSABLE, "has no student id in its set-up cell, so it has no numbers"
-        )
+        return entry.but(Kind.UNUSABLE, "has no student id, so it has no numbers")
     labels = {cell.label for cell in work.notebook.cells}
     code = "\n".join(cell.source for cell in work.notebook.cells if "Variant(" not in cell.source)
     entry.lacks = [q.name for q in work.questions if q.name not in labels and q.name not in code]

@@ -21,28 +21,15 @@ Books = Mapping[str, Gradebook]
 
 @dataclass(eq=False)
 class Student:
-    """A student or a team.
+    """A student or a team."""
 
-    Attributes
-    ----------
-    labels : list of str
-        How the downloads name them, made unique in the class. The first is their `name`.
-    full_name : str
-        How a gradebook names them, if one does.
-    ids : dict
-        Their id in each system that we know it in. Two ids in one system are two people.
-    rows, unmatched, for_group
-        By homework: their gradebook rows, or why they have none, and whether the row is one
-        member of a group whose others we cannot know.
-    """
-
-    labels: list[str] = field(default_factory=list)
-    full_name: str = ""
-    ids: dict[str, str] = field(default_factory=dict)
+    labels: list[str] = field(default_factory=list)  # The downloads' names for them, made unique.
+    full_name: str = ""  # A gradebook's name for them.
+    ids: dict[str, str] = field(default_factory=dict)  # By system. Two ids in one are two people.
     entries: list[Entry] = field(default_factory=list)
-    rows: dict[str, list[Row]] = field(default_factory=dict)
-    unmatched: dict[str, str] = field(default_factory=dict)
-    for_group: set[str] = field(default_factory=set)
+    rows: dict[str, list[Row]] = field(default_factory=dict)  # Their gradebook rows, by homework.
+    unmatched: dict[str, str] = field(default_factory=dict)  # Or why they have none.
+    for_group: set[str] = field(default_factory=set)  # Homework for which the rows are a group's.
 
     @property
     def name(self) -> str:

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -44,10 +44,6 @@ class CsvFile:
         """Return the number that a spreadsheet shows beside a row."""
         return next(k for k, other in enumerate(self.rows, start=1) if other is row)
 
-    def above_header(self) -> list[Cells]:
-        """Return the rows before the header: titles, or data that was sorted together with it."""
-        return self.rows[: self.number(self.header) - 1]
-
     def text(self, rows: Iterable[Cells]) -> str:
         """Return rows with this file's separator and line ends."""
         text = io.StringIO()
@@ -80,11 +76,9 @@ def read(path: Path, is_header: Callable[[list[str], Cells], bool]) -> CsvFile |
     return None
 
 
-def spreadsheet(headings: Sequence[str], rows: Iterable[Mapping[str, str]]) -> bytes:
+def spreadsheet(rows: Iterable[Sequence[str]]) -> bytes:
     """Return a file of our own. The byte-order mark makes Excel read accents."""
-    writer = csv.writer(text := io.StringIO())
-    writer.writerow(map(inert, headings))
-    writer.writerows([inert(row.get(heading, "")) for heading in headings] for row in rows)
+    csv.writer(text := io.StringIO()).writerows(map(inert, row) for row in rows)
     return text.getvalue().encode("utf-8-sig", "replace")
 
 

@@ -34,7 +34,9 @@ def read(
     file = _file(path)
     directory, found, problems = _Directory(students, books), dict[Key, ByHand](), []
     # A row that was sorted above the header has a student and a homework. A title has not.
-    above = [cells for cells in file.above_header() if sum(map(bool, cells)) > 1]
+    above = [
+        cells for cells in file.rows[: file.number(file.header) - 1] if sum(map(bool, cells)) > 1
+    ]
     for cells in [*above, *file.body]:
         table.fit(path, cells, len(file.header))
         row = {key: cells[file.keys.index(key)].strip() for key in HEADINGS}
@@ -61,20 +63,16 @@ def read(
     return found
 
 
-def new_file(rows: Sequence[Mapping[str, str]]) -> bytes:
-    """Return a file of these rows. We pass over any other columns than ours."""
-    headings = dict.fromkeys([*HEADINGS, *(heading for row in rows for heading in row)])
-    return table.spreadsheet(list(headings), rows)
-
-
-def with_rows(path: Path, rows: Sequence[Mapping[str, str]]) -> bytes | None:
-    """Return the file with these rows added, or None if it is there and needs none."""
+def with_rows(path: Path, rows: Sequence[Key]) -> bytes | None:
+    """Return the file with an empty row added for each key, or None if it needs no change."""
+    named = [(student.name, homework, question) for student, homework, question in rows]
     if not path.exists():
-        return new_file(rows)
+        return table.spreadsheet([HEADINGS, *([*row, "", ""] for row in named)])
     if not rows:
         return None
     file, content = _file(path), path.read_bytes()
-    added = file.text([[inert(row.get(key, "")) for key in file.keys] for row in rows])
+    cells = (dict(zip(HEADINGS, row, strict=False)) for row in named)
+    added = file.text([inert(row.get(key, "")) for key in file.keys] for row in cells)
     return content + (added if content.endswith((b"\n", b"\r")) else file.newline + added).encode()
 
 
@@ -98,11 +96,10 @@ def _question(typed: str, homework: Homework) -> tuple[str, float]:
     """Return the question's name, and the most that it can earn."""
     if not typed:
         return "", homework.points
-    for question in homework.questions:
-        if names.key(question.name) == names.key(typed):
-            return question.name, question.points
-    known = ", ".join(question.name for question in homework.questions)
-    raise ValueError(f"the question must be empty, or one of {known}")
+    for name, question in homework.questions.items():
+        if names.key(name) == names.key(typed):
+            return name, question.points
+    raise ValueError(f"the question must be empty, or one of {', '.join(homework.questions)}")
 
 
 def _score(typed: str, most: float) -> float | None:
@@ -128,7 +125,7 @@ def _holds_a_row(cell: str, homework: Sequence[Homework]) -> bool:
     for line in cell.splitlines()[1:]:
         parts = [part.strip(' "') for part in re.split(r"[,;\t]", line)]
         for one in (one for part in parts if part for one in homework_named(part, homework)):
-            if len(parts) >= 4 and {"", *(question.name for question in one.questions)} & {*parts}:
+            if len(parts) >= 4 and {"", *one.questions} & {*parts}:
                 return True
     return False
 

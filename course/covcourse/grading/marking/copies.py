@@ -1,12 +1,12 @@
 """Point out work that may not be the student's own. No score changes because of it."""
 
-import hashlib
 import json
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from itertools import product
 
 from ... import bank
 from ...execution.work import Work
@@ -15,6 +15,7 @@ from ...questions import Question
 from ...questions.variants import Variant, student_id
 from ..incoming.base import Gradebook
 from ..notices import Notice, Topic, some
+from ..record.folder import digest
 from ..record.homework import Homework
 from ..record.ledger import Entry, Kind
 from .grades import Grade
@@ -50,13 +51,12 @@ def signatures(work: Work, entry: Entry) -> dict[str, str]:
 
 def compare(homework: Homework, grades: Sequence[Grade], book: Gradebook | None) -> list[Notice]:
     """Return what shows only across the class. A grade gets its own part as a remark."""
-    graded = [grade for grade in grades if grade.homework is homework and grade.entry]
-    assigned = [grade for grade in graded if grade.variant.assignment]
+    assigned = [grade for grade in grades if grade.variant.assignment]
     _remark_on_fits(homework, assigned)
     if book:
         _compare_ids(assigned, book)
-    found = [*_shared(graded), *_shared_ids(assigned)]
-    return [Notice(Topic.COPY, f"{text}, on {homework.label}.", homework.name) for text in found]
+    found = [*_shared(grades), *_shared_ids(assigned)]
+    return [Notice(Topic.COPY, f"{text}, on {homework.label}.") for text in found]
 
 
 def _shared(grades: Sequence[Grade]) -> Iterator[str]:
@@ -114,40 +114,35 @@ def _fits_to_classmates(grades: Sequence[Grade]) -> dict[str, list[str]]:
     A wrong answer fits a share p of all variants. For one that fits several questions of one
     classmate among n, chance would give about n times the product of the p's such fits.
     """
-    wrong = [
-        (grade.student.name, line.name, line.data)
-        for grade in grades
-        for line in grade.marking.lines
-        if line.data and line.status == "wrong"
-    ]
     owners = defaultdict(list)
     for grade in grades:
         owners[grade.variant].append(grade.student.called)
-    if not wrong or len(owners) < 2:
+    if len(owners) < 2:
         return {}
     made_up = range(_FEWEST_VARIANTS - len(owners))
     variants = [*owners, *(replace(grades[0].variant, student=f"#{k}") for k in made_up)]
-    fits: dict[str, dict[str, set[Variant]]] = defaultdict(lambda: defaultdict(set))
-    for variant in variants:
-        for student, name, data in wrong:
-            if _accepts(bank.question(name, variant), data):
-                fits[student][name].add(variant)
     found = defaultdict(list)
-    for student, by_question in fits.items():
-        for variant, names in owners.items():
+    for student, by_question in _variants_that_fit(grades, variants).items():
+        for variant, classmates in owners.items():
             shared = [name for name, fitting in by_question.items() if variant in fitting]
             chance = math.prod(len(by_question[name]) / len(variants) for name in shared)
             if shared and (len(owners) - 1) * chance <= _CHANCE:
-                text = f"wrong answers fit the numbers of {some(names)}: {', '.join(shared)}."
+                text = f"wrong answers fit the numbers of {some(classmates)}: {', '.join(shared)}."
                 found[student].append(text)
     return found
 
 
-def _accepts(question: Question, data: dict[str, Any]) -> bool:
-    try:
-        return question.accepts(data)
-    except Exception:  # The data came from a student's file, and can be anything.
-        return False
+def _variants_that_fit(
+    grades: Sequence[Grade], variants: Sequence[Variant]
+) -> dict[str, dict[str, set[Variant]]]:
+    """For each student's wrong answers, return the variants in which they would be right."""
+    wrong = [(g, line) for g in grades for line in g.marking.lines if line.status == "wrong"]
+    fits: dict[str, dict[str, set[Variant]]] = defaultdict(lambda: defaultdict(set))
+    for variant, (grade, line) in product(variants, wrong):
+        with suppress(Exception):  # The data came from a student's file, and can be anything.
+            if line.data and bank.question(line.name, variant).accepts(line.data):
+                fits[grade.student.name][line.name].add(variant)
+    return fits
 
 
 def _has_model_code(work: Work, question: Question) -> bool:
@@ -156,4 +151,4 @@ def _has_model_code(work: Work, question: Question) -> bool:
 
 
 def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+    return digest(text.encode(errors="replace"))[:16]

@@ -55,11 +55,6 @@ class Grade:
         """Whether Canvas calls the file that counts, or without one any file, late."""
         return any(entry.late for entry in ([self.entry] if self.entry else self.aside))
 
-    @property
-    def label(self) -> str:
-        """The student and the homework, for a message."""
-        return ", ".join(filter(None, [self.student.called, self.homework.label]))
-
     def file_name(self, entry: Entry) -> str:
         """Return the path of one of the student's files, with its number if two have that path."""
         paths = [other.path for other in (self.entry, *self.aside) if other]
@@ -92,9 +87,20 @@ class Grade:
             return "graded"
         return next(filter(self.open, (NEEDS_A_RUN, NEEDS_MARKING)), "not graded")
 
+    @property
+    def note(self) -> str:
+        """All that the instructor is told about this grade."""
+        unchecked = self.open(NEEDS_A_RUN)
+        pending = [f"No saved check for {', '.join(unchecked)}."] if unchecked else []
+        return " ".join([*pending, *self.notes, *map(str, self.remarks)])
+
     def remark(self, topic: Topic, text: str) -> None:
         """Add something for the instructor's eyes alone."""
         self.remarks.append(Notice(topic, text))
+
+
+Classes = Mapping[Homework, list[Grade]]
+"""The grades of each homework that has any."""
 
 
 def worked_out(
@@ -121,6 +127,16 @@ def worked_out(
             is_marked = bool(given[student][grade.homework.name])
             grade.has_row = is_marked or bool(_attempts(grade)) or is_all_there_is
         yield from grades
+
+
+def written_answers(homework: Homework, grades: Sequence[Grade]) -> dict[str, dict[Grade, Line]]:
+    """Return the class's answers to each question that only the instructor can mark."""
+    found: dict[str, dict[Grade, Line]] = {name: {} for name in homework.questions}
+    for grade in grades:
+        for line in grade.lines:
+            if line.status == NEEDS_MARKING:
+                found[line.name][grade] = line
+    return {name: answers for name, answers in found.items() if answers}
 
 
 def _attempts(grade: Grade) -> list[Entry]:
@@ -192,7 +208,7 @@ def _choose(grade: Grade, counting: list[Entry]) -> None:
 def _promise(grade: Grade) -> tuple[float, bool]:
     """The most that a file can score, and whether that is certain."""
     unchecked = grade.open(NEEDS_A_RUN)
-    possible = sum(q.points for q in grade.homework.questions if q.name in unchecked)
+    possible = sum(grade.homework.questions[name].points for name in unchecked)
     return grade.earned + possible, not unchecked
 
 
@@ -200,7 +216,7 @@ def _lines(marking: Marking, homework: Homework, marks: Mapping[str, ByHand]) ->
     """The file's lines for the questions that were set, with the instructor's marks on top."""
     found = {line.name: line for line in marking.lines}
     lines = []
-    for question in homework.questions:
+    for question in homework.questions.values():
         line = found.get(question.name)
         if line and isinstance(question, Own):
             line = _by_the_key(line, question)

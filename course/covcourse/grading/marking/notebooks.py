@@ -67,17 +67,13 @@ def mark_all(
     entries: Sequence[Entry], folder: Folder, settings: Settings | None, jobs: int
 ) -> None:
     """Give each entry its marking. Without `settings`, nothing is run."""
-
-    def mark(entry: Entry) -> None:
-        entry.marking = _marked(folder.work(entry), entry, settings)
-
     if settings is None:
         for entry in tqdm(entries, "Grading", unit=" files", delay=2):
-            mark(entry)
+            _mark(entry, folder, None)
         return
     with ThreadPoolExecutor(jobs) as pool:
         try:
-            waiting = as_completed([pool.submit(mark, entry) for entry in entries])
+            waiting = as_completed([pool.submit(_mark, e, folder, settings) for e in entries])
             for done in tqdm(waiting, "Grading", len(entries), unit=" files", delay=2):
                 done.result()
         finally:  # After Ctrl-C, this ends the running kernels and starts no others.
@@ -85,7 +81,8 @@ def mark_all(
             pool.shutdown(cancel_futures=True)
 
 
-def _marked(work: Work, entry: Entry, settings: Settings | None) -> Marking:
+def _mark(entry: Entry, folder: Folder, settings: Settings | None) -> None:
+    work = folder.work(entry)
     marking = Marking(variant=work.variant.to_data(), release=release())
     marking.checked_at = max((record.time for record in work.notebook.records), default=0)
     run = _run(work, settings, marking) if settings else None
@@ -103,7 +100,7 @@ def _marked(work: Work, entry: Entry, settings: Settings | None) -> Marking:
             marking.remarks.append(Notice(Topic.LOOK, misplaced))
     marking.remarks += copies.signs(work, entry)
     marking.signatures = copies.signatures(work, entry)
-    return marking
+    entry.marking = marking
 
 
 def _run(work: Work, settings: Settings, marking: Marking) -> Run | None:
@@ -135,16 +132,9 @@ def _line(mark: Mark, work: Work) -> Line:
     code = "".join(work.code(question)[-1:])
     status, message, mistake = verdict = mark.verdict.given_code(code)
     could_fit_another = status == "wrong" and work.variant.assignment and not has_one_try(question)
-    return Line(
-        question.name,
-        status,
-        mark.points,
-        answer,
-        _ABOUT_HINTS.sub("", message),
-        mistake,
-        _named(question, verdict, code),
-        mark.answer if could_fit_another or status == "recorded" else None,
-    )
+    data = mark.answer if could_fit_another or status == "recorded" else None
+    message, named = _ABOUT_HINTS.sub("", message), _named(question, verdict, code)
+    return Line(question.name, status, mark.points, answer, message, mistake, named, data)
 
 
 def _named(question: Question, verdict: Verdict, code: str) -> str:

@@ -3,83 +3,60 @@
 from collections.abc import Iterator, Sequence
 
 from ..filing.students import Student
-from ..incoming.table import spreadsheet
+from ..incoming import table
 from ..marking.grades import Grade
 from ..record.folder import KEPT
-from ..record.ledger import NEEDS_A_RUN, Entry, Kind
-
-_GRADES = ("student", "assignment", "status", "score", "max_score", "note")
-_QUESTIONS = (
-    *("student", "assignment", "question", "verdict", "score", "max_score"),
-    *("mistake", "mistake_id", "answer"),
-)
-_FILES = ("file", "student", "fate", "reason", "number", "download", "assignment", "kept_as")
+from ..record.ledger import Entry, Kind
 
 
-def grades_csv(grades: Sequence[Grade]) -> bytes:
-    """Return grades.csv."""
-    rows = (
-        [g.student.name, g.homework.name, g.status, g.score, g.homework.points or None, note(g)]
-        for g in grades
-    )
-    return _file(_GRADES, rows)
+def all_spreadsheets(
+    grades: Sequence[Grade], students: Sequence[Student], entries: Sequence[Entry]
+) -> dict[str, bytes]:
+    """Return the three by name. In files.csv, every file that the folder was given has its fate."""
+    listed = [grade for grade in grades if grade.has_row]
+    tables = {
+        "questions.csv": _questions(listed),
+        "files.csv": _files(grades, students, entries),
+        "grades.csv": _grades(listed),
+    }
+    return {
+        name: table.spreadsheet([_cell(value) for value in row] for row in rows)
+        for name, rows in tables.items()
+    }
 
 
-def questions_csv(grades: Sequence[Grade]) -> bytes:
-    """Return questions.csv."""
-    return _file(_QUESTIONS, (row for grade in grades for row in _question_rows(grade)))
+def _grades(grades: Sequence[Grade]) -> Iterator[Sequence[object]]:
+    yield "student", "assignment", "status", "score", "max_score", "note"
+    for grade in grades:
+        most = grade.homework.points or None
+        yield grade.student.name, grade.homework.name, grade.status, grade.score, most, grade.note
 
 
-def files_csv(
-    entries: Sequence[Entry], students: Sequence[Student], grades: Sequence[Grade]
-) -> bytes:
-    """Return files.csv, in which every file that the folder was given has its fate."""
+def _questions(grades: Sequence[Grade]) -> Iterator[Sequence[object]]:
+    marks = "verdict", "score", "max_score"
+    yield "student", "assignment", "question", *marks, "mistake", "mistake_id", "answer"
+    for grade in grades:
+        for line in grade.lines:
+            where = grade.student.name, grade.homework.name, line.name
+            verdict = "by hand" if line.by_hand else line.status
+            most = grade.homework.questions[line.name].points
+            yield *where, verdict, line.points, most, line.feedback, line.mistake, line.answer
+
+
+def _files(
+    grades: Sequence[Grade], students: Sequence[Student], entries: Sequence[Entry]
+) -> Iterator[Sequence[object]]:
     whose = {entry: student.name for student in students for entry in student.entries}
-    fates = {entry: ("set aside", why) for grade in grades for entry, why in grade.aside.items()}
+    fates = {entry: ("withdrawn", "") for entry in entries if entry.withdrawn}
+    fates |= {entry: ("clutter", "") for entry in entries if entry.kind == Kind.CLUTTER}
+    fates |= {entry: ("set aside", why) for grade in grades for entry, why in grade.aside.items()}
     fates |= {e: ("set aside", "was given again") for grade in grades for e in grade.replaced}
     fates |= {grade.entry: ("graded", "") for grade in grades if grade.entry}
-    rows = (
-        [entry.path, whose.get(entry), *(fates.get(entry) or _fate(entry)), entry.number]
-        + [entry.source, entry.homework, entry.kept_as and f"{KEPT}/{entry.kept_as}"]
-        for entry in entries
-        if entry.kind != Kind.NOTHING
-    )
-    return _file(_FILES, rows)
-
-
-def note(grade: Grade) -> str:
-    """Return all that the instructor is told about one grade."""
-    unchecked = grade.open(NEEDS_A_RUN)
-    pending = [f"No saved check for {', '.join(unchecked)}."] if unchecked else []
-    return " ".join([*pending, *grade.notes, *map(str, grade.remarks)])
-
-
-def _fate(entry: Entry) -> tuple[str, str]:
-    if entry.kind == Kind.CLUTTER:
-        return "clutter", ""
-    return ("withdrawn", "") if entry.withdrawn else ("set aside", "does not say whose it is")
-
-
-def _question_rows(grade: Grade) -> Iterator[list[object]]:
-    points = {question.name: question.points for question in grade.homework.questions}
-    for line in grade.lines:
-        verdict = "by hand" if line.by_hand else line.status
-        where: list[object] = [grade.student.name, grade.homework.name, line.name]
-        yield [
-            *where,
-            verdict,
-            line.points,
-            points[line.name],
-            line.feedback,
-            line.mistake,
-            line.answer,
-        ]
-
-
-def _file(headings: Sequence[str], rows: Iterator[Sequence[object]]) -> bytes:
-    return spreadsheet(
-        headings, (dict(zip(headings, map(_cell, row), strict=True)) for row in rows)
-    )
+    yield "file", "student", "fate", "reason", "number", "download", "assignment", "kept_as"
+    for entry in (entry for entry in entries if entry.kind != Kind.NOTHING):
+        fate = fates.get(entry, ("set aside", "does not say whose it is"))
+        copy = entry.kept_as and f"{KEPT}/{entry.kept_as}"
+        yield entry.path, whose.get(entry), *fate, entry.number, entry.source, entry.homework, copy
 
 
 def _cell(value: object) -> str:

@@ -4,8 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from ..filing.students import Books, Student
+from ..incoming.base import Gradebook
 from ..incoming.canvas import CanvasAssignment
-from ..marking.grades import Grade
+from ..marking import copies
+from ..marking.grades import Classes, Grade
 from ..notices import Notice, Topic, some
 from ..record.homework import NONE, Homework, called
 from ..record.ledger import NEEDS_A_RUN, NEEDS_MARKING, Entry, Kind
@@ -18,22 +20,27 @@ _CANVAS_GROUPS = (
 )
 
 
-def about_grades(grades: Sequence[Grade]) -> Iterator[Notice]:
-    """Yield what there is to say about each grade."""
+def about_term(
+    classes: Classes, grades: Sequence[Grade], students: Sequence[Student], books: Books
+) -> Iterator[Notice]:
+    """Yield what there is to say about each homework, and then about each grade."""
+    for homework, own in classes.items():
+        book = books.get(homework.name)
+        absent = _about_absent(homework, own, _absent(homework, grades, students, book))
+        for notice in (*copies.compare(homework, own, book), *_about(homework, own), *absent):
+            yield notice._replace(homework=homework.name)
     for grade in grades:
-        for topic, text in _about(grade):
-            yield Notice(topic, f"{grade.label}: {text}", grade.homework.name)
+        label = ", ".join(filter(None, [grade.student.called, grade.homework.label]))
+        for topic, text in _standing(grade):
+            yield Notice(topic, f"{label}: {text}", grade.homework.name)
 
 
-def _about(grade: Grade) -> Iterator[tuple[Topic, str]]:
+def _standing(grade: Grade) -> Iterator[tuple[Topic, str]]:
     if grade.status == NEEDS_A_RUN:
         rest = f"The rest earns {grade.earned:g} of {grade.homework.points:g}."
         yield Topic.NEEDS_A_RUN, f"no saved check for {', '.join(grade.open(NEEDS_A_RUN))}. {rest}"
     elif grade.score is None and not grade.open(NEEDS_MARKING):
-        yield (
-            Topic.NOT_GRADED,
-            " ".join(grade.notes) or "No file, and no score for the whole of it.",
-        )
+        yield Topic.NOT_GRADED, " ".join(grade.notes) or "No file, and no score for all of it."
     if grade.late:
         yield Topic.STATUS, "late in Canvas. No points are taken."
     yield from ((remark.topic, remark.text) for remark in grade.remarks)
@@ -55,56 +62,51 @@ def set_aside(grades: Sequence[Grade], entries: Sequence[Entry]) -> Iterator[Not
         yield Notice(Topic.SET_ASIDE, f"Named after nobody: {some(strays, 10)}.")
 
 
-def about_homework(
-    homework: Homework, students: Sequence[Student], grades: Sequence[Grade], books: Books
-) -> Iterator[Notice]:
-    """Say what a homework is, and who has not handed it in."""
-    name = homework.name
-    yield Notice(Topic.HOW, f"The homework {name} is {called(homework.assignments)}.", name)
-    own = [grade for grade in grades if grade.homework is homework]
-    waiting = Counter(q for grade in own if grade.score is None for q in grade.open(NEEDS_MARKING))
+def _about(homework: Homework, grades: Sequence[Grade]) -> Iterator[Notice]:
+    """Say what a homework is, and what is still to be marked."""
+    yield Notice(Topic.HOW, f"The homework {homework.name} is {called(homework.assignments)}.")
+    waiting = Counter(q for g in grades if g.score is None for q in g.open(NEEDS_MARKING))
     for question, count in waiting.items():
         page = written_page(homework, question)
         text = f"{count} to go for {question}. Read {page}, and fill in their rows of marks.csv."
-        yield Notice(Topic.NEEDS_MARKING, text, name)
-    downloads = {grade.entry.download for grade in own if grade.entry}
-    tried = {grade.student for grade in own} | {
-        grade.student
-        for grade in grades
-        if grade.homework is NONE and any(entry.download in downloads for entry in grade.aside)
+        yield Notice(Topic.NEEDS_MARKING, text)
+
+
+def _absent(
+    homework: Homework, grades: Sequence[Grade], students: Sequence[Student], book: Gradebook | None
+) -> list[str]:
+    """Return who has not tried. A file for no known homework, in this one's download, is a try."""
+    downloads = {g.entry.download for g in grades if g.homework is homework and g.entry}
+    tried = {
+        g.student
+        for g in grades
+        if g.homework is homework
+        or g.homework is NONE
+        and downloads & {e.download for e in g.aside}
     }
-    if name not in books:
-        known = [student for student in students if student.entries and student not in tried]
-        absent = [student.name for student in known]
-    else:
-        covered = {row.id for student in tried for row in student.rows.get(name, [])}
-        rows = books[name].rows.values()
-        absent = [str(r) for r in rows if r.id not in covered and books[name].is_student(r)]
-    groups = [f"{g.student.name} in {g.student.rows[name][0]}" for g in own if _is_canvas_group(g)]
+    if book is None:
+        return [student.name for student in students if student.entries and student not in tried]
+    covered = {row.id for student in tried for row in student.rows.get(homework.name, [])}
+    return [
+        str(row) for row in book.rows.values() if row.id not in covered and book.is_student(row)
+    ]
+
+
+def _about_absent(homework: Homework, grades: Sequence[Grade], who: list[str]) -> Iterator[Notice]:
+    """Canvas's export does not say who is in a group, so its other members only look absent."""
+    groups = [
+        f"{g.student.name} in {g.student.rows[homework.name][0]}"
+        for g in grades
+        if g.entry and g.entry.layout == CanvasAssignment.name
+        if homework.name in g.student.for_group
+    ]
     if not groups:
-        yield from (
-            Notice(Topic.NO_SUBMISSION, f"{who}, {homework.label}.", name) for who in absent
-        )
+        yield from (Notice(Topic.NO_SUBMISSION, f"{name}, {homework.label}.") for name in who)
         return
-    yield Notice(Topic.GRADEBOOK, _CANVAS_GROUPS.format("; ".join(groups)), name)
-    if absent:
-        text = f"No file has their id, so check that a group covers them: {'; '.join(absent)}."
-        yield Notice(Topic.LOOK, text, name)
-
-
-def _is_canvas_group(grade: Grade) -> bool:
-    """Canvas's export does not say who is in a group, so its other members look absent."""
-    is_canvas = grade.entry is not None and grade.entry.layout == CanvasAssignment.name
-    return is_canvas and grade.homework.name in grade.student.for_group
-
-
-def scores(grades: Sequence[Grade]) -> dict[str, dict[str, float]]:
-    """Return the scores by homework and student."""
-    found: dict[str, dict[str, float]] = defaultdict(dict)
-    for grade in grades:
-        if grade.score is not None:
-            found[grade.homework.name][grade.student.name] = grade.score
-    return found
+    yield Notice(Topic.GRADEBOOK, _CANVAS_GROUPS.format("; ".join(groups)))
+    if who:
+        text = f"No file has their id, so check that a group covers them: {'; '.join(who)}."
+        yield Notice(Topic.LOOK, text)
 
 
 def changes(before: Mapping[str, Mapping[str, float]], grades: Sequence[Grade]) -> Iterator[Notice]:

@@ -12,77 +12,67 @@ from ..filing.columns import identity
 from ..filing.students import Books
 from ..incoming.base import Column, Gradebook, Row
 from ..incoming.table import printable, same
-from ..marking.grades import Grade
+from ..marking.grades import Classes, Grade
 from ..notices import Notice, Topic, some
 from ..record.homework import Homework
 
 
-def files(
-    homework: Sequence[Homework], grades: Sequence[Grade], books: Books
-) -> tuple[dict[str, bytes], list[Notice]]:
+def uploads(classes: Classes, books: Books) -> tuple[dict[str, bytes], list[Notice]]:
     """Return the uploads by name, and what the instructor should know of them."""
-    targets = {h: columns.column_of(h, books[h.name]) for h in homework if h.name in books}
-    is_alone = sum(column is not None for column in targets.values()) == 1
+    targets = {h: found for h in classes if (found := columns.column_of(h, books.get(h.name)))}
     contents, notices = {}, []
-    for one in homework:
-        column, own = targets.get(one), [grade for grade in grades if grade.homework is one]
-        if column:
-            name = "gradebook.csv" if is_alone else f"gradebook-{one.name}.csv"
-            upload = _Upload(one, books[one.name], column, own)
-            contents[name], found = upload.content(), upload.notices(name)
-        elif one in targets:
-            found = [Notice(Topic.LOOK, str(columns.unclear(one, books[one.name])))]
-        else:
-            text = f"There is no upload for {one.label}: give its worksheet as --gradebook."
-            found = [Notice(Topic.LOOK, text)] if books else []
-        notices += [notice._replace(homework=one.name) for notice in found]
+    for homework, grades in classes.items():
+        book, told = books.get(homework.name), []
+        if book and (column := targets.get(homework)):
+            name = "gradebook.csv" if len(targets) == 1 else f"gradebook-{homework.name}.csv"
+            upload = _Upload(homework, book, column, grades)
+            contents[name] = book.upload(column, upload.cells)
+            where = f"{printable(column.heading)!r}, out of {column.out_of}"
+            told = [Notice(Topic.GRADEBOOK, f"Upload {name} for {homework.label}: {where}.")]
+            told += upload.notices
+        elif book:
+            told = [Notice(Topic.LOOK, str(columns.unclear(homework, book)))]
+        elif books:
+            text = f"There is no upload for {homework.label}: give its worksheet as --gradebook."
+            told = [Notice(Topic.LOOK, text)]
+        notices += [notice._replace(homework=homework.name) for notice in told]
     return contents, notices
 
 
 class _Upload:
-    """One homework's grades, by gradebook row."""
+    """One homework's `cells` by gradebook row, and `notices` of who is left without one."""
 
     def __init__(
         self, homework: Homework, book: Gradebook, column: Column, grades: Sequence[Grade]
     ) -> None:
-        self._homework, self._book, self._column, self._grades = homework, book, column, grades
+        self._homework, self._book, self._column = homework, book, column
         self._ours = homework.uploaded.setdefault(identity(column.heading), {})
-        self._claims: dict[str, list[Grade]] = defaultdict(list)
+        self.cells: dict[str, str] = {}
+        self.notices = []
+        claims: dict[str, list[Grade]] = defaultdict(list)
         for grade in grades:
-            if homework.name not in grade.student.unmatched:
-                for row in grade.student.rows.get(homework.name, []):
-                    self._claims[row.id].append(grade)
-        self._cells: dict[str, str] = {}
-        self._left_out = [notice for row in book.rows.values() for notice in self._enter(row)]
+            student, name = grade.student, homework.name
+            if name in student.unmatched or name not in student.rows:
+                reason = student.unmatched.get(name, "no row is known to be theirs")
+                self.notices.append(Notice(Topic.UNMATCHED, f"{student.name}: {reason}."))
+            else:
+                for row in student.rows[name]:
+                    claims[row.id].append(grade)
+        for row in book.rows.values():
+            self.notices += self._enter(row, self._deciding(claims.get(row.id, [])))
+        self.notices += book.remarks(column, [book.rows[id_] for id_ in claims], self.cells)
 
-    def content(self) -> bytes:
-        """Return the file."""
-        return self._book.upload(self._column, self._cells)
-
-    def notices(self, name: str) -> list[Notice]:
-        """Say where the scores go, and who is left without one."""
-        heading, out_of = printable(self._column.heading), self._column.out_of
-        where = f"Upload {name} for {self._homework.label}: {heading!r}, out of {out_of}."
-        handed_in = [self._book.rows[id_] for id_ in self._claims]
-        return [
-            Notice(Topic.GRADEBOOK, where),
-            *self._unmatched(),
-            *self._left_out,
-            *self._book.remarks(self._column, handed_in, self._cells),
-        ]
-
-    def _enter(self, row: Row) -> Iterator[Notice]:
+    def _enter(self, row: Row, claims: list[Grade]) -> Iterator[Notice]:
         """Give a row its grade, unless it has one that did not come from this folder."""
         label, old = self._homework.label, row.cells[self._column.position].strip()
         is_ours = any(same(old, grade) for grade in self._ours.get(row.id, []))
-        claims = self._deciding(self._claims.get(row.id, []))
         if len(claims) > 1:
-            names = some(grade.student.name for grade in claims)
-            yield Notice(Topic.UNMATCHED, f"{names} all match {row}, so {label} was not entered.")
+            who = some(grade.student.name for grade in claims)
+            yield Notice(Topic.UNMATCHED, f"{who} all match {row}, so {label} was not entered.")
         elif claims and claims[0].score is not None:
             new = self._book.grade(claims[0].score, self._homework.points, self._column)
             if old in ("", "-") or is_ours or same(old, new):
-                self._cells[row.id] = new
+                self.cells[row.id] = new
                 self._ours[row.id] = list(dict.fromkeys([*self._ours.get(row.id, []), new]))
             else:
                 text = f"{row} already has {printable(old)} for {label}; we found {new}."
@@ -96,10 +86,3 @@ class _Upload:
         own = [grade for grade in claims if self._homework.name not in grade.student.for_group]
         by_hand = [grade for grade in own if grade.by_hand.score is not None]
         return by_hand or [grade for grade in claims if grade.entry] or claims[:1]
-
-    def _unmatched(self) -> Iterator[Notice]:
-        for grade in self._grades:
-            unmatched, rows = grade.student.unmatched, grade.student.rows
-            if self._homework.name in unmatched or self._homework.name not in rows:
-                reason = unmatched.get(self._homework.name, "no row is known to be theirs")
-                yield Notice(Topic.UNMATCHED, f"{grade.student.name}: {reason}.")

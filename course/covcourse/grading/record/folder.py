@@ -6,13 +6,11 @@ so the next run can finish the job.
 """
 
 import hashlib
-import json
 import re
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 import filelock
 
@@ -34,28 +32,10 @@ class Folder:
 
     def __init__(self, path: Path, staging: Path) -> None:
         self.path, self._staging = path, staging
-        self._stored = self._content(LEDGER)
+        self.stored = self._content(LEDGER)  # The ledger in any format, or None in a new folder.
+        if self.stored is None and {file.name for file in path.glob("[!.]*")} - {KEPT, MARKS}:
+            raise ValueError(f"{path} is not empty, and holds no results. Choose a new --out.")
         self._new: set[str] = set()
-
-    def data(self) -> dict[str, Any]:
-        """Return the ledger's data, in whichever format it has. It is empty in a new folder."""
-        if self._stored is None:
-            if {path.name for path in self.path.glob("[!.]*")} - {KEPT, MARKS}:
-                raise ValueError(
-                    f"{self.path} is not empty, and holds no results to update. Choose a new --out."
-                )
-            return {}
-        with suppress(ValueError, KeyError, TypeError):
-            if (data := json.loads(self._stored))["format"] <= stored.FORMAT:
-                return dict(data)
-        raise self.damaged()
-
-    def damaged(self) -> ValueError:
-        """Return the refusal for a ledger that cannot be read."""
-        return ValueError(
-            f"{self.path / LEDGER} is damaged, or from a newer release. Update the course, or "
-            f"grade the downloads into a new --out and copy {MARKS} there."
-        )
 
     def keep(self, content: bytes, name: str) -> str:
         """Keep a copy of a file, and return the copy's name."""
@@ -98,7 +78,7 @@ class Folder:
     def save(self, ledger: Ledger, derived: Mapping[str, bytes], marks: bytes | None) -> None:
         """Store the ledger, and make the derived files exactly these. `marks` is marks.csv."""
         present = self.require_unedited(ledger, list(derived))
-        if self._content(LEDGER) != self._stored:  # No lock holds across synced copies.
+        if self._content(LEDGER) != self.stored:  # No lock holds across synced copies.
             raise ValueError(f"Another run has changed {self.path} meanwhile. Run this one again.")
         wanted = {name: digest(content) for name, content in derived.items()}
         ledger.written = {
@@ -117,7 +97,7 @@ class Folder:
             staged.replace(self.path / name)
         for name in present.keys() - wanted.keys():
             (self.path / name).unlink()
-        self._stored, self._new = files[LEDGER], set()
+        self.stored, self._new = files[LEDGER], set()
 
     def _content(self, name: str) -> bytes | None:
         try:
@@ -128,13 +108,18 @@ class Folder:
 
 @contextmanager
 def opened(out: Path, tell: Callable[[Notice], None]) -> Iterator[Folder]:
-    """Yield the folder to one run at a time, or refuse one that could not take the results."""
+    """Yield the folder to one run at a time. The lock ends with its process, however that ends."""
+    is_new = not out.exists()
+    lock = filelock.FileLock(out / _LOCK, mode=0o666)  # Graders may be different users.
     with ExitStack() as stack:
-        if not out.exists():
-            stack.callback(_remove_if_empty, out)
         try:
             out.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(_locked(out, tell))
+            try:
+                stack.enter_context(lock.acquire(blocking=False))
+            except filelock.Timeout:
+                tell(Notice(Topic.HOW, f"Waiting for another run in {out} to finish."))
+                stack.enter_context(lock)
+            stack.callback(_leave_no_trace, out, is_new)
             for path in out.glob("*.csv"):  # On Windows, a file that Excel has open is locked.
                 path.open("ab").close()
             staging = stack.enter_context(tempfile.TemporaryDirectory(prefix=".partial-", dir=out))
@@ -146,27 +131,13 @@ def opened(out: Path, tell: Callable[[Notice], None]) -> Iterator[Folder]:
         yield Folder(out, Path(staging))
 
 
-@contextmanager
-def _locked(out: Path, tell: Callable[[Notice], None]) -> Iterator[None]:
-    """The system lets go of the lock when its process ends, however that happens."""
-    lock = filelock.FileLock(out / _LOCK, mode=0o666)  # Graders may be different users.
-    try:
-        held = lock.acquire(blocking=False)
-    except filelock.Timeout:
-        tell(Notice(Topic.HOW, f"Waiting for another run in {out} to finish."))
-        held = lock.acquire()
-    with held:
-        try:
-            yield
-        finally:
-            if not (out / LEDGER).exists():
-                with suppress(OSError):
-                    (out / _LOCK).unlink()
-
-
-def _remove_if_empty(folder: Path) -> None:
-    with suppress(OSError):
-        folder.rmdir()
+def _leave_no_trace(out: Path, is_new: bool) -> None:
+    """Take the lock out of a folder that got no results, and remove one that this run made."""
+    if not (out / LEDGER).exists():
+        with suppress(OSError):
+            (out / _LOCK).unlink()
+            if is_new:
+                out.rmdir()
 
 
 def digest(content: bytes) -> str:

@@ -15,53 +15,34 @@ PUBLIC = "public"
 
 @dataclass(eq=False)
 class Homework:
-    """A homework, as the ledger stores it.
+    """A homework, as the ledger stores it."""
 
-    Attributes
-    ----------
-    name : str
-        What grades.csv and marks.csv call it.
-    sheet, assignments
-        The sheet as `sheet_of` gives it, and the assignments on it that count, or `PUBLIC`.
-    composition : str
-        The text of the instructor's TOML file, if that says which questions were set.
-    vouched : list of str
-        The assignments whose notebooks that file does not fit, but for which it was named.
-    count_missing : bool
-        Whether questions count although most of the class has lost their cells.
-    export, column
-        Our copy of its gradebook, and the heading of its column there.
-    uploaded : dict
-        For each column and row, every grade that an upload of ours has held.
-    shown, marked : dict
-        For each student, the number of the file that the pages last showed and, for each question
-        with a mark by hand, that mark and the number of the file that it was given for.
-    fits : dict
-        What `copies` last worked out, which is slow.
-    """
-
-    name: str
-    sheet: str = ""
-    assignments: list[str] = field(default_factory=list)
-    composition: str = ""
-    vouched: list[str] = field(default_factory=list)
-    count_missing: bool = False
-    export: str = ""
-    column: str = ""
+    name: str  # What grades.csv and marks.csv call it.
+    sheet: str = ""  # As `sheet_of` gives it.
+    assignments: list[str] = field(default_factory=list)  # Those that count, or `PUBLIC`.
+    composition: str = ""  # The text of its key, the instructor's TOML file.
+    vouched: list[str] = field(default_factory=list)  # Assignments for which the key was named.
+    count_missing: bool = False  # Whether questions count although most have lost their cells.
+    export: str = ""  # Our copy of its gradebook.
+    column: str = ""  # The heading of its column there.
+    # For each column and row, every grade that an upload of ours has held.
     uploaded: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    # For each student, the number of the file that the pages last showed.
     shown: dict[str, int] = field(default_factory=dict)
+    # For each student and question, the mark by hand, and the file that it was given for.
     marked: dict[str, dict[str, tuple[str, int]]] = field(default_factory=dict)
+    # What `copies` last worked out, which is slow.
     fits: dict[str, dict[str, list[str]]] = field(default_factory=dict)
 
     @property
-    def questions(self) -> list[Question]:
-        """The questions that were set. Their titles and points are those of every student's."""
+    def questions(self) -> dict[str, Question]:
+        """The questions that were set, by name. Their titles and points are every student's."""
         return _questions(self.sheet, self.composition)
 
     @property
     def points(self) -> int:
         """The points on offer."""
-        return sum(question.points for question in self.questions)
+        return sum(question.points for question in self.questions.values())
 
     @property
     def is_first_on_its_sheet(self) -> bool:
@@ -105,10 +86,9 @@ def names_on(sheet: str) -> list[str]:
 
 
 @cache
-def _questions(sheet: str, composition: str) -> list[Question]:
-    if composition:
-        return parse(composition).questions
-    return [bank.question(name) for name in names_on(sheet)]
+def _questions(sheet: str, composition: str) -> dict[str, Question]:
+    found = parse(composition).questions if composition else map(bank.question, names_on(sheet))
+    return {question.name: question for question in found}
 
 
 def homework_named(typed: str, homework: Iterable[Homework]) -> list[Homework]:

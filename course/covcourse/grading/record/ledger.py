@@ -71,40 +71,22 @@ class Marking:
 
 @dataclass(eq=False, kw_only=True)
 class Entry:
-    """One file, read as one sheet.
+    """One file, read as one sheet."""
 
-    Attributes
-    ----------
-    number : int
-        Its number in files.csv.
-    download, source, layout
-        The number and the name of the download that it came in, and how that names students.
-    path, owner, late
-        Its path in the download, and what that path says.
-    kept_as : str
-        The name of our copy, which is a digest of its content. Empty if there is no copy.
-    kind, reason
-        What it is, and why it is no work if it is none.
-    sheet, assignment, lacks
-        Which questions and whose numbers it has, and the questions whose cells are gone.
-    homework : str
-        The homework under which it is listed, whether or not it counts.
-    """
-
-    number: int = 0
-    download: int = 0
-    source: str = ""
-    layout: str = ""
+    number: int = 0  # Its number in files.csv.
+    download: int = 0  # The number of the download that it came in.
+    source: str = ""  # That download's name.
+    layout: str = ""  # How that download names students.
     path: str
-    owner: Owner | None = None
+    owner: Owner | None = None  # As its path says.
     late: bool = False
-    kept_as: str = ""
+    kept_as: str = ""  # The name of our copy, if there is one: a digest of its content.
     kind: Kind
-    reason: str = ""
+    reason: str = ""  # Why it is no work, if it is none.
     sheet: str = ""
     assignment: str = ""
-    lacks: list[str] = field(default_factory=list)
-    homework: str = ""
+    lacks: list[str] = field(default_factory=list)  # The questions whose cells are gone.
+    homework: str = ""  # The one under which it is listed, whether or not it counts.
     withdrawn: bool = False
     marking: Marking | None = None
 

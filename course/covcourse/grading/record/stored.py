@@ -151,13 +151,4 @@ def _marking(data: Data) -> Marking:
 
 def _line(data: list[Any]) -> Line:
     name, status, points, answer, message, mistake, feedback, value, *_ = data
-    return Line(
-        name,
-        status,
-        points,
-        answer,
-        message=message,
-        mistake=mistake,
-        feedback=feedback,
-        data=value,
-    )
+    return Line(name, status, points, answer, message, mistake, feedback, value)

@@ -12,11 +12,11 @@ import nbformat
 import numpy as np
 
 from ... import bank
-from ...authoring import notebooks
 from ...exercises import source
 from ...exercises.records import Record, inputs_digest
 from ...questions.collect import collect
 from ...questions.variants import RELEASED
+from .. import notebooks
 
 _NAMES = bank.outline("01").questions
 _CLASS = {
