@@ -8,7 +8,7 @@ from scipy import stats
 
 import covprior as cp
 from covprior.priors import pair_grid as grid
-from covprior.toolkit.recovery.design import find_pair
+from covprior.toolkit.recovery.planning import find_pair
 
 TASKS = "y ~ 0 + task + stroop + flanker + (0 + task + stroop + flanker | id)"
 CROSSED = "y ~ x + (1 + x | id) + (1 + x | item)"

@@ -149,7 +149,7 @@ def test_nothing_is_reported_from_numbers_that_were_not_given():
         with pytest.raises(ValueError, match=f"cannot be judged.*{missing}"):
             cp.audit(PRIOR, Z, plausible=(0, 9), **given)
     assert evidence(PRIOR, Z).terms[0].share is None
-    assert not evidence(PRIOR, Z, family="poisson").differences.on_outcome_scale
+    assert evidence(PRIOR, Z, family="poisson").differences.unit == "the log link"
     complete = {"beta": [1, 1], "sigma": 1}
     assert "largest in one data set" not in cp.audit(PRIOR, Z, **complete).tables["Outcomes"]
     assert "largest in one data set" in cp.audit(PRIOR, Z, X, **complete).tables["Outcomes"]
@@ -161,7 +161,7 @@ def test_a_flat_prior_leaves_the_checks_of_the_covariance():
     model = cp.Model.from_brms("reaction ~ days + (days | subject)", SLEEP, family="lognormal")
     report = cp.audit(model)
     assert "Correlations" in report.tables and "Outcomes" not in report.tables
-    assert report.evidence["prior"].differences.on_outcome_scale
+    assert report.evidence["prior"].differences.unit == "reaction"
     with pytest.raises(ValueError, match="cannot be judged.*days is flat"):
         cp.audit(model, plausible=(100, 600))
 
@@ -234,7 +234,7 @@ def test_priors_without_moments_side_by_side():
 def test_models_with_different_terms_side_by_side():
     none = cp.Model("rt ~ 1", reading_rows(), family="lognormal", beta={"Intercept": 6}, sigma=1)
     report = cp.audit({"none": none, "crossed": reading_model()}, plausible=(150, 2000), n=200)
-    row = report.tables["Differences between groups"]["item: one SD, in rt"]
+    row = report.tables["Scales in context"]["item: tau[a]"]
     assert row["none"] == "" and " to " in row["crossed"]
     report.figure().draw_without_rendering()
 

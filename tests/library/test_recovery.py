@@ -23,7 +23,7 @@ from scipy import stats
 
 import covprior as cp
 from covprior.priors import pair_grid as grid
-from covprior.toolkit.recovery.design import find_pair
+from covprior.toolkit.recovery.planning import find_pair
 
 STROOP = dict(group="id", effects=("stroop", "flanker"), tau=(25, 25), rho=0.5, sigma=200)
 LINE = dict(group="id", effects=("Intercept", "x"), tau=(30, 8), rho=0.5, sigma=25, n=50)

@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
+from enum import Enum
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -45,17 +45,8 @@ NARROW_TERM, NARROW_EFFECT, NARROW_IN_RANGE = 0.01, 0.001, 0.001
 _ABSURD_LEVEL = {"log": 20, "logit": 12, "probit": 6}
 _ABSURD_STEP = {"log": 12, "logit": 12, "probit": 6}
 _ENOUGH_ROWS = 24  # In fewer, outcomes can all be the same by chance.
-
-
-class Kind(Enum):
-    """What shows a fault: the outcomes, or a prior against the scale of its link."""
-
-    OUTSIDE = auto()
-    IN_A_ROW = auto()
-    CONSTANT = auto()
-    AT_THE_ENDS = auto()
-    WRONG_UNITS = auto()
-    BEYOND_THE_LINK = auto()
+# What shows a fault: the outcomes, in four ways, or a prior against the scale of its link.
+Kind = Enum("Kind", "OUTSIDE IN_A_ROW CONSTANT AT_THE_ENDS WRONG_UNITS BEYOND_THE_LINK")
 
 
 class Fault(NamedTuple):
@@ -133,15 +124,6 @@ class Evidence:
         terms = self.model.terms if self.model else ()
         groups = [term.group for term in terms]
         return [term.group if groups.count(term.group) == 1 else repr(term) for term in terms]
-
-    @property
-    def spread_unit(self) -> str:
-        """The scale that the spreads are on."""
-        assert self.model is not None and self.differences is not None
-        design = self.model.whole
-        if self.differences.on_outcome_scale:
-            return design.judged_name
-        return f"the {design.link.name} link"
 
     @cached_property
     def simulated(self) -> Predictive | None:
@@ -304,7 +286,7 @@ def _too_narrow(
     found: Evidence, design: ModelDesign, sources: Sequence[Source]
 ) -> Iterator[Narrow]:
     culprits = [one for fault in found.faults for one in fault.culprits]
-    if any(one.misplaced or one.action is Action.RESTATE for one in culprits):
+    if any(one.misplaced for one in culprits):
         return
     width = np.median(found.plausible.high - found.plausible.low) if found.plausible else np.inf
     least = NARROW_IN_RANGE * width if width < np.inf else 0

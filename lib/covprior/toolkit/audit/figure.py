@@ -41,10 +41,10 @@ class Bands(NamedTuple):
 
 
 class Panel(NamedTuple):
-    """What a panel shows, how to draw it, and how many rows of text high it is."""
+    """A panel's title, how to draw it, and how many rows of text high it is."""
 
-    words: str
-    draw: Callable[[Axes, Priors], None]
+    title: str
+    draw: Callable[[Axes], None]
     rows: int
 
 
@@ -52,41 +52,39 @@ def audit_figure(
     evidence: Mapping[str, Evidence], against: str | None = None, part: slice = slice(None)
 ) -> Picture:
     """Draw the panels that have something to show, with a colour and a marker for each prior."""
-    panels = _panels(list(evidence.values()), against)[part]
+    panels = panels_of(list(evidence.values()), against)[part]
     pairs = [panels[k : k + 2] for k in range(0, len(panels), 2)] or [[]]
     heights = [1.1 + 0.3 * max([3, *(panel.rows for panel in pair)]) for pair in pairs]
     with mpl.rc_context(STYLE):
         figure = Picture(figsize=(8.6, sum(heights) + 0.4))
         grid = figure.add_gridspec(len(pairs), 2, height_ratios=heights)
         for k, panel in enumerate(panels):
-            panel.draw(figure.add_subplot(grid[k]), list(evidence.values()))
+            panel.draw(figure.add_subplot(grid[k], title=panel.title))
         if len(evidence) > 1:
             figure.legend(handles=legend_keys(list(evidence)), loc="outside upper center", ncols=3)
-    figure.alt = f"The audit as a figure: {', '.join(panel.words for panel in panels)}."
+    figure.alt = f"The audit as a figure. {'; '.join(panel.title for panel in panels)}."
     return figure
 
 
-def panel_count(evidence: Mapping[str, Evidence]) -> int:
-    """Count the panels that have something to show."""
-    return len(_panels(list(evidence.values()), None))
-
-
-def _panels(priors: Priors, against: str | None) -> list[Panel]:
+def panels_of(priors: Priors, against: str | None = None) -> list[Panel]:
+    """List the panels that have something to show."""
     panels = []
     if any(found.outcomes for found in priors):
-        panels.append(Panel("outcomes", partial(_outcome_panel, against=against), 7))
+        draw = partial(_outcome_panel, priors=priors, against=against)
+        panels.append(Panel("Outcomes: median, middle 50% and 90%", draw, 7))
     elif against is not None:
         raise ValueError(f"There are no outcomes to plot against {against!r}.")
-    for words, draw, rows in (
-        ("differences between groups", _spreads, _spread_rows),
-        ("shares of the variance", _shares, _share_rows),
-        ("scales", _scales, _scale_rows),
-        ("correlations", _correlations, _correlation_rows),
+    for title, rows, label in (
+        ("How much groups differ", _spread_rows, partial(_spread_axis, priors=priors)),
+        ("Share of the variance", _share_rows, _share_axis),
+        ("Scales: median, 5% to 95%", _scale_rows, partial(_log_axis, label="scale τ (own units)")),
+        ("Correlations", _correlation_rows, lambda ax: ax.set(xlabel=RHO, xlim=(-1.05, 1.05))),
     ):
-        if headings := {heading for found in priors for heading in rows(found)}:
-            panels.append(Panel(words, draw, min(len(headings), MOST_ROWS)))
+        columns = [rows(found) for found in priors]
+        if count := len({heading for column in columns for heading in column}):
+            panels.append(Panel(title, partial(_intervals, columns, label), min(count, MOST_ROWS)))
     if any(free_pairs(draws) for found in priors for draws in found.covariances):
-        panels.append(Panel("joint draws", _joint, 4))
+        panels.append(Panel("Joint draws (first pair)", partial(_joint, priors=priors), 4))
     return panels
 
 
@@ -137,35 +135,25 @@ def _correlation_rows(found: Evidence) -> Rows:
     }
 
 
-def _spreads(ax: Axes, priors: Priors) -> None:
+def _intervals(columns: list[Rows], label: Callable[..., Any], ax: Axes) -> None:
+    label(intervals(ax, columns))
+
+
+def _spread_axis(ax: Axes, priors: Priors) -> None:
     units = {
-        "as a factor" if _in_factors(found) else f"in {found.spread_unit}"
+        "as a factor" if _in_factors(found) else f"in {found.differences.unit}"
         for found in priors
-        if found.terms
+        if found.terms and found.differences
     }
-    intervals(ax, [_spread_rows(found) for found in priors])
-    ax.set(title="How much groups differ", xlabel=literal(f"one SD, {' or '.join(sorted(units))}"))
+    label = literal(f"one SD, {' or '.join(sorted(units))}")
     if all(map(_in_factors, priors)) and ax.get_xlim()[1] < 5:
-        ax.set_xlim(left=1)
+        ax.set(xlabel=label, xlim=(1, None))
     else:
-        _log_axis(ax)
+        _log_axis(ax, label)
 
 
-def _shares(ax: Axes, priors: Priors) -> None:
-    intervals(ax, [_share_rows(found) for found in priors])
-    ax.set(title="Share of the variance", xlim=(-0.03, 1.03))
-    ax.set_xticks([0, 0.5, 1], ["0%", "50%", "100%"])
-
-
-def _scales(ax: Axes, priors: Priors) -> None:
-    intervals(ax, [_scale_rows(found) for found in priors])
-    ax.set(title="Scales: median, 5% to 95%", xlabel="scale τ (own units)")
-    _log_axis(ax)
-
-
-def _correlations(ax: Axes, priors: Priors) -> None:
-    intervals(ax, [_correlation_rows(found) for found in priors])
-    ax.set(title="Correlations", xlabel=RHO, xlim=(-1.05, 1.05))
+def _share_axis(ax: Axes) -> None:
+    ax.set(xlim=(-0.03, 1.03), xticks=[0, 0.5, 1], xticklabels=["0%", "50%", "100%"])
 
 
 def _joint(ax: Axes, priors: Priors) -> None:
@@ -175,13 +163,13 @@ def _joint(ax: Axes, priors: Priors) -> None:
             some = np.arange(k, len(draws), len(priors))[:500]
             size = np.prod(draws.tau[some, :2].clip(1e-50, 1e50), axis=1)
             cloud(ax, size, draws.corr[some, 0, 1], **look(k), markersize=4)
-    ax.set(title="Joint draws (first pair)", ylabel=RHO, ylim=(-1.05, 1.05))
-    ax.set_xlabel("product of the two scales")
-    _log_axis(ax)
+    ax.set(ylabel=RHO, ylim=(-1.05, 1.05))
+    _log_axis(ax, "product of the two scales")
 
 
-def _log_axis(ax: Axes) -> None:
+def _log_axis(ax: Axes, label: str) -> None:
     """A tail that reaches over four decades beyond the points runs off the panel."""
+    ax.set_xlabel(label)
     points = np.concatenate([np.asarray(line.get_xdata(), dtype=float) for line in ax.lines])
     points = points[points > 0]
     if not len(points):
@@ -228,7 +216,6 @@ def _outcome_panel(ax: Axes, priors: Priors, against: str | None) -> None:
     if levels > shown:
         label += f" ({shown} of its {levels} levels)"
     ax.set(xlabel=literal(label), ylabel=literal(design.judged_name))
-    ax.set_title("Outcomes: median, middle 50% and 90%")
     ends = (first.plausible.low.min(), first.plausible.high.max()) if first.plausible else ()
     _fit_axis(ax, design, np.hstack(extents), [end for end in ends if np.isfinite(end)])
     for side in range(len(ends)):

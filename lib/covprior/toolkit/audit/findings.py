@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from ...priors.draws import Draws
 from ...support.arguments import TINY, Array
 from ..models.design import ModelDesign, Predictor
-from ..models.records import Given
 from ..models.simulation import Parameters, batches, given_by, median_coefficients
 from ..models.specification import Specification
 from ..models.terms import Term
@@ -17,6 +16,7 @@ from .estimates import Interval, Percentage, Share, interval, share
 
 NEARLY_ALL = 0.9
 _KEPT_ROWS = 64  # From each data set, for the quantiles and the figure.
+_COUNT = np.int32  # Twice as quick to count in as the default.
 Rows = NDArray[np.intp]
 Scales = tuple[tuple[Interval, ...], ...]  # For each term, the quantiles of each effect's SD.
 
@@ -124,11 +124,11 @@ class _Counter:
 
     def add(self, part: slice, y: Array) -> None:
         too_low, too_high = y < self._plausible.low, y > self._plausible.high
-        self._below[part] = too_low.sum(axis=1) / y.shape[1]
-        self._above[part] = too_high.sum(axis=1) / y.shape[1]
+        self._below[part] = too_low.sum(axis=1, dtype=_COUNT) / y.shape[1]
+        self._above[part] = too_high.sum(axis=1, dtype=_COUNT) / y.shape[1]
         strays = too_low | too_high
         if part.start < self._half:
-            self._counts += strays.sum(axis=0)
+            self._counts += strays.sum(axis=0, dtype=_COUNT)
             return
         if not len(self._chosen):
             rates = np.bincount(self._kinds, self._counts) / np.bincount(self._kinds)
@@ -157,10 +157,10 @@ def tally(
     counter = _Counter(model, plausible, n) if plausible else None
 
     for part, _, given in batches(model, parameters, rng):
-        y, judged = drawn_and_judged(design, given, rng)
+        y = judged = design.family.draw(given, rng)
         categories[:, part] = category_shares(design, y)
         if design.family.outcome.probability:
-            constant[part] = (y == y[:, :1]).all(axis=1)
+            constant[part], judged = (y == y[:, :1]).all(axis=1), design.family.typical(given)
         values[part] = np.take_along_axis(judged, rows[part], axis=1)
         largest[part] = judged.max(axis=1)
         if counter:
@@ -182,17 +182,9 @@ def tally(
     )
 
 
-def drawn_and_judged(
-    design: ModelDesign, given: Given, rng: np.random.Generator
-) -> tuple[Array, Array]:
-    """Return random outcomes, and what an audit judges: those, or their probabilities."""
-    y = design.family.draw(given, rng)
-    return y, design.family.typical(given) if design.family.outcome.probability else y
-
-
 def category_shares(design: ModelDesign, y: Array) -> Array:
     """Give each data set's share of each rating, or of zeros. Shape (categories, data sets)."""
-    counts = [(y == value).sum(axis=1) for value in _categories(design)]
+    counts = [(y == value).sum(axis=1, dtype=_COUNT) for value in _categories(design)]
     return np.reshape(counts, (-1, len(y))) / y.shape[1]
 
 
@@ -244,7 +236,6 @@ class TermEvidence:
     """
 
     term: Term
-    draws: Draws
     sd: dict[str, Interval]
     effect_sd: dict[str, Interval]
     spread: Interval
@@ -256,10 +247,10 @@ class TermEvidence:
 
 @dataclass(frozen=True, eq=False)
 class Differences:
-    """The findings on all terms. Without a fixed part, spreads stay on the link scale."""
+    """The findings on all terms. The spreads' `unit` is the link's if no fixed part is known."""
 
     terms: tuple[TermEvidence, ...]
-    on_outcome_scale: bool
+    unit: str
     residual_share: Percentage | None
 
 
@@ -312,7 +303,6 @@ def differences(model: Specification, parameters: Parameters, scales: Scales) ->
         found.append(
             TermEvidence(
                 term,
-                draws,
                 sd=sd,
                 effect_sd=effect_sd,
                 spread=gap(np.sqrt(variance), of_mean, factor=0.5),
@@ -322,7 +312,8 @@ def differences(model: Specification, parameters: Parameters, scales: Scales) ->
                 against_noise={k: one * one / within for k, one in largest.items() if has_shares},
             )
         )
-    return Differences(tuple(found), on_outcome_scale, part_of_whole(noise))
+    unit = design.judged_name if on_outcome_scale else f"the {design.link.name} link"
+    return Differences(tuple(found), unit, part_of_whole(noise))
 
 
 def _sd_between(term: Term, draws: Draws, scales: tuple[Interval, ...], parameter: str) -> Interval:

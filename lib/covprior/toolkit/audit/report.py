@@ -81,7 +81,9 @@ class Audit(Report):
 
     def figure(self, against: str | None = None) -> Figure:
         """Draw the checks as one Matplotlib figure, with the outcomes against a predictor."""
-        return self._figure(slice(None), against)
+        from .figure import audit_figure  # Matplotlib loads only when it is needed.
+
+        return audit_figure(self.evidence, against)
 
     def bands(self, against: str | None = None) -> dict[str, Bands]:
         """Give the numbers behind the figure's outcomes, for each prior that has outcomes."""
@@ -93,14 +95,15 @@ class Audit(Report):
             if one.model and one.outcomes
         }
 
-    def _figure(self, part: slice, against: str | None = None) -> Figure:
-        from .figure import audit_figure  # Matplotlib loads only when it is needed.
+    def _first_panels(self) -> Figure:
+        """Draw the two that fit one screen with the findings."""
+        from .figure import audit_figure
 
-        return audit_figure(self.evidence, against, part)
+        return audit_figure(self.evidence, part=slice(2))
 
     def _parts(self) -> Iterator[Part]:
         yield from self._findings()
-        yield Drawing(partial(self._figure, slice(2)))  # These fit one screen with the findings.
+        yield Drawing(self._first_panels)
         yield _CLOSING
         yield Folded("More figures, and every table", self._more, "For tables, print details().")
 
@@ -111,10 +114,10 @@ class Audit(Report):
             yield sentences(evidence)
 
     def _more(self) -> Iterator[Part]:
-        from .figure import panel_count
+        from .figure import audit_figure, panels_of
 
-        if panel_count(self.evidence) > 2:
-            yield Drawing(partial(self._figure, slice(2, None)))
+        if len(panels_of(list(self.evidence.values()))) > 2:
+            yield Drawing(partial(audit_figure, self.evidence, part=slice(2, None)))
         yield from self._tables()
 
     def _tables(self) -> Iterator[Part]:
@@ -313,15 +316,6 @@ def _outcomes(found: Evidence) -> Rows:
     return rows
 
 
-def _differences(found: Evidence) -> Rows:
-    rows: Rows = {}
-    for label, term in zip(found.labels, found.terms, strict=False):
-        if "mu" in term.sd:
-            rows[f"{label}: one SD, in {found.spread_unit}"] = term.spread
-            rows |= {f"{label}: one SD of the effect of {k}": sd for k, sd in term.slopes.items()}
-    return rows
-
-
 # Each table's title, how to get its rows, and how to read them.
 _CHECKS: dict[str, tuple[Callable[[Evidence], Rows], str]] = {
     "Scales in context": (
@@ -343,9 +337,4 @@ _CHECKS: dict[str, tuple[Callable[[Evidence], Rows], str]] = {
         "The determinant also falls with the dimension alone.",
     ),
     "Outcomes": (_outcomes, "All rows are pooled, except in the worst. Could such data be real?"),
-    "Differences between groups": (
-        _differences,
-        "How far does a group one SD from the average lie from it? An effect runs over its "
-        "predictor's whole range, and an interaction is a difference of differences.",
-    ),
 }
