@@ -103,7 +103,7 @@ def _advice(culprits: Sequence[Culprit]) -> str:
     """One sentence for each thing to do, with the priors to do it to."""
     if not culprits:
         return "No prior accounts for that. Check the range, and any offset or known fixed part."
-    lines = ["No prior does that alone, but they add up."] if culprits[-1].together else []
+    lines = ["No prior does that alone, but they add up."] if culprits[0].together else []
     for action in dict.fromkeys(one.action for one in culprits):
         named = [one for one in culprits if one.action is action]
         priors = "priors" if len(named) > 1 else "prior"
