@@ -188,7 +188,7 @@ def test_two_priors_in_the_wrong_place_are_both_named():
 
 
 def test_coefficients_that_are_right_only_together_are_left_alone():
-    beta = {"Intercept": -195, "year": 0.1}  # About 1,000 ms in these years, on the log scale.
+    beta = {"Intercept": 208.8, "year": -0.1}  # About 1,000 ms in these years, on the log scale.
     given = {"family": "shifted_lognormal", "beta": beta, "sigma": 0.1, "ndt": 200_000}
     one = cp.Model("y ~ year", {"year": [2018, 2019, 2020]}, **given)
     assert read(one, plausible=(300, 3000))[0].culprits == ("ndt",)
