@@ -37,8 +37,15 @@ class Folded:
     instead: str
 
 
+@dataclass(frozen=True)
+class Listing:
+    """Lines of code, which are never wrapped."""
+
+    lines: list[str]
+
+
 # A string is a paragraph, and a list of strings is a list of points. All text is plain text.
-Part = str | list[str] | Table | Heading | Drawing | Folded
+Part = str | list[str] | Table | Heading | Drawing | Folded | Listing
 
 
 class Report(ABC):
@@ -94,6 +101,8 @@ def _text(part: Part) -> str:
             return repr(part)
         case Folded():
             return _filled(part.instead)
+        case Listing():
+            return "\n".join(part.lines)
     return ""
 
 
@@ -108,6 +117,8 @@ def _html(part: Part) -> str:
             return f'<div style="overflow-x: auto">{part._repr_html_()}</div>'
         case Heading():
             return f"<p><b>{escape(part.text)}</b></p>"
+        case Listing():
+            return f'<pre style="overflow-x: auto">{escape(_text(part))}</pre>'
         case Drawing():
             return part.draw()._repr_html_()
         case Folded():

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -61,6 +61,7 @@ class _Priors:
 
     calls: list[str] = field(default_factory=list)
     functions: list[str] = field(default_factory=list)
+    keywords: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
     def add(self, law: str, kind: str, **fields: str | None) -> None:
         words = [f"{name} = {quoted(value)}" for name, value in fields.items() if value is not None]
@@ -77,7 +78,8 @@ class _Priors:
         group: str | None = None,
     ) -> None:
         """Give each coefficient its prior. brms has one pair of bounds for a class: the `usual`."""
-        place = {"group": group, "dpar": None if parameter == "mu" else parameter}
+        dpar = {} if parameter == "mu" else {"dpar": parameter}
+        place = {"group": group, **self.keywords.get(parameter, dpar)}
         bounds = _class_bounds(kind, priors, usual)
         if bounds and list(priors) != [""]:  # Bounds cannot stand beside coef.
             first = next(prior for prior in priors.values() if known_value(prior) is None)
@@ -186,6 +188,14 @@ def model_code(model: Specification) -> str:
     return "\n".join(lines) + "\n"
 
 
+def changed_priors(fitted: Specification, other: Specification) -> list[str]:
+    """Return the statements that turn one model's priors into the other's, at either level."""
+    before, after = _model_priors(fitted, brief=True), _model_priors(other, brief=True)
+    if after.functions:
+        return after.lines()
+    return ",\n".join(call for call in after.calls if call not in before.calls).splitlines()
+
+
 def _formula(model: Specification) -> str:
     design, response = model.whole, model.whole.response
     left = response.text
@@ -212,8 +222,11 @@ def _formula(model: Specification) -> str:
     return f"bf({', '.join(words)}, family = {model.family}({link})){added}"
 
 
-def _model_priors(model: Specification) -> _Priors:
-    design, priors = model.whole, _Priors()
+def _model_priors(model: Specification, brief: bool = False) -> _Priors:
+    design, priors = model.design, _Priors(keywords=model.keywords)
+    if design is None:
+        _add_terms(priors, model, brief)
+        return priors
     thresholds = {str(one.place + 1): one.prior for one in model.of_kind("threshold")}
     priors.add_class("Intercept", thresholds, _ANY)
     for name, predictor in design.predictors.items():
@@ -222,26 +235,41 @@ def _model_priors(model: Specification) -> _Priors:
             priors.add_class("Intercept", {"": own[0].prior}, _ANY, name)
         slopes = {predictor.columns[one.place].name: one.prior for one in own if not one.centred}
         priors.add_class("b", slopes, _ANY, name)
-    for group in dict.fromkeys(term.group for term in model.terms):
-        terms = {
-            term: joint_prior(term.prior, "brms") for term in model.terms if term.group == group
-        }
-        for term, prior in terms.items():  # Bounds go to all of a term, across its formulas.
-            _Priors().add_class("sd", dict(zip(term.names, prior.scales, strict=True)), _POSITIVE)
-        for name in design.predictors:
-            scales = {
-                term.effects[k].column.name: prior.scales[k]
-                for term, prior in terms.items()
-                for k in term.places(name)
-            }
-            priors.add_class("sd", scales, _POSITIVE, name, group)
-        priors.add_correlations(group, list(terms.values()))
+    _add_terms(priors, model, brief)
     for record in design.family.parameters:
         law = model.parameters.get(record.name)
         if law is not None and known_value(law) is None:
             high = math.nan if record.below_outcomes else record.high  # Never brms's min_Y.
             priors.add_class(record.name, {"": law}, (record.low, high))
     return priors
+
+
+def _add_terms(priors: _Priors, model: Specification, brief: bool) -> None:
+    """With `brief`, one statement stands for all SDs of a group that share a prior."""
+    for group in dict.fromkeys(term.group for term in model.terms if not term.residual):
+        terms = {
+            term: joint_prior(term.prior, "brms") for term in model.terms if term.group == group
+        }
+        for term, prior in terms.items():  # Bounds go to all of a term, across its formulas.
+            _Priors().add_class("sd", dict(zip(term.names, prior.scales, strict=True)), _POSITIVE)
+        formulas = model.design.predictors if model.design else model.keywords
+        moved = [name for name in formulas if any(term.places(name) for term in terms)]
+        for name in moved:
+            scales = {
+                term.effects[k].column.name: prior.scales[k]
+                for term, prior in terms.items()
+                for k in term.places(name)
+            }
+            # With several formulas, brms would lend the mean's statement to the others.
+            if brief and len(moved) == 1 and len(set(map(_law, scales.values()))) == 1:
+                scales = {"": next(iter(scales.values()))}
+            priors.add_class("sd", scales, _POSITIVE, name, group)
+        priors.add_correlations(group, list(terms.values()))
+    for one in model.unknowns:
+        if one.name == "rescor":
+            priors.add(f"lkj({literal(one.prior.eta, 'brms')})", "rescor")
+        elif one.term is not None and model.terms[one.term].residual:
+            priors.add_class("sigma", {"": one.prior}, _POSITIVE, one.parameter)
 
 
 def _law(prior: Any) -> str:

@@ -21,8 +21,8 @@ from .unknowns import Flat, Unknown
 class Specification:
     """A design, its terms and its unknowns. `Model` reads one, and the array calls build one.
 
-    A model at the covariance level has no `design`. Then `left_out` says why, and `unread`
-    holds the text of the priors on its other parts.
+    A model at the covariance level has no `design`. Then `left_out` says why, `unread` holds the
+    text of the priors on its other parts, and `keywords` each formula's dpar, resp and nlpar.
     """
 
     family: str
@@ -32,6 +32,7 @@ class Specification:
     formula: str = ""
     left_out: str = ""
     unread: tuple[str, ...] = ()
+    keywords: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     terms: tuple[Term, ...] = field(init=False)
 
     def __post_init__(self) -> None:

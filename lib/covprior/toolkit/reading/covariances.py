@@ -46,27 +46,30 @@ _MATRICES = ("corme", "Lme", "cortime", "Lcortime")
 
 @dataclass(frozen=True)
 class Covariances:
-    """The groupings, and for each parameter that they move, the place of its outcome."""
+    """The groupings, and for each parameter that they move, its outcome's place and keywords."""
 
     groupings: tuple[Grouping, ...]
     outcome_of: dict[str, int]
+    keywords: dict[str, dict[str, str]]
 
 
 def read_covariances(written: Written, variables: Variables) -> Covariances:
     """Read the group terms of every linear formula, and any correlation between residuals."""
-    parts, outcome_of, thresholds = {}, {}, {}
+    parts, outcome_of, thresholds, keywords = {}, {}, {}, {}
     _require_complete_rows(written, variables)
     for k, equation in enumerate(written.equations):
         resp = equation.name if len(written.equations) > 1 else ""
-        for name, part in _linear_parts(equation, written.family(k), resp, variables):
-            parts[name], outcome_of[name] = part, k
+        for words, part in _linear_parts(equation, written.family(k), resp, variables):
+            name = "_".join(words.values()) or "mu"
+            parts[name], outcome_of[name], keywords[name] = part, k, words
             if any(isinstance(one, Call) and one.function == "cs" for one in walk(part.right)):
                 thresholds[name] = _thresholds(equation, variables)
     groupings = bars.groupings(parts, variables, thresholds)
     if _has_rescor(written):
         groupings += (_residuals(written, variables.data.rows),)
         outcome_of |= {equation.name: k for k, equation in enumerate(written.equations)}
-    return Covariances(groupings, outcome_of)
+        keywords |= {equation.name: {"resp": equation.name} for equation in written.equations}
+    return Covariances(groupings, outcome_of, keywords)
 
 
 def require_other_part(statement: Statement, written: Written, found: Covariances) -> None:
@@ -132,8 +135,8 @@ def outcome_values(equation: Equation, variables: Variables) -> Array | None:
 
 def _linear_parts(
     equation: Equation, family: WrittenFamily, resp: str, variables: Variables
-) -> Iterator[tuple[str, Part]]:
-    """Yield each formula in brms's order, under what brms puts before its effects' names."""
+) -> Iterator[tuple[dict[str, str], Part]]:
+    """Yield each formula in brms's order, with the dpar, resp and nlpar that lead its names."""
     parts = dict(equation.parts)
     main, means = parts.pop("mu"), _means(equation, family, variables)
     parts = {name: main for name in means} | parts  # A mean's own formula replaces the main one.
@@ -142,9 +145,11 @@ def _linear_parts(
     require_parameters(list(parts), (*dpars, *used))
     require_parameters(list(equation.fixed), family.parameters)
     for name in sorted(parts, key=lambda name: name not in dpars):
-        words = [name.removeprefix("mu") and name, resp] if name in dpars else [resp, name]
+        words = {"resp": resp, "nlpar": name}
+        if name in dpars:
+            words = {"dpar": "" if name == "mu" else name, "resp": resp}
         if not parts[name].nonlinear:
-            yield "_".join(filter(None, words)) or "mu", parts[name]
+            yield {key: word for key, word in words.items() if word}, parts[name]
 
 
 def _means(equation: Equation, family: WrittenFamily, variables: Variables) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...support.arguments import Array
 from ...support.distributions import is_frozen, uncut
+from ...support.labels import FrozenMap
 from ..models.design import ModelDesign
 from ..models.specification import Specification
 from ..models.terms import Grouping
@@ -95,6 +96,7 @@ def _covariance_level(
         groupings=found.groupings,
         unknowns=assign(slots, read),
         left_out=reason,
+        keywords=FrozenMap(found.keywords),
         unread=tuple(dict.fromkeys(one.text for one in unread)),
     )
 
