@@ -18,13 +18,12 @@ from .support.table import Table
 from .toolkit.audit.estimates import Share
 from .toolkit.audit.report import Audit, audit
 from .toolkit.export import export
-from .toolkit.fits.fit import Answer
 from .toolkit.fits.posterior import ModelPosterior, posterior
-from .toolkit.fits.reweighted import ModelSensitivity
-from .toolkit.fits.sensitivity import Sensitivity, sensitivity
+from .toolkit.fits.sensitivity import ModelSensitivity, sensitivity
+from .toolkit.fits.weights import Answer
 from .toolkit.gaussian.likelihood import MixedModel
-from .toolkit.gaussian.posterior import Posterior
-from .toolkit.gaussian.smc import SamplingError
+from .toolkit.gaussian.posterior import Posterior, Sensitivity
+from .toolkit.gaussian.sampler import SamplingError
 from .toolkit.models.predictive import Predictive, prior_predictive
 from .toolkit.models.terms import Term
 from .toolkit.reading.model import Model

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import written_fits
 from designs import SLEEP
 from export_cases import MODELS, program
 from numpy.testing import assert_allclose
@@ -39,10 +40,18 @@ def test_the_program_gets_what_its_own_prepare_makes(name):
 
 
 @pytest.mark.parametrize(
-    "shift, divergent, cause", [(1, 0, "R-hat"), (0, 0.02, "2.0% .* diverged")]
+    "shift, divergent, cause", [(0.15, 0, "R-hat is 1.0[1-4]"), (0, 0.02, "2.0% .* diverged")]
 )
 def test_chains_that_have_not_converged_are_refused(monkeypatch, shift, divergent, cause):
     draws = np.random.default_rng(0).normal(shift * np.arange(4)[:, None], 1, (4, 1000))
-    monkeypatch.setattr(nuts, "_run", lambda *_: ({"b_Intercept": draws}, divergent))
+    diverging = np.arange(4000).reshape(4, -1) < 4000 * divergent
+    found = {"b_Intercept": draws, "sigma": np.exp(draws), "diverging": diverging}
+    monkeypatch.setattr(nuts, "_run", lambda *_: found)
     with pytest.raises(cp.SamplingError, match=cause):
         cp.posterior(cp.Model.from_brms("y ~ 1", pd.DataFrame({"y": [1.0, 2, 4]})))
+
+
+def test_numpyros_own_object_shows_its_divergent_steps():
+    fit = written_fits.numpyro_fit(accept=0.2, draws=100)
+    with pytest.raises(ValueError, match="steps diverged"):
+        cp.posterior(written_fits.MODEL, draws=fit)

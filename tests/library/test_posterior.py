@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import covprior as cp
-from covprior.toolkit.gaussian import smc
+from covprior.toolkit.gaussian import sampler
 
 SUBJECT, DAYS, REACTION = cp.sleepstudy()
 Z = np.column_stack([np.ones(180), DAYS])
@@ -128,12 +128,12 @@ def test_sensitivity_takes_a_bare_scale_prior():
 
 
 def test_the_effective_size_counts_what_the_draws_remember(monkeypatch):
-    monkeypatch.setattr(smc.Particles, "settle", lambda self: 0.5)
+    monkeypatch.setattr(sampler.Particles, "settle", lambda self: 0.5)
     assert_allclose(cp.posterior(PRIOR, **SLEEP, sigma=WIDE, n=900, rng=0).ess, 300)
 
 
 def test_a_sampler_that_cannot_move_raises(monkeypatch):
-    monkeypatch.setattr(smc.Particles, "_move", lambda *args, **kwargs: None)
+    monkeypatch.setattr(sampler.Particles, "_move", lambda *args, **kwargs: None)
     with pytest.raises(cp.SamplingError, match="reach the posterior|where they began"):
         cp.posterior(PRIOR, **SLEEP, sigma=WIDE, rng=0)
 
@@ -166,7 +166,7 @@ def test_two_modes_get_their_weights(shift):
 
 
 def test_modes_that_do_not_mix_raise(monkeypatch):
-    monkeypatch.setattr(smc, "MAX_SWEEPS", 4)
+    monkeypatch.setattr(sampler, "MAX_SWEEPS", 4)
     with pytest.raises(cp.SamplingError, match="separate modes"):
         cp.posterior(PRIOR, **SLEEP | {"Z": Z + [0, 2000]}, sigma=WIDE, rng=0)
 

@@ -10,7 +10,7 @@ import pytest
 from designs import SLEEP
 from numpy.testing import assert_allclose
 from refit_cases import stretched, tasks, with_eta
-from scipy import stats
+from scipy import signal, stats
 
 import covprior as cp
 from covprior.toolkit.fits import nuts
@@ -42,11 +42,11 @@ def numbers(report):
 def test_eta_pulls_the_correlation(draws):
     report = cp.sensitivity({eta: with_eta(MODEL, eta) for eta in (1, 2, 4, 60)}, draws=draws)
     found = numbers(report).xs(RHO, level="parameter")
-    assert list(found) == NUMBERS
+    assert list(found) == NUMBERS + [f"{name}_change_error" for name in NUMBERS]
     assert_allclose(found["median"][:3], [0.70, 0.63, 0.52], atol=0.02)
     assert found.loc["60"].isna().all()
     assert 'No numbers for "60"' in report.findings()[2] and "Refit" in report.findings()[2]
-    assert "LKJ(4), 2 × 2 for cor_subject" in report.paragraph()
+    assert 'For "4" we used LKJ(4) for the by-subject correlations' in report.paragraph()
     assert 'failed for "60"' in report.paragraph()
     assert report.paragraph() in report.methods() and report.paragraph() in MODEL.methods(report)
     drawn = [line.get_xdata()[0] for line in report.figure().axes[2].lines[:4]]
@@ -60,14 +60,14 @@ def test_the_usual_priors_against_refits(draws):
     assert list(report.table)[:3] == ["b_Intercept", "b_days", RHO]
     assert report.models[labels[3]].terms[0].prior.scales[0].kwds["scale"] == 59.3 / 2
     refit = sampled(report.models[labels[3]])
-    found = numbers(report).loc[labels[3]].loc[refit.columns]
+    found = numbers(report).loc[labels[3]].loc[refit.columns, NUMBERS]
     expected = np.c_[refit.mean(), refit.std(), refit.quantile([0.5, 0.025, 0.975]).T]
     assert (abs(found - expected).div(refit.std(), axis=0) < 0.25).all(axis=None)
     assert "lprior" in report.findings()[-1]
 
     again = cp.sensitivity(MODEL, draws=draws, refits={labels[3]: refit})
     assert_allclose(numbers(again).loc[labels[3]].loc[refit.columns, "mean"], refit.mean())
-    assert 'For "SD priors halved" we refitted' in again.paragraph()
+    assert "For the halved SD priors we refitted" in again.paragraph()
     with pytest.raises(ValueError, match="refits has 'halved'"):
         cp.sensitivity(MODEL, draws=draws, refits={"halved": refit})
 
@@ -77,6 +77,7 @@ def test_each_prior_beside_its_posterior(draws):
     found = fit.to_frame().set_index("parameter")
     assert_allclose(found.loc[RHO, ["prior_lower", "prior_upper"]].tolist(), [-0.95, 0.95])
     assert_allclose(found.loc["sigma", "prior_upper"], 59.3 * stats.t.ppf(0.9875, 3))
+    assert_allclose(found.loc[draws.columns, NUMBERS[2:]], draws.quantile([0.5, 0.025, 0.975]).T)
     assert_allclose(found.loc[draws.columns, "sd"], draws.std(ddof=0))
     assert fit.table["b_days"]["prior"] == "flat"
     assert fit.findings()[0].startswith("No posterior") and "<img" in fit._repr_html_()
@@ -117,6 +118,17 @@ def three_effects(prior):
     return cp.Model("y ~ 1 + (x + w | id)", tasks(), effects={"id": prior}, **fixed)
 
 
+PAIR = "cor_id__Intercept__x"
+CORRELATION = cp.Model(
+    "y ~ 1 + (x | id)",
+    tasks(),
+    family="gaussian",
+    beta={"Intercept": 0},
+    effects={"id": cp.JointPrior([cp.discrete([1], [1])] * 2, cp.LKJ(dim=2, eta=1))},
+    sigma=1,
+)
+
+
 def prior_draws(model, n, rng):
     term, sample = model.terms[0], model.terms[0].prior.sample(n, rng)
     scales = {term.scale_name(k): sample.tau[:, k] for k in range(3)}
@@ -152,10 +164,57 @@ def test_an_end_that_the_draws_do_not_reach_is_left_out():
 
 
 def test_draws_that_repeat_count_once(draws):
-    other, few = with_eta(MODEL, 2), draws[:250]
-    assert cp.posterior(MODEL, draws=draws[:4000]).under(other).summaries["b_days"].upper > 0
-    sticky = cp.posterior(MODEL, draws=few.loc[few.index.repeat(16)])
-    assert np.isnan(sticky.under(other).summaries["b_days"].upper)
+    """Sixteen copies of each draw should have four times the error of as many distinct ones."""
+    other, few = with_eta(MODEL, 2), draws[:500]
+    sticky, free = (
+        cp.posterior(MODEL, draws=given).under(other).change_errors
+        for given in (few.loc[few.index.repeat(16)], draws)
+    )
+    assert 3 < np.mean([sticky[name].mean / free[name].mean for name in free]) < 5.3
+
+
+def test_stated_errors_are_the_spread_between_fits():
+    """Each fit is a chain of autocorrelated draws from the prior, so the change is known."""
+    models = [CORRELATION.with_priors({"cor_id": cp.LKJ(dim=2, eta=eta)}) for eta in (1, 3)]
+    ends = [model.terms[0].prior.corr.marginal().ppf([0.5, 0.025, 0.975]) for model in models]
+    rng, gaps, errors = np.random.default_rng(0), [], []
+    for _ in range(60):
+        scores = signal.lfilter([0.8], [1, -0.6], rng.normal(size=2000))
+        fit = cp.posterior(models[0], draws={PAIR: 2 * stats.norm.cdf(scores) - 1})
+        answer = fit.under(models[1])
+        change = np.subtract(answer.summaries[PAIR], fit.answer.summaries[PAIR])[2:]
+        gaps.append(change - (ends[1] - ends[0]))
+        errors.append(answer.change_errors[PAIR][2:])
+    ratios = np.mean(errors, axis=0) / np.sqrt(np.mean(np.square(gaps), axis=0))
+    assert 0.8 < ratios.min() < 1.25 and ratios.max() < 2  # Ends that move far get a wide margin.
+
+
+def test_weights_that_change_nothing_lose_no_number(draws):
+    """However rough the fit's own ends are."""
+    fit = cp.posterior(MODEL, draws=draws[:200])
+    assert "Run longer chains" in repr(fit)
+    assert "longer chains" not in repr(cp.posterior(MODEL, draws=draws))
+    assert cp.posterior(MODEL, draws=draws[:400]).under(stretched(MODEL, 1.02)).complete
+
+
+def test_a_hard_bound_is_not_smoothed_away():
+    rho = np.random.default_rng(0).uniform(-1, 1, 8000)
+    belief = cp.PairwisePrior(dim=2, pairs={(0, 1): stats.uniform(-1, 1.2)})
+    answer = cp.posterior(CORRELATION, draws={PAIR: rho}).under(
+        CORRELATION.with_priors({"cor_id": belief})
+    )
+    assert_allclose(answer.summaries[PAIR][2:], [-0.4, -0.97, 0.17], atol=0.015)
+
+
+def test_a_refusal_needs_no_pareto_k(draws, monkeypatch):
+    """From 1.1, arviz-stats gives NaN where it cannot fit the tail."""
+    from arviz_stats.base import array_stats
+
+    fit = cp.posterior(MODEL, draws=draws)
+    monkeypatch.setattr(array_stats, "psislw", lambda x: (x * np.nan, np.nan))
+    for eta, cause in ((500, "are worth"), (2, "too much of the weight")):
+        problem = fit.under(with_eta(MODEL, eta)).problem
+        assert cause in problem and "nan" not in problem
 
 
 def test_what_the_fitted_prior_forbade(draws):
@@ -264,8 +323,8 @@ def test_names_stay_text(draws):
     data = pd.DataFrame({"y": SLEEP.reaction, "g": SLEEP.subject})
     model = cp.Model.from_brms("y ~ 1 + (1 | g)", data)
     own = {"b_Intercept": draws.b_Intercept, "sd_g__Intercept": draws.sigma, "sigma": draws.sigma}
-    report = cp.sensitivity({"<b>$a": model, "$\\b$": stretched(model, 2)}, draws=own)
-    assert "<b>" not in report._repr_html_()
+    report = cp.sensitivity({"<u>$a": model, "$\\b$": stretched(model, 2)}, draws=own)
+    assert "<u>" not in report._repr_html_()
 
 
 def naming_fit():
@@ -287,11 +346,9 @@ def test_draws_under_a_lognormal_cannot_show_an_sd_near_zero():
     assert fit.under(model.with_priors({"sd_child__Intercept": cp.half_normal(0.2)})).complete
 
 
-def test_a_draft_with_gaps_says_so_and_agrees_with_the_report():
+def test_the_lessons_template_ends_in_a_whole_paragraph():
     model, draws = naming_fit()
-    report = cp.sensitivity(model, draws=draws)
-    assert report.paragraph().startswith("[Incomplete: refit under")
-    assert 'changed most under "SD priors halved", to -0.25' in report.paragraph()
-    mild = {"ours": model, "LKJ(1)": model.with_priors({"cor_child": cp.LKJ(dim=2, eta=1)})}
-    text = cp.sensitivity(mild, draws=draws).paragraph()
-    assert text.startswith("To check") and "(-0.0055 to -0.0009), and hardly changed" in text
+    text = cp.sensitivity(model, draws=draws).paragraph()
+    assert text.startswith("To check") and "?" not in text
+    assert "The effect of day was -0.0032 (-0.0055 to -0.0009); its largest change" in text
+    assert "(-0.0051 to -0.0012) under the halved" in text and "(-0.0058 to -0.0006) under" in text

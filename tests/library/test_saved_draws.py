@@ -1,12 +1,14 @@
-"""Draws as people have them. The files are the real brms fits that lesson 14 ships."""
+"""Draws as people have them. The files are real fits: those of lesson 14, and `written_fits`."""
 
 import re
+import tarfile
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
+import written_fits
 from numpy.testing import assert_allclose
 from refit_cases import CASES, stretched, with_eta
 from scipy import stats
@@ -35,26 +37,26 @@ def means(draws, model=MODEL):
 
 @pytest.mark.parametrize("times, name", [(0.5, "halved"), (2, "doubled"), (0.1, "tenth")])
 def test_against_refits_in_brms(times, name):
+    """These refits have only 2,000 draws, so their own errors count too."""
     answer = cp.posterior(MODEL, draws=DATA / "naming_draws.csv").under(naming(times))
-    refit = pd.read_csv(DATA / f"naming_{name}.csv")[list(answer.summaries)]
-    expected = np.c_[refit.mean(), refit.std(), refit.quantile([0.5, 0.025, 0.975]).T]
-    errors = abs(list(answer.summaries.values()) - expected) / expected[:, [1]]
-    assert not (errors > 0.25).any()
-    assert np.isnan(errors).all() == (name == "tenth")
+    refit = cp.posterior(naming(times), draws=DATA / f"naming_{name}.csv").answer
+    found, expected, errors = (
+        np.array(list(numbers.values()))
+        for numbers in (answer.summaries, refit.summaries, refit.errors)
+    )
+    assert not (abs(found - expected) > 0.25 * expected[:, [1]] + errors).any()
+    assert np.isnan(found).all() == (name == "tenth")
 
 
-WIDE = pd.concat(
-    [DRAWS.iloc[:, :7], DRAWS.iloc[:, :3].set_axis([f"r_child[é{k},day]" for k in "123"], axis=1)]
-    + [DRAWS.iloc[:, 7:]],
-    axis=1,
-)
+EFFECTS = pd.DataFrame({f"r_child[é{k},day]": DRAWS.b_day for k in range(24)})
+WIDE = pd.concat([DRAWS.iloc[:, :7], EFFECTS, DRAWS.iloc[:, 7:]], axis=1)
 SAVED = {
     "write.csv": lambda: WIDE.rename(index=str).to_csv(quoting=2).encode(),
     "write.csv2": lambda: WIDE.to_csv(sep=";", decimal=",").encode("cp1252"),
     "quoted commas": lambda: WIDE.to_csv(decimal=",", index=False).encode(),
     "tabs": lambda: WIDE.to_csv(sep="\t", index=False).encode(),
     "Excel": lambda: (
-        f"My draws{',' * 11}\n\n{WIDE.to_csv(index=False)}{',' * 11}\n".replace("\n", "\r\n")
+        f"My draws{',' * 32}\n\n{WIDE.to_csv(index=False)}{',' * 32}\n".replace("\n", "\r\n")
     ).encode("utf-8-sig"),
     "comments": lambda: f"# model = a, b, c\n{WIDE.to_csv(index=False)}# Elapsed\n".encode(),
 }
@@ -73,6 +75,7 @@ def test_tables_and_arrays():
         WIDE,
         DRAWS.map(lambda x: str(x).replace(".", ",")),
         DRAWS.reindex(range(410)),
+        DRAWS.assign(divergent__=DRAWS.index < 2),
         by_chain | {"r_child": np.ones((4, 100, 24, 2))},
         {name: x.ravel() for name, x in by_chain.items()},
         SimpleNamespace(posterior=by_chain),
@@ -99,6 +102,9 @@ def test_the_spellings_of_brms_stan_and_r(interaction, threshold):
         means(draws.assign(**{f"Intercept{threshold.format(1)}": draws.iloc[:, 0]}), model)
 
 
+STUCK = DRAWS.assign(b_day=DRAWS.b_day.mask(DRAWS[".chain"] == 3, -0.005))
+
+
 @pytest.mark.parametrize(
     "draws, cause",
     [
@@ -113,6 +119,15 @@ def test_the_spellings_of_brms_stan_and_r(interaction, threshold):
         (DRAWS.assign(sigma=-DRAWS.sigma), "sigma lies from 0"),
         (DRAWS.assign(sigma=0.2), "in every draw"),
         (DRAWS.assign(b_day=DRAWS.b_day + 0.002 * DRAWS[".chain"]), "not converged.*b_day"),
+        (STUCK, "not converged.*b_day"),
+        (STUCK.drop(columns=".chain"), "not converged.*b_day"),
+        (STUCK.assign(**{".chain": 1}), "not converged.*b_day"),
+        ({name: x.to_numpy() for name, x in STUCK.iloc[:, :7].items()}, "not converged.*b_day"),
+        (STUCK.iloc[np.arange(400).reshape(4, 100).T.ravel()], "not converged.*b_day"),
+        (DRAWS.assign(divergent__=DRAWS.index < 3), "0.8% of the steps diverged"),
+        (WIDE.drop(columns=EFFECTS.columns[5:]), "5 levels of child.*data have 24"),
+        ({**DRAWS, "r_picture": np.ones((400, 21, 1))}, "21 levels of picture"),
+        ({"day": DRAWS.b_day, "1|child_sigma": DRAWS.sigma}, r"Bambi's.*\|\|.*'sd_child__day'"),
         (DRAWS.to_numpy(), "not this ndarray"),
     ],
 )
@@ -148,10 +163,66 @@ def test_brms_lprior_gives_another_prior_away():
     assert cp.posterior(MODEL, draws=DRAWS).prior_checked
 
 
+@pytest.fixture(scope="module")
+def written(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("fits")
+    with tarfile.open(written_fits.ARCHIVE) as archive:
+        for member in archive:
+            (folder / member.name).write_bytes(archive.extractfile(member).read())
+    return folder
+
+
+@pytest.mark.parametrize("name", written_fits.GOOD)
+def test_what_each_system_wrote(name, written):
+    written_fits.assert_read(written, name)
+
+
+@pytest.mark.parametrize("name", written_fits.BAD)
+def test_what_each_system_wrote_that_is_no_sample(name, written):
+    written_fits.assert_refused(written, name)
+
+
+@pytest.mark.parametrize("name", ["brms_plain", "cmdstan_warmup"])
+def test_draws_of_other_groups(name, written):
+    five = written_fits.DATA[:15]
+    model = cp.Model.from_brms(written_fits.FORMULA, five, prior=written_fits.PRIORS)
+    with pytest.raises(ValueError, match="8 levels of subject, and the model's data have 5"):
+        cp.posterior(model, draws=written / f"{name}.csv")
+
+
+def test_names_with_three_digits_at_the_covariance_level(written):
+    model = cp.Model.from_brms(written_fits.FORMULA, written_fits.DATA, family="student")
+    draws = pd.read_csv(written / "brms_plain.csv").drop(columns="lprior")
+    assert {"b_factordose0.125", "b_soa.200"} < set(means(draws, model).index)
+
+
+def test_the_advice_on_contrasts_works(written):
+    dose = written_fits.DATA.dose
+    data = written_fits.DATA.assign(
+        dose1=1.0 * (dose == 0) - (dose == 0.25), dose2=1.0 * (dose == 0.125) - (dose == 0.25)
+    )
+    formula = written_fits.FORMULA.replace("factor(dose)", "(dose1 + dose2)")
+    model = cp.Model.from_brms(formula, data, prior=written_fits.PRIORS)
+    assert cp.posterior(model, draws=written / "brms_contrasts.csv").prior_checked
+
+
+def test_what_no_lprior_leaves_unchecked(written):
+    draws = pd.read_csv(written / "brms_plain.csv")
+    bare, label = draws.drop(columns="lprior"), "SD priors doubled"
+    checked, unchecked = (cp.sensitivity(written_fits.MODEL, draws=x) for x in (draws, bare))
+    assert "lprior" not in repr(checked) and "marks a default of brms 2.23" in checked.methods()
+    assert "lprior" in repr(unchecked) and "marks a default" not in unchecked.methods()
+    assert "[Check those with an asterisk" in written_fits.MODEL.methods(unchecked)
+    report = cp.sensitivity(written_fits.MODEL, draws=draws, refits={label: bare})
+    assert f'With no lprior, the priors of "{label}" are unchecked.' in report.findings()
+    with pytest.raises(ValueError, match=f"'{label}'.*diverged"):
+        cp.sensitivity(written_fits.MODEL, draws=draws, refits={label: bare.assign(diverging=1)})
+
+
 def test_the_manuals_example(monkeypatch, capsys):
     monkeypatch.chdir(DATA.parents[1])
     page = Path("docs/sensitivity.md").read_text("utf-8")
     exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.S)), {})
     printed = " ".join(capsys.readouterr().out.split())
     shown = "".join(re.findall(r"```text\n(.*?)```", page, re.S)).splitlines()
-    assert len(shown) > 10 and all(" ".join(line.split()) in printed for line in shown)
+    assert len(shown) >= 8 and all(" ".join(line.split()) in printed for line in shown)

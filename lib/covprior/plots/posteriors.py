@@ -9,9 +9,9 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from ..support.arguments import Array
+from .images import Picture
 from .intervals import intervals, legend_keys
 from .panels import shortened
 from .style import BLUE, GREEN, STYLE
@@ -27,11 +27,12 @@ class Curves(NamedTuple):
     prior: Array | None
 
 
-def under_each_prior(found: Mapping[str, Mapping[str, Sequence[float]]]) -> Figure:
+def under_each_prior(found: Mapping[str, Mapping[str, Sequence[float]]]) -> Picture:
     """Draw, for each parameter and then each prior, the low end, the median and the high end."""
     labels = list(next(iter(found.values())))
     with mpl.rc_context(STYLE):
-        figure = Figure()
+        figure = Picture()
+        figure.alt = "Each parameter's posterior median and 95% interval, under each prior."
         for name, ax in _panels(figure, list(found), 0.75 + 0.17 * len(labels)):
             ends = np.array([found[name][label] for label in labels])
             intervals(ax, [{name: row} for row in np.where(np.isnan(ends), ends[:, [1]], ends)])
@@ -44,10 +45,11 @@ def under_each_prior(found: Mapping[str, Mapping[str, Sequence[float]]]) -> Figu
     return figure
 
 
-def beside_priors(found: Mapping[str, Curves]) -> Figure:
+def beside_priors(found: Mapping[str, Curves]) -> Picture:
     """Draw each posterior as a filled histogram, and its prior as a line."""
     with mpl.rc_context(STYLE):
-        figure, keys = Figure(), dict[str, Artist]()
+        figure, keys = Picture(), dict[str, Artist]()
+        figure.alt = "Each parameter's posterior as a histogram, with its prior as a line."
         for name, ax in _panels(figure, list(found), 1.6):
             edges, posterior, prior = found[name]
             keys["posterior"] = ax.stairs(posterior, edges, fill=True, color=GREEN, alpha=0.4)
@@ -75,7 +77,7 @@ def _mark_gaps(ax: Axes, ends: Array) -> None:
                 ax.text(edge, y, "?", size=10, backgroundcolor="white", **look)
 
 
-def _panels(figure: Figure, names: Sequence[str], height: float) -> Iterator[tuple[str, Axes]]:
+def _panels(figure: Picture, names: Sequence[str], height: float) -> Iterator[tuple[str, Axes]]:
     rows = math.ceil(min(len(names), MOST_PANELS) / 3)
     figure.set_size_inches(8.6, 0.7 + rows * height)
     if len(names) > MOST_PANELS:

@@ -16,17 +16,18 @@ from ...support import arguments as check
 from ...support.arguments import Array, Seed
 from ..export import export
 from ..export.names import suffix, term_keys
-from ..gaussian.smc import SamplingError
+from ..gaussian.sampler import SamplingError
 from ..reading.model import Model
 from .columns import is_kept
+from .draws import MOST_DIVERGENT, Sample, Standard, Unconverged, read_draws
 
 CHAINS = 4
-MOST_RHAT, LEAST_ESS, MOST_DIVERGENT = 1.01, 400, 0.005
+STRICT = Standard(rhat=1.01, ess=400)
 _THINNING = (2, 6)  # The steps for each draw that is kept, in the first try and in the second.
 
 
-def nuts_draws(model: Model, n: int, rng: Seed, label: str = "") -> dict[str, Array]:
-    """Return about n draws of each parameter, with shape (chains, draws)."""
+def nuts_draws(model: Model, n: int, rng: Seed, label: str = "") -> Sample:
+    """Return about n draws that meet a stricter standard than a user's must."""
     if model.design is None:
         raise ValueError(
             f"Only a whole model can be fitted here. {model.left_out} Fit it in brms, and give "
@@ -37,7 +38,8 @@ def nuts_draws(model: Model, n: int, rng: Seed, label: str = "") -> dict[str, Ar
             f"The data have no {model.design.response.text}, so there is nothing to fit. Add that "
             "column, or give draws=. For a study that is only planned, see `recovery`."
         )
-    each, seed = math.ceil(check.whole(n, "n", least=1000) / CHAINS), _seed(rng)
+    each = math.ceil(check.whole(n, "n", least=1000) / CHAINS)
+    seed = int(np.random.default_rng(rng).integers(2**31))
     code = export(model, "numpyro")
     if util.find_spec("numpyro") is None:
         raise ImportError(
@@ -48,12 +50,15 @@ def nuts_draws(model: Model, n: int, rng: Seed, label: str = "") -> dict[str, Ar
     for thinning in _THINNING:
         accept = 0.99 if divergent > MOST_DIVERGENT else 0.9  # A higher rate means smaller steps.
         print(f"Fitting the model in NumPyro{label and ': '}{label}.", file=sys.stderr)
-        draws, divergent = _run(code, program_data(model), each, accept, thinning, seed)
-        if not (problem := _problem(draws, divergent)):
-            return draws
-        print(f"The chains have not converged: {problem}.", file=sys.stderr)
+        draws = _run(code, program_data(model), each, accept, thinning, seed)
+        try:
+            return read_draws(model, draws, STRICT)
+        except Unconverged as error:
+            problem = str(error).partition(". ")[0]  # Its advice is for a user's own fit.
+            divergent = float(np.mean(draws["diverging"]))
+        print(f"{problem}.", file=sys.stderr)
     raise SamplingError(
-        f"The chains have not converged, even in a second and longer run: {problem}. "
+        f"{problem}, even in a second and longer run. "
         "Check the priors with `audit`, centre and rescale the predictors, or raise n."
     )
 
@@ -73,10 +78,6 @@ def program_data(model: Model) -> dict[str, Any]:
     return data
 
 
-def _seed(rng: Seed) -> int:
-    return int(np.random.default_rng(rng).integers(2**31))
-
-
 @contextmanager
 def _double_precision() -> Iterator[None]:
     """Do the work of `jax.enable_x64`, which JAX lacks before 0.8, as on Colab."""
@@ -92,7 +93,7 @@ def _double_precision() -> Iterator[None]:
 
 def _run(
     code: str, data: dict[str, Any], each: int, accept: float, thinning: int, seed: int
-) -> tuple[dict[str, Array], float]:
+) -> dict[str, Array]:
     import jax
     from numpyro import handlers, infer
 
@@ -111,25 +112,8 @@ def _run(
             chain_method="sequential",
         )
         chains.run(jax.random.key(seed))
-        samples = chains.get_samples(group_by_chain=True)
-        draws = {name: np.asarray(x) for name, x in samples.items() if is_kept(name)}
-        return draws, float(np.mean(chains.get_extra_fields()["diverging"]))
-
-
-def _problem(draws: dict[str, Array], divergent: float) -> str:
-    from arviz_stats.base import array_stats
-
-    if divergent > MOST_DIVERGENT:
-        return f"{divergent:.1%} of the steps diverged"
-    for name, values in draws.items():
-        for x in np.moveaxis(np.atleast_3d(values), -1, 0):
-            if x.min() == x.max():  # It is fixed.
-                continue
-            if not (rhat := float(array_stats.rhat(x))) <= MOST_RHAT:
-                return f"R-hat is {rhat:.3f} for {name}"
-            if (ess := float(array_stats.ess(x))) < LEAST_ESS:
-                return f"the draws of {name} are worth only {ess:.0f} independent ones"
-    return ""
+        found = chains.get_samples(group_by_chain=True) | chains.get_extra_fields(True)
+        return {name: np.asarray(x) for name, x in found.items() if is_kept(name)}
 
 
 def _install() -> str:

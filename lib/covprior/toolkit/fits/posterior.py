@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, overload
 
@@ -10,22 +11,23 @@ from numpy.typing import ArrayLike
 
 from ...priors.draws import Prior
 from ...support.arguments import Distribution, Seed
+from ...support.report import Drawing, Heading, Part, Report
 from ...support.table import Table, short
 from ..gaussian.posterior import Posterior, sample_posterior
 from ..models.wording import is_moved, joined
 from ..reading.model import Model
-from .after_fit import UNCHECKED, Report, with_interval
-from .fit import Fit
-from .marginals import marginals
+from .densities import marginals
+from .draws import read_draws
 from .nuts import nuts_draws
 from .variations import FITTED
-from .weights import Sorted, Summary
+from .weights import Fit, Resampled, Summary
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from ...plots.images import Picture
 
 MOSTLY_PRIOR = 0.7  # The width of a posterior's interval, over that of its prior's.
 FAR_OUT = 0.01
+MOST_OWN_ERROR = 0.2  # Of an end of the fit's own interval, in posterior SDs.
 
 
 class ModelPosterior(Fit, Report):
@@ -38,22 +40,22 @@ class ModelPosterior(Fit, Report):
         Its `summaries` hold each parameter's mean, SD, median and 95% interval.
     """
 
-    _alt = "Each parameter's posterior as a histogram, with its prior as a line."
-    _caption = "Medians and 95% intervals. The last column divides one width by the other."
-
     @cached_property
     def _priors(self) -> dict[str, Distribution]:
         return marginals(self.model)
 
     @cached_property
-    def _rows(self) -> dict[str, Summary]:
+    def _moved(self) -> dict[str, str]:
+        return {x.name: x.sampled_name for x in self.model.unknowns if is_moved(x, self.model)}
+
+    @cached_property
+    def _rows(self) -> dict[str, Resampled]:
         """A centred intercept has a second row, for the number that its prior is on."""
-        moved = {x.name: x.sampled_name for x in self.model.unknowns if is_moved(x, self.model)}
         rows = {}
-        for name, found in self.answer.summaries.items():
+        for name, found in self._resampled.items():
             rows[name] = found
-            if name in moved and np.ptp(self._values[moved[name]]) > 0:
-                rows[moved[name]] = Sorted(self._values[moved[name]]).unweighted
+            if (moved := self._moved.get(name)) and np.ptp(self._values[moved]) > 0:
+                rows[moved] = Resampled(self._values[moved])
         return rows
 
     @cached_property
@@ -64,22 +66,22 @@ class ModelPosterior(Fit, Report):
 
     def _width(self, name: str) -> float:
         _, low, high = self._before[name]
-        return (self._rows[name].upper - self._rows[name].lower) / (high - low)
+        return (self._rows[name].summary.upper - self._rows[name].summary.lower) / (high - low)
 
     @property
     def table(self) -> Table:
         """One row of text for each parameter. `to_frame` has the numbers."""
         rows = {}
-        centred = {x.name: x.sampled_name for x in self.model.unknowns if is_moved(x, self.model)}
         for name, found in self._rows.items():
             before, width = "flat" if self.model.design else "not read", ""
             if name in self._before:
                 before = "{} ({} to {})".format(*(short(round(x, 12)) for x in self._before[name]))
                 width = f"{self._width(name):.0%}" if self._width(name) > 0.01 else "under 1%"
-            elif name in centred:
-                before = f"on {centred[name]}"
-            label = name + ", at the predictors' means" * (name in centred.values())
-            rows[label] = [before, with_interval(found, found.sd), width]
+            elif name in self._moved:
+                before = f"on {self._moved[name]}"
+            label = f"{name}, at the predictors' means" if name in self._moved.values() else name
+            after = with_interval(found.summary, found.error, found.summary.sd)
+            rows[label] = [before, after, width]
         return Table(["prior", "posterior", "width left"], rows)
 
     def to_frame(self) -> Any:
@@ -87,7 +89,7 @@ class ModelPosterior(Fit, Report):
         import pandas as pd
 
         rows = [
-            (FITTED, name, *found, *self._before.get(name, [np.nan] * 3))
+            (FITTED, name, *found.summary, *self._before.get(name, [np.nan] * 3))
             for name, found in self._rows.items()
         ]
         added = [f"prior_{field}" for field in Summary._fields[2:]]
@@ -103,7 +105,7 @@ class ModelPosterior(Fit, Report):
                 "data say little there, or the prior is too narrow to let them."
             )
         for name in self._before:
-            prior, median = self._priors[name], self._rows[name].median
+            prior, median = self._priors[name], self._rows[name].summary.median
             below = prior.cdf(median)
             # A small scale is in the tail of a wide half-normal, but that prior favours it.
             is_favoured = prior.pdf(median) >= prior.pdf(prior.median())
@@ -114,9 +116,24 @@ class ModelPosterior(Fit, Report):
                 )
         if not lines:
             lines.append("No posterior is nearly as wide as its prior, or lies far out in it.")
-        return lines + [UNCHECKED] * (not self.prior_checked)
+        return lines + self._doubts(list(self._resampled))
 
-    def figure(self) -> Figure:
+    def _doubts(self, names: list[str]) -> list[str]:
+        """Ask for longer chains if these parameters' ends are rough, and tell of no lprior."""
+        lines, own = [], self._resampled
+        if rough := [
+            k for k in names if max(own[k].error[3:]) > MOST_OWN_ERROR * own[k].summary.sd
+        ]:
+            lines.append(f"Run longer chains: even the fit's interval is rough for {few(rough)}.")
+        if not self.prior_checked:
+            lines.append("These draws have no column lprior, so nothing confirms their priors.")
+        return lines
+
+    def _parts(self) -> list[Part]:
+        caption = "Medians and 95% intervals. The last column divides one width by the other."
+        return [self.findings(), Drawing(self.figure), Heading(caption), self.table]
+
+    def figure(self) -> Picture:
         """Draw each posterior with its prior, over a range of up to three times its own."""
         from ...plots.panels import bin_heights
         from ...plots.posteriors import Curves, beside_priors
@@ -135,10 +152,28 @@ class ModelPosterior(Fit, Report):
         return beside_priors(curves)
 
 
+def with_interval(found: Summary, errors: Summary, sd: float) -> str:
+    """Write a median and its interval, with ? for a number that is missing.
+
+    The last digit is worth between a tenth and a hundredth of the posterior SD. A number whose
+    Monte Carlo error is larger stops at the first digit of that error.
+    """
+    texts = []
+    for value, error in zip(found[2:], errors[2:], strict=True):
+        digits = -math.floor(math.log10(np.fmax(sd / 10, error)))
+        texts.append("?" if math.isnan(value) else f"{round(value, digits):z,.{max(digits, 0)}f}")
+    return "?" if texts == ["?"] * 3 else "{} ({} to {})".format(*texts)
+
+
+def few(names: list[str]) -> str:
+    """List some parameters, or count them if they are many."""
+    return joined(names) if len(names) <= 3 else f"{len(names)} parameters"
+
+
 def fitted(model: Model, draws: Any, n: int, rng: Seed, label: str = "") -> ModelPosterior:
     """Read the user's draws, or else make some."""
     if draws is not None:
-        return ModelPosterior(model, draws)
+        return ModelPosterior(model, read_draws(model, draws))
     fit = ModelPosterior(model, nuts_draws(model, n, rng, label))
     fit.prior_checked = True
     return fit
@@ -205,9 +240,12 @@ def posterior(  # type: ignore[misc]
     Raises
     ------
     ValueError
-        If the draws are of another model, another prior, or chains that disagree.
+        If the draws are of another model, another prior or other data; if they are weighted,
+        variational, or fewer than 100; if a warm-up shows in them; if over 0.5% of the steps
+        diverged; or if a split R-hat is above 1.05.
     SamplingError
-        If the draws that it makes itself cannot be trusted.
+        If the draws that it makes itself cannot be trusted. For a Model they need every R-hat at
+        most 1.01 and every effective sample size at least 400, in a second, longer run at most.
 
     Examples
     --------

@@ -1,6 +1,5 @@
 """The same model under other priors: the usual ones to try, and what may differ."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -12,21 +11,21 @@ from ...priors.lkj import LKJ
 from ...priors.scales import scaled
 from ...support.distributions import known_value
 from ..models.specification import Specification
+from ..models.unknowns import Unknown
 from ..models.wording import is_moved, prior_words
 
-FITTED = "as fitted"
+FITTED, HALVED, DOUBLED = "as fitted", "SD priors halved", "SD priors doubled"
 
 
 def usual_variations(model: Specification) -> dict[str, Specification]:
     """Return the model, and it with two other etas, and with its scales halved and doubled."""
-    found, etas = {FITTED: model}, {_eta(one.prior) for one in model.unknowns} - {None}
-    for factor in () if not etas else (2, 4) if min(filter(None, etas)) < 2 else (0.5, 2):
-        values = {factor * eta for eta in filter(None, etas)}
-        label = f"LKJ({values.pop():g})" if len(values) == 1 else f"each eta × {factor:g}"
+    found, etas = {FITTED: model}, _etas(model)
+    for factor in _eta_factors(etas):
+        label = f"LKJ({factor * etas[0]:g})" if len(etas) == 1 else f"each eta × {factor:g}"
         priors = {one.name: _with_eta(one.prior, factor) for one in model.of_kind("cor", "cov")}
         found[label] = model.with_priors(priors)
-    if scales := [one for one in model.of_kind("sd", "cov") if known_value(one.prior) is None]:
-        for label, factor in (("SD priors halved", 0.5), ("SD priors doubled", 2)):
+    if scales := _scales(model):
+        for label, factor in ((HALVED, 0.5), (DOUBLED, 2)):
             found[label] = model.with_priors({x.name: _stretched(x.prior, factor) for x in scales})
     if len(found) == 1:
         raise ValueError(
@@ -36,10 +35,28 @@ def usual_variations(model: Specification) -> dict[str, Specification]:
     return found
 
 
-def changes(fitted: Specification, other: Specification) -> list[str]:
-    """Name each prior of the other model that the fitted one has not."""
-    before = set(_priors(fitted))
-    return [text for text in _priors(other) if text not in before]
+def usual_words(model: Specification) -> str:
+    """Say what `usual_variations` does, to follow "we"."""
+    parts, etas = [], _etas(model)
+    if len(etas) == 1:
+        others = " and by ".join(f"LKJ({factor * etas[0]:g})" for factor in _eta_factors(etas))
+        parts.append(f"replaced LKJ({etas[0]:g}) on the correlations by {others}")
+    elif etas:
+        factors = " and by ".join(f"{factor:g}" for factor in _eta_factors(etas))
+        parts.append(f"multiplied the shape eta of each LKJ prior by {factors}")
+    if _scales(model):
+        parts.append("halved and doubled the scales of the priors on the random effects' SDs")
+    return ", and separately ".join(parts)
+
+
+def changed(fitted: Specification, other: Specification) -> list[Unknown]:
+    """List the other model's unknowns whose priors are not the fitted ones."""
+
+    def key(one: Unknown, model: Specification) -> tuple[str, str, bool]:
+        return one.name, prior_words(one, model, 3), is_moved(one, model)
+
+    before = {key(one, fitted) for one in fitted.unknowns}
+    return [one for one in other.unknowns if key(one, other) not in before]
 
 
 def require_same_model(fitted: Specification, other: Specification) -> None:
@@ -53,12 +70,6 @@ def require_same_model(fitted: Specification, other: Specification) -> None:
                 f"The models differ in their {part}. Draws can be reweighted only between "
                 "models that differ in priors alone: fit this one by itself."
             )
-
-
-def _priors(model: Specification) -> Iterator[str]:
-    for one in model.unknowns:
-        where = " at the predictors' means" * is_moved(one, model)
-        yield f"{prior_words(one, model, 3)} for {one.name}{where}"
 
 
 def _parts(model: Specification) -> dict[str, Any]:
@@ -83,6 +94,22 @@ def _is_same(first: Any, second: Any) -> bool:
     if isinstance(first, np.ndarray):
         return first is second or np.array_equal(first, second, equal_nan=True)
     return first == second
+
+
+def _scales(model: Specification) -> list[Unknown]:
+    free = [one for one in model.of_kind("sd", "cov") if known_value(one.prior) is None]
+    return [one for one in free if one.term is not None and not model.terms[one.term].residual]
+
+
+def _etas(model: Specification) -> list[float]:
+    return sorted({eta for one in model.unknowns if (eta := _eta(one.prior))})
+
+
+def _eta_factors(etas: list[float]) -> tuple[float, ...]:
+    """An eta is never taken below 1, where its density has no bound."""
+    if not etas:
+        return ()
+    return (2, 4) if etas[0] < 2 else (0.5, 2)
 
 
 def _eta(prior: Any) -> float | None:

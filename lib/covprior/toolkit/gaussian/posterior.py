@@ -1,30 +1,40 @@
-"""The posterior of the covariance in a Gaussian mixed model."""
+"""The posterior of a Gaussian mixed model given as arrays, under one prior or several."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ...numerics.rounding import inside, tidy
 from ...priors.alternatives import InverseWishart
-from ...priors.draws import Draws
+from ...priors.draws import Draws, quantiles
 from ...priors.joint import JointPrior
 from ...priors.lkj import LKJ
+from ...priors.naming import WholePrior, rearranged, shared_names
 from ...priors.scales import half_t
 from ...priors.uncorrelated import Uncorrelated
 from ...support import arguments as check
 from ...support.arguments import Array, Distribution, Seed
 from ...support.distributions import require_scale
 from ...support.labels import require_same_rows
+from ...support.report import Drawing, Part, Report
+from ...support.table import Table
 from ..models.arrays import effect_columns, fixed_columns, whole_prior
-from .coordinates import Chart, triangular
-from .densities import log_prior, require_density
 from .likelihood import MixedModel
-from .smc import Particles
+from .sampler import Chart, Particles, SamplingError, has_density, log_prior, triangular
+
+if TYPE_CHECKING:
+    from ...plots.images import Picture
 
 MAX_DRAWS = 100_000
+MAX_EFFECTS = 3
+MIN_ETA = 0.3
 _PARTICLES = 2000
 
 
@@ -56,6 +66,76 @@ class Posterior(Draws):
         return fixed | super().quantities() | {"sigma": self.sigma}
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class Sensitivity(Report):
+    """The result of `sensitivity` for arrays. Print it, or let a notebook display it.
+
+    Attributes
+    ----------
+    posteriors : mapping
+        The `Posterior` under each prior's label.
+    """
+
+    posteriors: Mapping[str, Posterior]
+
+    @cached_property
+    def _intervals(self) -> dict[str, dict[str, list[float]]]:
+        """For each parameter and then each prior: the 2.5%, 50% and 97.5% quantiles."""
+        found: dict[str, dict[str, list[float]]] = {}
+        for label, fit in self.posteriors.items():
+            for name, values in fit.quantities().items():
+                if not name.startswith("cov["):
+                    ends = quantiles(values, (0.025, 0.5, 0.975))
+                    found.setdefault(name, {})[label] = ends.tolist()
+        return found
+
+    @cached_property
+    def table(self) -> Table:
+        """One row for each parameter and prior, such as ``table["beta[days]: LKJ(1)"]``."""
+        rows = {
+            f"{name}: {label}": [low, median, high, (high - low) / 2]
+            for name, by_prior in self._intervals.items()
+            for label, (low, median, high) in by_prior.items()
+        }
+        return Table(["2.5%", "median", "97.5%", "half-width"], rows)
+
+    def to_frame(self) -> Any:
+        """Give the table as a pandas data frame."""
+        return self.table.to_frame()
+
+    def figure(self) -> Picture:
+        """Draw one panel for each parameter, with one interval for each prior."""
+        from ...plots.posteriors import under_each_prior  # Matplotlib loads only now.
+
+        return under_each_prior(self._intervals)
+
+    def _parts(self) -> list[Part]:
+        return [Drawing(self.figure), self.table]
+
+
+def posteriors(priors: Any, **arguments: Any) -> dict[str, Posterior]:
+    """Fit the same data under each prior, all with the same names for their effects."""
+    if not isinstance(priors, Mapping):
+        raise TypeError(f'priors must look like {{"LKJ(1)": prior, ...}}, not {priors!r}.')
+    priors = {label: whole_prior(prior) for label, prior in priors.items()}
+    names, fits = shared_names(list(priors.values())), {}
+    for label, prior in priors.items():
+        if isinstance(prior, WholePrior):
+            prior = rearranged(prior, range(len(names)), names)
+        with about(label):
+            fits[str(label)] = sample_posterior(prior, **arguments)
+    return fits
+
+
+@contextmanager
+def about(label: object) -> Iterator[None]:
+    """Say in any error which prior it concerns."""
+    try:
+        yield
+    except (SamplingError, TypeError, ValueError) as error:
+        raise type(error)(f"With the prior {label!r}: {error}") from None
+
+
 def sample_posterior(
     prior: JointPrior | InverseWishart,
     *,
@@ -70,7 +150,7 @@ def sample_posterior(
     r"""Draw from :math:`p(\Sigma, \sigma \mid y)`, and then the fixed effects exactly."""
     prior = whole_prior(prior)
     sigma, n = require_scale(sigma, "sigma"), check.whole(n, "n")
-    require_density(prior, sigma)
+    _require_density(prior, sigma)
     if n > MAX_DRAWS:
         raise ValueError(f"posterior gives at most {MAX_DRAWS:,} draws, not {n:,}.")
     require_same_rows(y=y, X=X, Z=Z, groups=groups)
@@ -94,6 +174,23 @@ def sample_posterior(
         beta=check.read_only(model.draw_beta(C, sd, rng)),
         beta_names=fixed_columns(X, effects).names,
     )
+
+
+def _require_density(prior: object, sigma: Distribution) -> None:
+    """Refuse a prior that has no density, or one that the sampler is not tested on."""
+    if not isinstance(prior, JointPrior | InverseWishart):
+        raise TypeError(f"posterior takes a JointPrior or an InverseWishart, not:\n{prior!r}")
+    if prior.dim > MAX_EFFECTS:
+        raise ValueError(
+            f"posterior handles 1, 2 or 3 random effects, not {prior.dim}. Use export."
+        )
+    if isinstance(prior, JointPrior) and isinstance(prior.corr, LKJ) and prior.corr.eta < MIN_ETA:
+        raise ValueError(f"posterior needs eta >= {MIN_ETA}, not {prior.corr.eta:g}.")
+    if not (has_density(prior) and has_density(sigma)):
+        raise ValueError(
+            "posterior needs continuous priors on scales, correlations and sigma. A dependence of "
+            "exactly 1 has no density either: use a smaller one."
+        )
 
 
 def _tempered(

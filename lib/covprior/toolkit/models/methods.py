@@ -25,6 +25,10 @@ _NOTATION = {
 class Check(Protocol):
     """A sensitivity check, which can describe itself."""
 
+    @property
+    def knows_defaults(self) -> bool:
+        """Whether the fit is known to have had the defaults that the model assumes."""
+
     def paragraph(self) -> str:
         """Say what was varied, how, and what came of it."""
 
@@ -45,7 +49,7 @@ class Methods(str):
 
 def methods(model: Specification, check: Check | None) -> Methods:
     """Write the text."""
-    sentences = [*_model(model), *_coding(model.design), *_priors(model)]
+    sentences = [*_model(model), *_coding(model.design), *_priors(model, check)]
     paragraphs = [" ".join(sentences), *([check.paragraph()] if check else [])]
     rows = {_label(one, model): _row(one, model) for one in shown(model)}
     table = Table(["Prior", "Central 90%"], rows)
@@ -87,12 +91,19 @@ def _coding(design: ModelDesign | None) -> Iterator[str]:
         yield f"Among the predictors, {joined(parts)}."
 
 
-def _priors(model: Specification) -> Iterator[str]:
+def _priors(model: Specification, check: Check | None) -> Iterator[str]:
     which = "priors" if model.design else "priors of the covariance matrices"
-    defaults = ", and an asterisk marks a default of brms 2.23" * any(
-        one.default for one in model.unknowns
-    )
-    yield f"The table lists the {which}, which were independent{defaults}."
+    listed = f"The table lists the {which}, which were independent"
+    if not model.defaults:
+        yield f"{listed}."
+    elif check is None or check.knows_defaults:
+        yield f"{listed}, and an asterisk marks a default of brms 2.23."
+    else:
+        yield (
+            f"{listed}. [Check those with an asterisk against prior_summary(fit). We assumed the "
+            "defaults of brms 2.23, but the draws cannot confirm them, and older versions had "
+            "others.]"
+        )
     if model.of_kind("threshold"):
         yield "The thresholds were constrained to increase."
     for one in model.of_kind("cor"):

@@ -1,4 +1,9 @@
-"""Sequential Monte Carlo: carry draws from a simple density to the posterior.
+"""Sequential Monte Carlo for a covariance matrix and a residual SD.
+
+A state is a lower-triangular C with Sigma = C C', and sigma. Its coordinates are
+log sigma, the log scales and, for each entry below the diagonal, asinh(C[k, j] / C[k, k]);
+for two effects that is atanh(rho). Densities are taken against the measure
+d(log sigma) d(Sigma) / det(Sigma) ** ((q + 1) / 2), which no change of basis alters.
 
 The particles follow start ** (1 - power) * target ** power while the power rises from
 0 to 1. Each step reweights them, resamples them, and moves them by Metropolis-Hastings.
@@ -6,12 +11,18 @@ The particles follow start ** (1 - power) * target ** power while the power rise
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from scipy import optimize, special, stats
 
+from ...priors.alternatives import Decov, HuangWand, InverseWishart
+from ...priors.joint import JointPrior
+from ...priors.lkj import LKJ
+from ...priors.naming import WholePrior
+from ...priors.pairwise import PairwisePrior
 from ...support.arguments import Array
-from .coordinates import Chart
+from ...support.distributions import is_discrete, is_frozen, to_normal
 
 LogDensity = Callable[[Array, Array], Array]
 MAX_STEPS = 100
@@ -21,6 +32,105 @@ _ADVICE = "Centre the predictors, check that the priors are in the units of y, o
 
 class SamplingError(RuntimeError):
     """The sampler's diagnostics are too poor for its draws to be trusted."""
+
+
+def has_density(prior: object) -> bool:
+    """Return whether a prior, and each of its parts, is continuous."""
+    if isinstance(prior, JointPrior):
+        is_matched = 1 in (prior.scale_dependence, abs(prior.corr_dependence))
+        return not is_matched and all(map(has_density, [*prior.scales, prior.corr]))
+    if isinstance(prior, PairwisePrior):
+        return all(map(has_density, prior.pairs.values()))
+    return not (is_frozen(prior) and is_discrete(prior))
+
+
+def log_prior(prior: WholePrior, C: Array) -> Array:
+    """Return the log density of Sigma = C C' against the measure above.
+
+    A constant is left out.
+    """
+    log_det = 2 * np.log(np.einsum("nkk->nk", C)).sum(axis=1)
+    if isinstance(prior, InverseWishart):
+        solved = np.tile(np.linalg.cholesky(prior.scale), (len(C), 1, 1))
+        for k in range(prior.dim):  # Forward substitution, which tolerates a wild C.
+            solved[:, k] -= np.einsum("nj,njm->nm", C[:, k, :k], solved[:, :k])
+            solved[:, k] /= C[:, k, k, None]
+        return -(prior.df * log_det + np.sum(solved**2, axis=(1, 2))) / 2
+    if isinstance(prior, HuangWand):  # With its a integrated out, as in their paper.
+        precisions = np.sum(np.linalg.inv(C) ** 2, axis=1)
+        each = np.log(prior.nu * precisions + np.power(prior.scales, -2.0)).sum(axis=1)
+        return -((prior.nu + prior.dim - 1) * log_det + (prior.nu + prior.dim) * each) / 2
+
+    tau = np.linalg.norm(C, axis=-1).T
+    log_det_R = log_det - 2 * np.log(tau).sum(axis=0)
+
+    def rho(i: int, j: int) -> Array:
+        return np.vecdot(C[:, i], C[:, j]) / (tau[i] * tau[j])
+
+    # In terms of log tau and R, the measure is d(log tau) dR / det(R) ** ((q + 1) / 2).
+    total = (prior.dim + 1) / 2 * log_det_R
+    if isinstance(prior, Decov):
+        s = np.sqrt(np.mean(tau**2, axis=0))
+        total += stats.gamma.logpdf(s, prior.shape, scale=prior.scale) + np.log(s)
+        total += 2 * prior.concentration * np.log(tau / s).sum(axis=0)
+        return total + (prior.regularization - 1) * log_det_R
+    total += sum(s.logpdf(t) + np.log(t) for s, t in zip(prior.scales, tau, strict=True))
+    if isinstance(prior.corr, LKJ):
+        total += (prior.corr.eta - 1) * log_det_R
+    if isinstance(prior.corr, PairwisePrior):
+        total += sum(belief.logpdf(rho(*pair)) for pair, belief in prior.corr.pairs.items())
+    if prior.independent:
+        return total
+
+    scores = list(map(to_normal, prior.scales, tau))
+    if isinstance(prior.corr, LKJ) and prior.corr_dependence:
+        scores.append(to_normal(prior.corr.marginal(), rho(*prior.tied_pair)))
+    z, m = np.array(scores), len(scores)
+    excess = np.linalg.inv(prior.latent_corr()[:m, :m]) - np.eye(m)  # The Gaussian copula.
+    return total - np.einsum("kn,kl,ln->n", z, excess, z) / 2
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """The coordinates of the effects after they are multiplied by `basis`."""
+
+    basis: Array
+    correlated: bool = True  # Otherwise C stays diagonal, and has no coordinates below that.
+
+    @property
+    def _below(self) -> tuple[Any, Any]:
+        return np.tril_indices(len(self.basis) if self.correlated else 0, -1)
+
+    def coordinates(self, C: Array, sigma: Array) -> Array:
+        """Map states to points, one in each row."""
+        C = triangular(self.basis @ C)
+        i, j = self._below
+        scales = np.log(np.linalg.norm(C, axis=-1))
+        return np.column_stack([np.log(sigma), scales, np.arcsinh(C[:, i, j] / C[:, i, i])])
+
+    def state(self, points: Array) -> tuple[Array, Array]:
+        """Map points back to states."""
+        q = len(self.basis)
+        C = np.tile(np.eye(q), (len(points), 1, 1))
+        C[:, *self._below] = np.sinh(points[:, q + 1 :])
+        C *= (np.exp(points[:, 1 : q + 1]) / np.linalg.norm(C, axis=-1))[..., None]
+        return triangular(np.linalg.inv(self.basis) @ C), np.exp(points[:, 0])
+
+    def log_jacobian(self, points: Array) -> Array:
+        """Return the log volume, in the invariant measure, of a unit box of points."""
+        return np.log(np.cosh(points[:, len(self.basis) + 1 :])).sum(axis=1)
+
+
+def triangular(M: Array) -> Array:
+    """Return the Cholesky factors of M M' by Gram-Schmidt, without forming M M'."""
+    rows, C = M.transpose(1, 2, 0).copy(), np.zeros_like(M)
+    for k in range(len(rows)):
+        C[:, k, k] = np.sqrt(np.einsum("jn,jn->n", rows[k], rows[k]))
+        unit = rows[k] / C[:, k, k]
+        overlap = np.einsum("ijn,jn->in", rows[k + 1 :], unit)
+        rows[k + 1 :] -= overlap[:, None] * unit
+        C[:, k + 1 :, k] = overlap.T
+    return C
 
 
 class _Fit:
@@ -90,7 +200,8 @@ class Particles:
     def settle(self) -> float:
         """Move a merged pool until it forgets where it began and its two halves agree.
 
-        Return the largest rank correlation that is left with the beginning.
+        That takes a rank correlation with the beginning below 0.1 for every coordinate, and
+        distribution functions within 0.045 of each other. Return the largest such correlation.
         """
         began = self._ranks()
         for sweeps in range(1, MAX_SWEEPS + 1):

@@ -1,17 +1,24 @@
-"""The log density of all of a model's priors at each draw, which brms saves as `lprior`."""
+"""A model's priors as draws meet them: what each allows, each by itself, and all together."""
+
+import math
 
 import numpy as np
+from scipy import stats
 
+from ...priors.joint import JointPrior
 from ...priors.lkj import LKJ
-from ...support.arguments import Array
-from ...support.distributions import known_value
-from ..gaussian.densities import has_density, log_prior
+from ...priors.pairwise import PairwisePrior
+from ...support.arguments import Array, Distribution
+from ...support.distributions import is_frozen, known_value
+from ..gaussian.sampler import has_density, log_prior
+from ..models.simulation import increasing
 from ..models.specification import Specification
 from ..models.terms import Term
 from ..models.unknowns import Flat, Unknown
-from .marginals import Values
-from .saved import at_means
 
+Values = dict[str, Array]
+RECORDS = ("lprior", "lp__", ".chain", "divergent__")  # What a sampler saves beside the draws.
+_DRAWS = 20_000
 TOLERANCE = 0.02  # Priors whose log densities differ by less give the same posterior.
 _ADVICE = (
     "Give the model the priors that were fitted; prior_summary(fit) lists them. In a mapping, "
@@ -19,8 +26,63 @@ _ADVICE = (
 )
 
 
+def supports(model: Specification) -> dict[str, tuple[float, float]]:
+    """Return the least and the greatest value that each number's prior allows."""
+    priors = {one.sampled_name: one.prior for one in model.of_kind("b", "threshold", "parameter")}
+    found = {name: _ends(prior, -math.inf, math.inf) for name, prior in priors.items()}
+    for term in model.terms:
+        joint = term.prior if isinstance(term.prior, JointPrior) else None
+        for k, name in enumerate(term.names):
+            if name not in term.unscaled:
+                found[term.scale_name(k)] = _ends(joint and joint.scales[k], 0, math.inf)
+        beliefs = getattr(joint and joint.corr, "pairs", {})
+        for name, pair in term.correlation_names().items():
+            found[name] = _ends(beliefs.get(pair), -1, 1)
+    return found
+
+
+def marginals(model: Specification) -> dict[str, Distribution]:
+    """Return each proper prior. One that has no formula is a fine histogram of seeded draws."""
+    found = {one.sampled_name: one.prior for one in model.of_kind("b", "parameter")}
+    if thresholds := [one for one in model.of_kind("threshold") if is_frozen(one.prior)]:
+        draws = increasing([one.prior for one in thresholds], _DRAWS, np.random.default_rng(0))
+        found |= {one.sampled_name: _law(draws[one.place]) for one in thresholds}
+    for term in model.terms:
+        prior, pairs = term.prior, term.correlation_names()
+        corr = prior.corr if isinstance(prior, JointPrior) else None
+        if corr is None or isinstance(corr, PairwisePrior):
+            sample = prior.sample(_DRAWS, 0)
+            found |= {term.scale_name(k): _law(tau) for k, tau in enumerate(sample.tau.T)}
+            found |= {name: _law(sample.corr[:, i, j]) for name, (i, j) in pairs.items()}
+        if isinstance(prior, JointPrior):
+            found |= {term.scale_name(k): scale for k, scale in enumerate(prior.scales)}
+        if isinstance(corr, LKJ) and pairs:
+            found |= dict.fromkeys(pairs, corr.marginal())
+    return {name: prior for name, prior in found.items() if is_frozen(prior)}
+
+
+def _ends(prior: object, low: float, high: float) -> tuple[float, float]:
+    if (value := known_value(prior)) is not None:
+        return value, value
+    first, last = prior.support() if is_frozen(prior) else (low, high)  # type: ignore[attr-defined]
+    return max(float(first), low), min(float(last), high)
+
+
+def _law(draws: Array) -> Distribution:
+    edges = np.quantile(draws, np.linspace(0, 1, 81))
+    return stats.rv_histogram((np.ones(80), edges), density=False)()
+
+
+def at_means(model: Specification, one: Unknown, values: Values) -> Array:
+    """Move an intercept or a threshold to where the fixed predictors are at their means."""
+    X = model.whole.predictors[one.parameter].X
+    slopes = [b for b in model.of_kind("b") if b.parameter == one.parameter and b.name != one.name]
+    shift = sum(X[:, b.place].mean() * values[b.name] for b in slopes)
+    return values[one.name] + (-shift if one.kind == "threshold" else shift)
+
+
 class Density:
-    """Works out log prior densities at one set of draws."""
+    """The log density of all of a model's priors at each draw, which brms saves as `lprior`."""
 
     def __init__(self, model: Specification, values: Values) -> None:
         self.values = values
@@ -86,7 +148,7 @@ def require_same_prior(model: Specification, density: Density, rest: Values) -> 
 
 def _is_unread(model: Specification, name: str) -> bool:
     read = name.startswith(("cor_", "rescor_")) or any(name == one.name for one in model.unknowns)
-    return not read and name not in ("lprior", ".chain")
+    return not read and name not in RECORDS
 
 
 def _curves(columns: list[Array]) -> list[Array]:
