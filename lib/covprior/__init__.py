@@ -24,7 +24,7 @@ from .toolkit.fits.weights import Answer
 from .toolkit.gaussian.likelihood import MixedModel
 from .toolkit.gaussian.posterior import Posterior, Sensitivity
 from .toolkit.gaussian.sampler import SamplingError
-from .toolkit.models.predictive import Predictive, prior_predictive
+from .toolkit.models.simulation import Predictive, prior_predictive
 from .toolkit.models.terms import Term
 from .toolkit.reading.model import Model
 from .toolkit.recovery.planning import recovery

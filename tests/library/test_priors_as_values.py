@@ -10,8 +10,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
 import covprior as cp
-from covprior.priors.naming import rearranged
 from covprior.support.distributions import truncated
+from covprior.toolkit.models.terms import rearranged
 
 SCALES = [cp.half_t(3, 2), cp.discrete([1, 3], [0.5, 0.5]), truncated(stats.t(3, 1), 0, np.inf)]
 PRIORS = [

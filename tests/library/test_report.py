@@ -1,7 +1,7 @@
 """The renderer that all reports share."""
 
 from covprior import Table
-from covprior.plots.images import Picture
+from covprior.plots.style import Picture
 from covprior.support.report import Drawing, Folded, Heading, as_html, as_text
 
 

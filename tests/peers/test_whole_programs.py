@@ -13,7 +13,7 @@ from later_data import ALIKE, CODED, LATER, PLAN
 from scipy import special, stats
 
 import covprior as cp
-from covprior.toolkit.export.names import stan_names
+from covprior.toolkit.export.spellings import stan_names
 
 N = 8000
 each = pytest.mark.parametrize("name", MODELS)

@@ -1,6 +1,5 @@
 """Matplotlib pictures of priors, and a few helpers. Each picture takes an Axes and returns it."""
 
-from .images import image_tag
 from .panels import (
     RHO,
     bin_heights,
@@ -21,7 +20,7 @@ from .panels import (
     valid_slice,
     written_and_obtained,
 )
-from .style import BLUE, GREEN, GREY, ORANGE, PALE, PURPLE, RED, STYLE
+from .style import BLUE, GREEN, GREY, ORANGE, PALE, PURPLE, RED, STYLE, image_tag
 
 __all__ = [
     "BLUE",

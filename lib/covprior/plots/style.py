@@ -1,7 +1,16 @@
-"""One look for every figure. The colours are Okabe and Ito's, safe for colour blindness."""
+"""One look for every figure, and its way into a page.
 
+The colours are Okabe and Ito's, safe for colour blindness.
+"""
+
+from __future__ import annotations
+
+import base64
+import io
+from html import escape
 from typing import Any
 
+from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
 BLUE, RED, GREEN, PURPLE, ORANGE = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00"
@@ -26,3 +35,22 @@ STYLE: dict[Any, Any] = {
     "legend.frameon": False,
     "lines.linewidth": 2,
 }
+
+
+class Picture(Figure):
+    """A figure that a notebook shows, with its `alt` text, whether or not pyplot is in use."""
+
+    alt = ""
+
+    def _repr_html_(self) -> str:
+        return image_tag(self, self.alt)
+
+
+def image_tag(picture: Figure | bytes, alt: str) -> str:
+    """Return an HTML image, with alt text, of a figure or of PNG data."""
+    if isinstance(picture, Figure):
+        buffer = io.BytesIO()
+        picture.savefig(buffer, format="png", metadata={"Software": None})
+        picture = buffer.getvalue()
+    data = base64.b64encode(picture).decode()
+    return f'<img alt="{escape(alt)}" src="data:image/png;base64,{data}" style="max-width: 100%">'

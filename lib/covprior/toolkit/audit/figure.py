@@ -8,10 +8,9 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 
-from ...plots.images import Picture
-from ...plots.intervals import MOST_ROWS, Rows, intervals, legend_keys, look
 from ...plots.panels import RHO, cloud, literal, plain_log_ticks, shortened
-from ...plots.style import GREY, STYLE
+from ...plots.reports import MOST_ROWS, Rows, intervals, legend_keys, look
+from ...plots.style import GREY, STYLE, Picture
 from ...priors.draws import quantiles
 from ...support.arguments import Array
 from ...support.labels import listed

@@ -15,12 +15,12 @@ from ...matrices.validity import check_correlation
 from ...priors.draws import Prior
 from ...priors.joint import JointPrior
 from ...priors.lkj import LKJ
-from ...priors.naming import shared_names
 from ...support.arguments import Array, Seed
 from ...support.report import Drawing, Folded, Heading, Part, Report, as_text
 from ...support.table import Table, short
 from ..models.arrays import one_term_model, refuse_misspelt, whole_prior
-from ..models.predictive import refuse_arrays
+from ..models.simulation import refuse_arrays
+from ..models.terms import shared_names
 from ..reading.model import Model
 from .estimates import (
     common_correlation,

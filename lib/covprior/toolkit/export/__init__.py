@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...priors.naming import WholePrior
 from ..models.arrays import whole_prior
+from ..models.terms import WholePrior
 from ..reading.model import Model
 from . import brms, stan
 from .dialects import NumPyro, PyMC

@@ -8,14 +8,13 @@ from typing import Any
 
 from ...priors.joint import JointPrior
 from ...priors.lkj import LKJ
-from ...priors.naming import is_unnamed, names_of
 from ...priors.pairwise import PairwisePrior
 from ...priors.uncorrelated import Uncorrelated
 from ...support.distributions import known_value
 from ...support.labels import listed
 from ..models.design import ModelDesign, Reading
-from ..models.specification import Specification
-from ..models.unknowns import Flat
+from ..models.specification import Flat, Specification
+from ..models.terms import is_unnamed, names_of
 from ..reading.rsyntax import quoted
 from .spellings import (
     beliefs,

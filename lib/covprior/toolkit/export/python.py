@@ -8,15 +8,12 @@ from typing import Any
 
 from ...priors.joint import JointPrior
 from ...priors.lkj import LKJ
-from ...priors.naming import names_of
 from ...priors.pairwise import PairwisePrior
 from ...support.distributions import known_value
 from ..models.design import Column, ModelDesign
-from ..models.specification import Specification
-from ..models.terms import Term
-from ..models.unknowns import Flat
+from ..models.specification import Flat, Specification
+from ..models.terms import Term, names_of
 from .dialects import Dialect
-from .names import suffix, term_keys
 from .spellings import (
     Belief,
     beliefs,
@@ -28,6 +25,8 @@ from .spellings import (
     literal,
     spell,
     spell_together,
+    suffix,
+    term_keys,
 )
 
 Namer = Callable[[str], str]  # From a variable's role in a term to the code for its name.

@@ -14,6 +14,7 @@ from ...support.arguments import Distribution
 from ...support.catalogue import CATALOGUE, Row
 from ...support.distributions import describe, parameters, uncut
 from ...support.table import as_given
+from ..models.specification import Specification
 
 _DIGITS = 6  # Of a number that was computed. One that the user typed is written in full.
 
@@ -151,3 +152,27 @@ def commented(*texts: str) -> str:
 def indented(lines: Sequence[str], spaces: int) -> list[str]:
     """Indent the lines that are not empty."""
     return [" " * spaces + line if line else line for line in lines]
+
+
+def suffix(parameter: str) -> str:
+    """Return what follows X, means and offset in the data of a parameter's formula."""
+    return "" if parameter == "mu" else f"_{parameter}"
+
+
+def term_keys(model: Specification) -> list[str]:
+    """Return what follows J_, group_ and Z_ in each term's data."""
+    return identifiers(term.group for term in model.terms)
+
+
+def stan_names(model: Specification) -> dict[str, str]:
+    """Return Stan's name for each number that brms reports: b_a:b becomes b_a_b.
+
+    Thresholds are vectors, and keep their names.
+    """
+    names = []
+    for one in model.of_kind("b", "parameter"):
+        names += [one.name, one.sampled_name]
+    for term in model.terms:
+        names += [*map(term.scale_name, range(len(term.names))), *term.correlation_names()]
+    distinct = list(dict.fromkeys(names))
+    return dict(zip(distinct, identifiers(distinct), strict=True))

@@ -9,15 +9,23 @@ from typing import Any
 from ...priors.alternatives import Decov, HuangWand, InverseWishart
 from ...priors.joint import JointPrior
 from ...priors.lkj import LKJ
-from ...priors.naming import names_of
 from ...priors.pairwise import PairwisePrior
 from ...support.distributions import describe, known_value
 from ..models.design import ModelDesign
-from ..models.specification import Specification
-from ..models.terms import Term
-from ..models.unknowns import Flat
-from .names import stan_names, suffix, term_keys
-from .spellings import Belief, beliefs, commented, indented, joint_prior, literal, spell
+from ..models.specification import Flat, Specification
+from ..models.terms import Term, names_of
+from .spellings import (
+    Belief,
+    beliefs,
+    commented,
+    indented,
+    joint_prior,
+    literal,
+    spell,
+    stan_names,
+    suffix,
+    term_keys,
+)
 
 _BLOCKS = (
     "functions",

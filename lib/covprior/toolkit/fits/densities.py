@@ -12,9 +12,8 @@ from ...support.arguments import Array, Distribution
 from ...support.distributions import is_frozen, known_value
 from ..gaussian.sampler import has_density, log_prior
 from ..models.simulation import increasing
-from ..models.specification import Specification
+from ..models.specification import Flat, Specification, Unknown
 from ..models.terms import Term
-from ..models.unknowns import Flat, Unknown
 
 Values = dict[str, Array]
 RECORDS = ("lprior", "lp__", ".chain", "divergent__")  # What a sampler saves beside the draws.

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...support.distributions import known_value
 from ...support.labels import listed
-from ..export.names import stan_names, term_keys
+from ..export.spellings import stan_names, term_keys
 from ..models.families import FAMILIES
 from ..models.specification import Specification
 from .columns import PARAMETERS, Saved, numbers, read_columns

@@ -15,7 +15,7 @@ import numpy as np
 from ...support import arguments as check
 from ...support.arguments import Array, Seed
 from ..export import export
-from ..export.names import suffix, term_keys
+from ..export.spellings import suffix, term_keys
 from ..gaussian.sampler import SamplingError
 from ..reading.model import Model
 from .columns import is_kept

@@ -23,7 +23,7 @@ from .variations import FITTED
 from .weights import Fit, Resampled, Summary
 
 if TYPE_CHECKING:
-    from ...plots.images import Picture
+    from ...plots.style import Picture
 
 MOSTLY_PRIOR = 0.7  # The width of a posterior's interval, over that of its prior's.
 FAR_OUT = 0.01
@@ -136,7 +136,7 @@ class ModelPosterior(Fit, Report):
     def figure(self) -> Picture:
         """Draw each posterior with its prior, over a range of up to three times its own."""
         from ...plots.panels import bin_heights
-        from ...plots.posteriors import Curves, beside_priors
+        from ...plots.reports import Curves, beside_priors
 
         curves = {}
         for name in self._rows:

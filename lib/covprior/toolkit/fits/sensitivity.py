@@ -24,7 +24,7 @@ from .variations import require_same_model, usual_variations
 from .weights import CORRELATIONS, FIXED, Answer, Summary
 
 if TYPE_CHECKING:
-    from ...plots.images import Picture
+    from ...plots.style import Picture
 
 _SYSTEMS = {"brms": "brms", "stan": "Stan", "pymc": "PyMC", "numpyro": "NumPyro"}
 
@@ -99,7 +99,7 @@ class ModelSensitivity(Report):
 
     def figure(self) -> Picture:
         """Draw a panel for each parameter that is shown, with an interval for each prior."""
-        from ...plots.posteriors import under_each_prior
+        from ...plots.reports import under_each_prior
 
         def ends(found: Summary) -> list[float]:
             return [found.lower, found.median, found.upper]

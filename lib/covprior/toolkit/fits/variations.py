@@ -10,8 +10,7 @@ from ...priors.joint import JointPrior
 from ...priors.lkj import LKJ
 from ...priors.scales import scaled
 from ...support.distributions import known_value
-from ..models.specification import Specification
-from ..models.unknowns import Unknown
+from ..models.specification import Specification, Unknown
 from ..models.wording import is_moved, prior_words
 
 FITTED, HALVED, DOUBLED = "as fitted", "SD priors halved", "SD priors doubled"

@@ -12,9 +12,9 @@ from scipy import optimize
 from ...matrices.covariance import covariance, rescale
 from ...numerics.rounding import tidy
 from ...support import arguments as check
-from ...support import design
 from ...support.arguments import Array
 from ...support.labels import entry_names, require_same_names, require_same_rows
+from ..models.arrays import group_index, matrix, vector
 
 MAX_GROUPS = 1000
 MAX_FIXED = 20
@@ -62,10 +62,10 @@ class MixedModel:
     def __init__(self, *, y: ArrayLike, X: ArrayLike, Z: ArrayLike, groups: ArrayLike) -> None:
         require_same_rows(y=y, X=X, Z=Z, groups=groups)
         self._names = entry_names(Z)
-        Z = design.matrix(Z, "Z")
+        Z = matrix(Z, "Z")
         self.rows, self.dim = N, q = Z.shape
-        y, X = design.vector(y, "y", N), design.matrix(X, "X", N)
-        labels, index = design.group_index(groups, N)
+        y, X = vector(y, "y", N), matrix(X, "X", N)
+        labels, index = group_index(groups, N)
         self._fixed = p = X.shape[1]
         if not 2 <= len(labels) <= MAX_GROUPS or p > MAX_FIXED:
             raise ValueError(

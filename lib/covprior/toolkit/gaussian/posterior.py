@@ -16,7 +16,6 @@ from ...priors.alternatives import InverseWishart
 from ...priors.draws import Draws, quantiles
 from ...priors.joint import JointPrior
 from ...priors.lkj import LKJ
-from ...priors.naming import WholePrior, rearranged, shared_names
 from ...priors.scales import half_t
 from ...priors.uncorrelated import Uncorrelated
 from ...support import arguments as check
@@ -26,11 +25,12 @@ from ...support.labels import require_same_rows
 from ...support.report import Drawing, Part, Report
 from ...support.table import Table
 from ..models.arrays import effect_columns, fixed_columns, whole_prior
+from ..models.terms import WholePrior, rearranged, shared_names
 from .likelihood import MixedModel
 from .sampler import Chart, Particles, SamplingError, has_density, log_prior, triangular
 
 if TYPE_CHECKING:
-    from ...plots.images import Picture
+    from ...plots.style import Picture
 
 MAX_DRAWS = 100_000
 MAX_EFFECTS = 3
@@ -105,7 +105,7 @@ class Sensitivity(Report):
 
     def figure(self) -> Picture:
         """Draw one panel for each parameter, with one interval for each prior."""
-        from ...plots.posteriors import under_each_prior  # Matplotlib loads only now.
+        from ...plots.reports import under_each_prior  # Matplotlib loads only now.
 
         return under_each_prior(self._intervals)
 

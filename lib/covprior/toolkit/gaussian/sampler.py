@@ -19,10 +19,10 @@ from scipy import optimize, special, stats
 from ...priors.alternatives import Decov, HuangWand, InverseWishart
 from ...priors.joint import JointPrior
 from ...priors.lkj import LKJ
-from ...priors.naming import WholePrior
 from ...priors.pairwise import PairwisePrior
 from ...support.arguments import Array
 from ...support.distributions import is_discrete, is_frozen, to_normal
+from ..models.terms import WholePrior
 
 LogDensity = Callable[[Array, Array], Array]
 MAX_STEPS = 100

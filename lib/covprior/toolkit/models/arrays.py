@@ -5,23 +5,27 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ...priors.draws import Prior
 from ...priors.joint import JointPrior
-from ...priors.naming import is_unnamed, names_of
 from ...priors.uncorrelated import Uncorrelated
-from ...support import design as rows
-from ...support.arguments import Array
+from ...support.arguments import Array, floats
 from ...support.distributions import is_frozen
-from ...support.labels import entry_names, is_labelled, listed, positions, require_same_rows
+from ...support.labels import (
+    entry_names,
+    is_labelled,
+    listed,
+    positions,
+    require_one_spelling,
+    require_same_rows,
+)
 from .design import Column, ModelDesign, Predictor, Variable
 from .families import FAMILIES
 from .records import Family
-from .specification import Specification
-from .terms import Effect, Grouping
-from .unknowns import (
+from .specification import (
     Flat,
+    Specification,
     coefficient_prior,
     family_unknowns,
     fixed_unknowns,
@@ -29,6 +33,7 @@ from .unknowns import (
     refuse_others,
     with_term_prior,
 )
+from .terms import Effect, Grouping, is_unnamed, names_of
 
 _NO_FIXED_PART = Flat("To simulate outcomes, give the fixed part (beta or fixed); 0 will do.")
 _NOT_GIVEN = Flat("To simulate outcomes, give {}.")
@@ -87,7 +92,7 @@ def one_term_model(
     grouping = Grouping(
         "group",
         tuple(Effect(one.name, "mu", one) for one in columns.each()),
-        *rows.group_index(np.zeros(N) if groups is None else groups, N),
+        *group_index(np.zeros(N) if groups is None else groups, N),
         correlated=not isinstance(getattr(prior, "corr", None), Uncorrelated),
     )
     fixed_part, priors = _fixed_effects(beta, X, Z, columns)
@@ -129,7 +134,7 @@ def _family(name: str) -> Family:
 
 def effect_columns(Z: ArrayLike, names: Sequence[str]) -> Columns:
     """Return Z with its columns in the order of the prior's effects."""
-    values, labels = rows.matrix(Z, "Z"), entry_names(Z)
+    values, labels = matrix(Z, "Z"), entry_names(Z)
     if values.shape[1] != len(names):
         raise ValueError(f"Z has shape {values.shape}, but the prior has {len(names)} effects.")
     if labels is None:
@@ -147,7 +152,7 @@ def effect_columns(Z: ArrayLike, names: Sequence[str]) -> Columns:
 
 def fixed_columns(X: ArrayLike, effects: Columns) -> Columns:
     """Return X under its own labels, those of the same columns in Z, or x0, x1, ..."""
-    values = rows.matrix(X, "X", len(effects.values))
+    values = matrix(X, "X", len(effects.values))
     if labels := entry_names(X):
         if len(set(labels)) < len(labels):
             raise ValueError(f"The columns of X need different names, not {listed(labels)}.")
@@ -158,7 +163,7 @@ def fixed_columns(X: ArrayLike, effects: Columns) -> Columns:
 
 
 def _offset(fixed: Any, N: int) -> Array:
-    return rows.vector(fixed if np.ndim(fixed) else [fixed] * N, "fixed", N)
+    return vector(fixed if np.ndim(fixed) else [fixed] * N, "fixed", N)
 
 
 def _fixed_effects(beta: Any, X: Any, Z: Any, effects: Columns) -> tuple[Columns, list[Any]]:
@@ -193,3 +198,72 @@ def _fixed_effects(beta: Any, X: Any, Z: Any, effects: Columns) -> tuple[Columns
             f"{listed(columns.names)}."
         )
     return columns, [coefficient_prior(values[k], "Each entry of beta") for k in order]
+
+
+def matrix(value: ArrayLike, name: str, rows: int | None = None) -> Array:
+    """Return a design matrix with no missing value, and `rows` rows if that is given."""
+    array = _complete(value, name)
+    if array.ndim != 2 or not len(array):
+        raise ValueError(
+            f"{name} must have one row for each observation and one column for each "
+            f"effect, but its shape is {array.shape}. Try np.column_stack([np.ones(N), x])."
+        )
+    _require_rows(array, name, len(array) if rows is None else rows)
+    return array
+
+
+def vector(value: ArrayLike, name: str, rows: int) -> Array:
+    """Return one number for each row, with none missing."""
+    array = _complete(value, name)
+    _require_rows(array, name, rows, flat=True)
+    return array
+
+
+def group_index(groups: ArrayLike, rows: int) -> tuple[tuple[Any, ...], NDArray[np.intp]]:
+    """Return the labels, in order of first appearance, and each row's place among them."""
+    labels = np.array(groups, dtype=object)
+    if isinstance(groups, np.ma.MaskedArray):
+        labels[np.ma.getmaskarray(groups)] = None
+    _require_rows(labels, "groups", rows, flat=True)
+    places: dict[Any, int] = {}
+    index = np.empty(rows, dtype=np.intp)
+    for row, label in enumerate(labels):
+        if _missing(label) or not str(label).strip():
+            raise ValueError(f"groups has no label in row {row}. Drop or fill that row.")
+        index[row] = places.setdefault(label, len(places))
+    if str(getattr(groups, "dtype", "")) != "category":
+        require_one_spelling(places, "groups")
+    return tuple(places), index
+
+
+def _missing(value: Any) -> bool:
+    """None, NaN and NaT, and pandas' NA, which is neither equal nor unequal to itself."""
+    same = value == value
+    return value is None or not (same is True or same is np.True_)
+
+
+def _complete(value: ArrayLike, name: str) -> Array:
+    try:
+        array = floats(value, name)
+    except ValueError:
+        for place, entry in np.ndenumerate(np.asarray(value, dtype=object)):
+            if place and np.ndim(entry) == 0 and (isinstance(entry, str) or _missing(entry)):
+                raise ValueError(
+                    f"{name} has {entry!r}, not a number, in row {place[0]}."
+                ) from None
+        raise
+    gaps = np.argwhere(~np.isfinite(np.atleast_1d(array)))
+    if len(gaps):
+        raise ValueError(
+            f"{name} has a missing or infinite value in row {gaps[0, 0]} (counting from 0). "
+            "Drop or fill that row."
+        )
+    return array
+
+
+def _require_rows(array: NDArray[Any], name: str, rows: int, flat: bool = False) -> None:
+    if array.shape[:1] != (rows,) or (flat and array.ndim != 1):
+        raise ValueError(
+            f"{name} has shape {array.shape}, but Z has {rows} rows: "
+            f"{name} needs one entry for each of them."
+        )

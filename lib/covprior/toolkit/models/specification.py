@@ -1,20 +1,175 @@
-"""The one checked object that simulation, audit, export and the reading of draws all share."""
+"""A model as simulation, audit, export and fits all share it: a design and a list of unknowns."""
 
 from __future__ import annotations
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
+from ...priors.draws import Prior
 from ...priors.joint import JointPrior
 from ...priors.scales import discrete
 from ...priors.uncorrelated import Uncorrelated
+from ...support import arguments as check
 from ...support.arguments import assign
+from ...support.distributions import describe, is_frozen, require_frozen, require_scale
 from ...support.labels import FrozenMap, listed
-from .design import ModelDesign
+from .design import ModelDesign, prefix
+from .records import Parameter
 from .terms import Grouping, Term
-from .unknowns import Flat, Unknown
+
+
+@dataclass(frozen=True, repr=False)
+class Flat:
+    """No proper prior, so nothing can be drawn. `advice` says how to give one."""
+
+    advice: str = ""
+
+    def __repr__(self) -> str:
+        return "flat"
+
+
+class Unknown(NamedTuple):
+    """One thing that needs a prior.
+
+    Attributes
+    ----------
+    name : str
+        As brms reports it: ``b_days``, ``sd_subject__days``, ``sigma``. All correlations of
+        a term are one unknown, such as ``cor_subject``.
+    kind : str
+        "b" for a coefficient, "threshold", "parameter" for the family's own, "sd" or "cor";
+        or "cov" for a whole covariance matrix whose prior has no independent parts.
+    parameter : str
+        The family's parameter that it is, or whose formula it belongs to.
+    place : int
+        Its column in that formula, its place among the thresholds, or its effect in the term.
+    term : int or None
+        The place of its term among the model's.
+    centred : bool
+        Whether the prior is on its value with the fixed predictors at their means.
+    prior : distribution, float, Flat, or a prior on a matrix
+    default : bool
+        Whether that prior was left to brms.
+    """
+
+    name: str
+    kind: str
+    parameter: str = "mu"
+    place: int = 0
+    term: int | None = None
+    centred: bool = False
+    prior: Any = None
+    default: bool = False
+
+    @property
+    def sampled_name(self) -> str:
+        """The name of the draws that the prior is on: brms calls a centred intercept Intercept."""
+        if not self.centred:
+            return self.name
+        if self.parameter == "mu":
+            return self.name.removeprefix("b_")
+        return f"Intercept_{self.parameter}"
+
+
+def fixed_unknowns(design: ModelDesign) -> list[Unknown]:
+    """List the thresholds and the coefficients, as yet without priors."""
+    centred = design.predictors["mu"].centred
+    found = [
+        Unknown(f"b_Intercept[{k + 1}]", "threshold", place=k, centred=centred)
+        for k in range(design.response.thresholds)
+    ]
+    for parameter, predictor in design.predictors.items():
+        for k, column in enumerate(predictor.columns):
+            centred = predictor.centred and column.name == "Intercept"
+            name = f"b_{prefix(parameter)}{column.name}"
+            found.append(Unknown(name, "b", parameter, k, centred=centred))
+    return found
+
+
+def family_unknowns(design: ModelDesign) -> list[Unknown]:
+    """List the family's parameters that have no formula. Only a fixed one has its value yet."""
+    return [
+        Unknown(one.name, "parameter", one.name, prior=design.fixed.get(one.name))
+        for one in design.family.parameters
+        if one.name not in design.predictors
+    ]
+
+
+def term_unknowns(groupings: Sequence[Grouping], t: int) -> list[Unknown]:
+    """List the scales and the correlations of term t, as yet without priors."""
+    term = groupings[t]
+    found = [
+        Unknown(term.scale_name(k), "sd", effect.parameter, k, t)
+        for k, effect in enumerate(term.effects)
+        if effect.name not in term.unscaled
+    ]
+    if term.correlation_names():
+        found.append(Unknown(_matrix_name("cor", groupings, t), "cor", term=t))
+    return found
+
+
+def with_term_prior(groupings: Sequence[Grouping], t: int, prior: Prior) -> list[Unknown]:
+    """List the unknowns of term t under a prior on its covariance matrix."""
+    if not isinstance(prior, JointPrior) or not prior.independent:
+        return [Unknown(_matrix_name("cov", groupings, t), "cov", term=t, prior=prior)]
+    return [
+        one._replace(prior=prior.corr if one.kind == "cor" else prior.scales[one.place])
+        for one in term_unknowns(groupings, t)
+    ]
+
+
+def _matrix_name(kind: str, groupings: Sequence[Grouping], t: int) -> str:
+    """Where a group has several matrices, the first effect tells them apart."""
+    term = groupings[t]
+    if term.residual:
+        return "rescor"
+    others = [one for one in groupings if one.group == term.group and one is not term]
+    if any(kind == "cov" or one.correlation_names() for one in others):
+        return f"{kind}_{term.group}__{term.names[0]}"
+    return f"{kind}_{term.group}"
+
+
+def coefficient_prior(prior: Any, name: str) -> Any:
+    """Return a fixed effect's known value, or its prior."""
+    if isinstance(prior, Flat):
+        return prior
+    if is_frozen(prior):
+        return require_frozen(prior, name, "stats.norm(0, 1)")
+    try:
+        return check.number(prior, name)
+    except TypeError:
+        raise TypeError(
+            f"{name} must be a number or a distribution such as stats.norm(0, 1), not {prior!r}."
+        ) from None
+
+
+def parameter_prior(prior: Any, parameter: Parameter) -> Any:
+    """Return the known value of a family's parameter, or its prior."""
+    name = parameter.name
+    if is_frozen(prior):
+        prior = require_scale(prior, name)
+    else:
+        prior = (check.number if parameter.may_be_zero else check.positive)(prior, name)
+    low, high = prior.support() if is_frozen(prior) else (prior, prior)
+    if low < parameter.low or high > parameter.high:
+        raise ValueError(
+            f"{name} must lie from {parameter.low:g} to {parameter.high:g}, but it is "
+            f"{describe(prior) if is_frozen(prior) else prior}."
+        )
+    return prior
+
+
+def refuse_others(design: ModelDesign, given: Sequence[str]) -> None:
+    """Refuse a keyword that names none of the parameters that need a prior."""
+    open_ = [one.name for one in family_unknowns(design) if one.name not in design.fixed]
+    for name in given:
+        if name in design.predictors or name in design.fixed:
+            raise ValueError(f"The formula already settles {name}; leave {name}= out.")
+        if name not in open_:
+            has = f"It has {' and '.join(open_)}." if open_ else "It has no such parameter."
+            raise ValueError(f"A {design.family_name} model has no {name}; leave it out. {has}")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

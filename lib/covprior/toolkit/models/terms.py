@@ -1,17 +1,23 @@
-"""The random effects of a model. Each term is one covariance matrix."""
+"""A model's random effects. Each term is one covariance matrix, whose prior names its effects."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...priors.draws import Prior
-from ...support.arguments import Array, read_only
+from ...priors.alternatives import Decov, HuangWand, InverseWishart
+from ...priors.draws import Prior, draw_from
+from ...priors.joint import JointPrior
+from ...priors.pairwise import PairwisePrior
+from ...support.arguments import Array, effect_names, read_only
 from .design import Column
+
+WholePrior = JointPrior | InverseWishart | HuangWand | Decov
 
 
 class Effect(NamedTuple):
@@ -91,3 +97,55 @@ class Term(Grouping):
     """
 
     prior: Prior
+
+
+def names_of(prior: Prior) -> tuple[str, ...]:
+    """Return the names of any prior's effects."""
+    if isinstance(prior, JointPrior):  # Its correlations can be slow to draw.
+        return effect_names(prior.names, prior.dim)
+    return draw_from(prior, 1, rng=0).names
+
+
+def is_unnamed(names: Sequence[str]) -> bool:
+    """Return whether these are the stand-ins b0, b1, ... of a prior that was given no names."""
+    return tuple(names) == effect_names(None, len(names))
+
+
+def rearranged(prior: WholePrior, order: Sequence[int], names: Sequence[str]) -> WholePrior:
+    """Return the same prior, with effect order[k] in place k under names[k]."""
+    if isinstance(prior, Decov):
+        return replace(prior, names=names)
+    if isinstance(prior, InverseWishart):
+        return replace(prior, scale=prior.scale[np.ix_(order, order)], names=names)
+    scales = [prior.scales[k] for k in order]
+    if isinstance(prior, HuangWand):
+        return replace(prior, scales=scales, names=names)
+
+    corr, tied = prior.corr, prior.tied_pair
+    if isinstance(corr, PairwisePrior) and list(order) != sorted(order):
+        pairs = {(order.index(i), order.index(j)): f for (i, j), f in corr.pairs.items()}
+        corr = PairwisePrior(dim=corr.dim, pairs=pairs)
+    if prior.corr_dependence:
+        tied = order.index(tied[0]), order.index(tied[1])
+    return JointPrior(
+        scales,
+        corr,
+        names=names,
+        scale_dependence=prior.scale_dependence,
+        corr_dependence=prior.corr_dependence,
+        tied_pair=tied,
+    )
+
+
+def shared_names(priors: Sequence[Prior]) -> tuple[str, ...]:
+    """Return the names under which priors stand side by side: the first that any was given."""
+    each = [names_of(prior) for prior in priors]
+    dims = [len(names) for names in each]
+    if len(set(dims)) != 1:
+        raise ValueError(f"Give one or more priors of the same dimension, not {dims}.")
+    named = [names for names in each if not is_unnamed(names)] or each
+    places = {name.casefold(): k for k, name in enumerate(named[0])}
+    for names in named:
+        if names != named[0] and any(places.get(x.casefold(), k) != k for k, x in enumerate(names)):
+            raise ValueError(f"The priors order their effects differently: {named[0]} and {names}.")
+    return named[0]

@@ -1,16 +1,25 @@
-"""A model in words: what it is, and a table of its priors."""
+"""A model in words: what it is and a table of its priors, for the screen and for a paper."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from html import escape
+from typing import Any, Protocol
 
 from ...priors.alternatives import Decov, HuangWand, InverseWishart
 from ...priors.joint import JointPrior
 from ...priors.lkj import LKJ
 from ...priors.pairwise import PairwisePrior
 from ...support.distributions import describe, is_frozen, known_value
-from ...support.table import Table, as_given
-from .specification import Specification
-from .unknowns import Flat, Unknown
+from ...support.table import Table, as_given, short
+from .design import ModelDesign
+from .specification import Flat, Specification, Unknown
+from .terms import Term
+
+_NOTATION = {
+    "norm": "normal(mean, SD)",
+    "t": "Student t(degrees of freedom, location, scale)",
+    "halfnorm": "half-normal(SD before folding)",
+    "half_t": "half-t(degrees of freedom, scale)",
+}
 
 
 def overview(model: Specification) -> list[str]:
@@ -115,3 +124,149 @@ def joined(words: Sequence[str]) -> str:
     """Join words as in "a, b and c"."""
     *first, last = words
     return f"{', '.join(first)} and {last}" if first else last
+
+
+class Check(Protocol):
+    """A sensitivity check, which can describe itself."""
+
+    @property
+    def knows_defaults(self) -> bool:
+        """Whether the fit is known to have had the defaults that the model assumes."""
+
+    def paragraph(self) -> str:
+        """Say what was varied, how, and what came of it."""
+
+
+class Methods(str):
+    """Text for a paper. A notebook shows its `paragraphs`, and its `table` of priors."""
+
+    paragraphs: list[str]
+    table: Table
+
+    def _repr_html_(self) -> str:
+        text = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in self.paragraphs)
+        return f'<div class="tex2jax_ignore mathjax_ignore">{text}{self.table._repr_html_()}</div>'
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+
+def methods(model: Specification, check: Check | None) -> Methods:
+    """Write the text."""
+    sentences = [*_model(model), *_coding(model.design), *_priors(model, check)]
+    paragraphs = [" ".join(sentences), *([check.paragraph()] if check else [])]
+    rows = {_label(one, model): _row(one, model) for one in shown(model)}
+    table = Table(["Prior", "Central 90%"], rows)
+    text = Methods("\n\n".join([*paragraphs, repr(table)]))
+    text.paragraphs, text.table = paragraphs, table
+    return text
+
+
+def _model(model: Specification) -> Iterator[str]:
+    groups = {
+        t.group: f"{len(t.labels):,} levels of {t.group}" for t in model.terms if not t.residual
+    }
+    sizes = f", with {joined(list(groups.values()))}" if groups else ""
+    if (design := model.design) is None:
+        yield f"We used the {model.family} model {model.formula}{sizes}."
+        return
+    link = "" if design.link.name == "identity" else f" on the {design.link.name} scale"
+    yield f"We used a {design.family.title} mixed model{link}, {model.formula}{sizes}."
+    if others := [name for name in design.predictors if name != "mu"]:
+        links = joined([f"a {design.link_of(name).name} link for {name}" for name in others])
+        yield f"It had {links}."
+    labels = design.response.labels
+    if labels and not design.response.thresholds:
+        yield f"The outcome {labels[1]} counted as a success."
+
+
+def _coding(design: ModelDesign | None) -> Iterator[str]:
+    """A prior on a coefficient means nothing without the coding or the range of its predictor."""
+    parts = []
+    for name, variable in design.variables.items() if design else ():
+        if variable.contrasts:
+            parts.append(f"{name} had {variable.contrasts} contrasts")
+        elif variable.levels:
+            parts.append(f"{name} had the reference level {variable.levels[0]}")
+        elif variable.values.ndim == 1:
+            low, high = variable.values.min(), variable.values.max()
+            parts.append(f"{name} ran from {low:.4g} to {high:.4g}")
+    if parts:
+        yield f"Among the predictors, {joined(parts)}."
+
+
+def _priors(model: Specification, check: Check | None) -> Iterator[str]:
+    which = "priors" if model.design else "priors of the covariance matrices"
+    listed = f"The table lists the {which}, which were independent"
+    if not model.defaults:
+        yield f"{listed}."
+    elif check is None or check.knows_defaults:
+        yield f"{listed}, and an asterisk marks a default of brms 2.23."
+    else:
+        yield (
+            f"{listed}. [Check those with an asterisk against prior_summary(fit). We assumed the "
+            "defaults of brms 2.23, but the draws cannot confirm them, and older versions had "
+            "others.]"
+        )
+    if model.of_kind("threshold"):
+        yield "The thresholds were constrained to increase."
+    for one in model.of_kind("cor"):
+        assert one.term is not None
+        if isinstance(one.prior, LKJ):
+            yield (
+                f"Under {prior_words(one, model, 3).partition(',')[0]}, each correlation "
+                f"{_by(model.terms[one.term])} lies within ±0.5 with probability "
+                f"{one.prior.prob_within(0.5):.2f}."
+            )
+        elif len(one.prior.pairs) < len(model.terms[one.term].correlation_names()):
+            yield (
+                f"The correlations {_by(model.terms[one.term])} with no belief of their own lie "
+                f"within ±0.5 with probability {one.prior.others_within(0.5):.2f}, on average."
+            )
+    used = {one.prior.dist.name for one in model.unknowns if is_frozen(one.prior)}
+    if notation := [text for name, text in _NOTATION.items() if name in used]:
+        yield f"We write {joined(notation)}."
+
+
+def _label(one: Unknown, model: Specification) -> str:
+    if one.term is not None:
+        term = model.terms[one.term]
+        if one.kind == "sd":
+            return f"SD of {term.names[one.place]} {_by(term)}"
+        what = "Correlations" if one.kind == "cor" else "Covariance matrix"
+        is_alone = sum(other.group == term.group for other in model.terms) == 1
+        return f"{what} {_by(term)}" if is_alone else f"{what} of {joined(term.names)} {_by(term)}"
+    design = model.whole
+    if one.kind == "parameter":
+        words = next(record.words for record in design.family.parameters if record.name == one.name)
+        return words[0].upper() + words[1:]
+    predictor = design.predictors[one.parameter]
+    name = f"Threshold {one.place + 1}"
+    if one.kind == "b":
+        name = predictor.columns[one.place].name
+        if name != "Intercept":
+            name = f"Effect of {name}"
+    if one.parameter != "mu":
+        name += f" on {design.link_of(one.parameter).name} {one.parameter}"
+    if is_moved(one, model):
+        return f"{name}, at the predictors' means"
+    has_slopes = any(column.name != "Intercept" for column in predictor.columns)
+    return f"{name}, at predictors of 0" if has_slopes and not name.startswith("Effect") else name
+
+
+def _row(one: Unknown, model: Specification) -> list[str]:
+    prior, ends = one.prior, ""
+    if isinstance(prior, LKJ):
+        prior = prior.marginal()
+    if is_frozen(prior) and known_value(prior) is None and one.kind != "threshold":
+        low, high = prior.ppf([0.05, 0.95])
+        ends = f"{short(low)} to {short(high)}"
+    if isinstance(prior, PairwisePrior):
+        obtained = prior.compare().rows
+        intervals = [obtained[f"rho[{i}, {j}] obtained"] for i, j in prior.pairs]
+        ends = "; ".join(f"{low:.2f} to {high:.2f}" for low, _, high in intervals)
+    return [prior_words(one, model, 3) + "*" * one.default, ends]
+
+
+def _by(term: Term) -> str:
+    return "between residuals" if term.residual else f"by {term.group}"

@@ -10,8 +10,8 @@ from ...support.labels import FrozenMap
 from ..models.design import Column, ModelDesign, Predictor, Response
 from ..models.families import FAMILIES
 from ..models.records import Family
+from ..models.specification import parameter_prior
 from ..models.terms import Grouping
-from ..models.unknowns import parameter_prior
 from . import bars
 from .calls import whole_number
 from .formulas import Equation, Part, Written

@@ -9,8 +9,8 @@ from typing import Any, Self
 
 from ...support.table import Table
 from ..models import wording
-from ..models.methods import Check, methods
 from ..models.specification import Specification
+from ..models.wording import Check, methods
 
 
 class Model(Specification):

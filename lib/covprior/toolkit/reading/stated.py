@@ -6,15 +6,13 @@ from typing import Any
 import numpy as np
 
 from ...priors.joint import JointPrior
-from ...priors.naming import WholePrior, is_unnamed, rearranged
 from ...priors.uncorrelated import Uncorrelated
 from ...support import arguments as check
 from ...support.distributions import is_frozen, require_scale
 from ...support.labels import is_labelled, listed, positions
 from ..models.design import ModelDesign
-from ..models.specification import Specification
-from ..models.terms import Grouping
-from ..models.unknowns import (
+from ..models.specification import (
+    Specification,
     Unknown,
     coefficient_prior,
     family_unknowns,
@@ -23,6 +21,7 @@ from ..models.unknowns import (
     refuse_others,
     with_term_prior,
 )
+from ..models.terms import Grouping, WholePrior, is_unnamed, rearranged
 from .building import whole_design
 from .formulas import read_formula
 from .frames import Data

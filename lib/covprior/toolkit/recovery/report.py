@@ -163,9 +163,8 @@ class Recoveries(Report, FrozenMap[str, Recovery]):
 def _figure(found: Mapping[str, Recovery]) -> Figure:
     import matplotlib as mpl  # Matplotlib loads only when it is needed.
 
-    from ...plots.images import Picture
     from ...plots.panels import literal
-    from ...plots.style import GREEN, GREY, STYLE
+    from ...plots.style import GREEN, GREY, STYLE, Picture
 
     bins = np.linspace(-1, 1, 41).tolist()
     with mpl.rc_context(STYLE):
