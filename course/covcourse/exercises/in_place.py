@@ -12,17 +12,8 @@ _METHODS = {
 }
 _ON_FIRST_ARGUMENT = {"fill_diagonal", "copyto", "put", "putmask", "place", "shuffle", "at"}
 _ONLY_LOOK = {
-    "print",
-    "display",
-    "len",
-    "type",
-    "round",
-    "abs",
-    "sum",
-    "min",
-    "max",
-    "list",
-    "float",
+    *("print", "display", "len", "type", "list", "float"),
+    *("round", "abs", "sum", "min", "max"),
 }
 
 

@@ -25,34 +25,16 @@ class NewerRecord(ValueError):
 
 @dataclass(frozen=True)
 class Record:
-    """One answer as plain data. It holds no verdict.
-
-    Parameters
-    ----------
-    sheet, question : str
-        The sheet's number and the answer's name.
-    variant : Variant
-        The numbers that the question had.
-    answer : dict
-        What `collect` returned, or ``{"raised": words}`` if the answer's cell failed.
-    code : str
-        The `source.fingerprint` of the code that gave the answer.
-    inputs : str
-        The `inputs_digest` of the arguments that a function was tried on.
-    time : float
-        Seconds since 1970 on the learner's clock, which tell the latest of several records.
-    steps : str
-        The `source.steps_digest` of that code. Release 5f67c83 saved none.
-    """
+    """One answer as plain data. It holds no verdict."""
 
     sheet: str
     question: str
     variant: Variant
-    answer: dict[str, Any]
-    code: str
-    inputs: str
-    time: float
-    steps: str = ""
+    answer: dict[str, Any]  # What `collect` returned, or {"raised": words} if its cell failed.
+    code: str  # The `source.fingerprint` of the code that gave the answer.
+    inputs: str  # The `inputs_digest` of the arguments that a function was tried on.
+    time: float  # On the learner's clock. It tells the latest of several records.
+    steps: str = ""  # The `source.steps_digest` of that code. Release 5f67c83 saved none.
 
     def is_another_ids(self, variant: Variant) -> bool:
         """Return whether this was saved in the same assignment under another student id."""
