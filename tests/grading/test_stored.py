@@ -4,6 +4,8 @@
 Di's unchecked notebook, whose run lacked a package. week3 and week4 both have the questions
 `question1` and `reflection`. In `borrowed`, week4 was graded by week3's key. In `swapped`, week3
 was given week4's. `late` has answered notebooks that no folder has seen.
+
+`format-3` is that term, after week3's prompt was mended and Ana had sent a new reflection.
 """
 
 import json
@@ -26,8 +28,9 @@ SCORES = {
 
 @pytest.fixture(autouse=True)
 def unpacked(tmp_path, monkeypatch):
-    with tarfile.open(Path(__file__).parent / "stored/results-format-2.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="data")
+    for number in (2, 3):
+        with tarfile.open(Path(__file__).parent / f"stored/results-format-{number}.tar.xz") as tar:
+            tar.extractall(tmp_path, filter="data")
     monkeypatch.chdir(tmp_path)
 
 
@@ -88,3 +91,11 @@ def test_notebooks_that_are_posted_already_get_their_own_keys():
     rows = grade("new", "week3", "week4", *keys).rows("questions")
     scores = [row["score"] for row in rows if row["question"] == "question1"]
     assert scores == ["0", "0", "2", "2"]
+
+
+def test_format_3_is_read_whole():
+    old = json.loads(Path("format-3", LEDGER).read_bytes())
+    assert json.loads(stored.content(stored.ledger(old))) == old
+    outcome = grade("format-3")
+    assert {name: outcome.scores(name) for name in SCORES} == SCORES
+    assert "reflection was for an earlier answer" in outcome.said
