@@ -200,6 +200,12 @@ def test_groups_with_several_members_are_counted_once():
     assert term.scale_name(0) == "sd_mmg:siteh:site__Intercept" and set(term.labels) == pairs
 
 
+def test_draws_of_a_group_with_several_members_are_read():
+    model = read("y ~ (1 | mm(g:site, h:site))", "prior(normal(0, 1), class = sd)")
+    name, tau = "sd_mmg:siteh:site__Intercept", abs(np.random.default_rng(0).normal(size=2000))
+    assert_allclose(cp.posterior(model, draws={name: tau}).draws[name], tau)
+
+
 def test_a_cholesky_factor_is_called_that():
     L = np.linalg.cholesky([[4, 1.8], [1.8, 1]])
     with pytest.raises(ValueError, match=r"Cholesky factor L, use L @ L.T"):

@@ -5,7 +5,7 @@ The priors themselves are in `covprior`. The names here are for code that handle
 
 from ..numerics.lkj_laws import correlation_law
 from ..support.catalogue import CATALOGUE
-from ..support.distributions import describe, is_frozen, parameters, require_scale
+from ..support.distributions import is_frozen, parameters, require_scale
 from .draws import Prior
 from .pair_grid import balanced_studies
 from .scales import by_name, scaled
@@ -17,7 +17,6 @@ __all__ = [
     "balanced_studies",
     "by_name",
     "correlation_law",
-    "describe",
     "is_frozen",
     "lkj_factors",
     "one_pair_factors",

@@ -143,7 +143,8 @@ class ModelDesign:
         if outcome.probability:
             return 0, 1
         most = self.response.thresholds + 1 if outcome.thresholds else math.inf
-        return outcome.above + outcome.whole, most
+        least = outcome.above + 1 if outcome.whole else outcome.above
+        return least, most
 
     @property
     def judged_name(self) -> str:

@@ -147,3 +147,7 @@ class Family:
     typical: Callable[[Given], Array] = _inverse
     parameters: tuple[Parameter, ...] = ()
     log_scale: bool = False
+
+    def parameter(self, name: str) -> Parameter:
+        """Give the record of one of its parameters besides mu."""
+        return next(one for one in self.parameters if one.name == name)

@@ -1,7 +1,6 @@
 """A model in words: what it is and a table of its priors, for the screen and for a paper."""
 
 from collections.abc import Iterator, Sequence
-from html import escape
 from typing import Any, Protocol
 
 from ...priors.alternatives import Decov, HuangWand, InverseWishart
@@ -9,6 +8,7 @@ from ...priors.joint import JointPrior
 from ...priors.lkj import LKJ
 from ...priors.pairwise import PairwisePrior
 from ...support.distributions import describe, is_frozen, known_value
+from ...support.report import as_html
 from ...support.table import Table, as_given, short
 from .design import ModelDesign
 from .specification import Flat, Specification, Unknown
@@ -24,17 +24,14 @@ _NOTATION = {
 
 def overview(model: Specification) -> list[str]:
     """Say how many rows and groups there are, how the outcome was read, and what was left out."""
-    groups = {
-        t.group: f"{len(t.labels):,} levels of {t.group}" for t in model.terms if not t.residual
-    }
-    design = model.design
+    design, groups = model.design, _group_sizes(model)
     if design is None:
-        sizes = ", ".join([f"{len(model.terms[0].index):,} rows", *groups.values()])
+        sizes = ", ".join([f"{len(model.terms[0].index):,} rows", *groups])
         return [f"{model.family}: {sizes}", f"Covariance priors only. {model.left_out}"]
     family, response = model.family, design.response
     if len(design.family.likelihoods) > 1:
         family += f" ({design.link_name} link)"
-    text = ", ".join([f"{family}: {design.rows:,} rows", *groups.values()])
+    text = ", ".join([f"{family}: {design.rows:,} rows", *groups])
     if response.thresholds:
         order = f", {' < '.join(response.labels)}" if response.labels else ""
         text += f"; {response.thresholds + 1} categories{order}"
@@ -43,6 +40,11 @@ def overview(model: Specification) -> list[str]:
     if response.y is None:
         text += f". The data have no {response.text}: a planned study."
     return [text]
+
+
+def _group_sizes(model: Specification) -> list[str]:
+    sizes = {term.group: len(term.labels) for term in model.terms if not term.residual}
+    return [f"{size:,} levels of {group}" for group, size in sizes.items()]
 
 
 def prior_table(model: Specification) -> Table:
@@ -144,8 +146,7 @@ class Methods(str):
     table: Table
 
     def _repr_html_(self) -> str:
-        text = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in self.paragraphs)
-        return f'<div class="tex2jax_ignore mathjax_ignore">{text}{self.table._repr_html_()}</div>'
+        return as_html([*self.paragraphs, self.table])
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
@@ -163,10 +164,8 @@ def methods(model: Specification, check: Check | None) -> Methods:
 
 
 def _model(model: Specification) -> Iterator[str]:
-    groups = {
-        t.group: f"{len(t.labels):,} levels of {t.group}" for t in model.terms if not t.residual
-    }
-    sizes = f", with {joined(list(groups.values()))}" if groups else ""
+    groups = _group_sizes(model)
+    sizes = f", with {joined(groups)}" if groups else ""
     if (design := model.design) is None:
         yield f"We used the {model.family} model {model.formula}{sizes}."
         return
@@ -238,7 +237,7 @@ def _label(one: Unknown, model: Specification) -> str:
         return f"{what} {_by(term)}" if is_alone else f"{what} of {joined(term.names)} {_by(term)}"
     design = model.whole
     if one.kind == "parameter":
-        words = next(record.words for record in design.family.parameters if record.name == one.name)
+        words = design.family.parameter(one.name).words
         return words[0].upper() + words[1:]
     predictor = design.predictors[one.parameter]
     name = f"Threshold {one.place + 1}"
@@ -265,7 +264,8 @@ def _row(one: Unknown, model: Specification) -> list[str]:
         obtained = prior.compare().rows
         intervals = [obtained[f"rho[{i}, {j}] obtained"] for i, j in prior.pairs]
         ends = "; ".join(f"{low:.2f} to {high:.2f}" for low, _, high in intervals)
-    return [prior_words(one, model, 3) + "*" * one.default, ends]
+    words = prior_words(one, model, 3)
+    return [f"{words}*" if one.default else words, ends]
 
 
 def _by(term: Term) -> str:

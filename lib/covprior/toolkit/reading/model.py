@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import fields
-from html import escape
 from typing import Any, Self
 
+from ...support.report import Heading, as_html
 from ...support.table import Table
-from ..models import wording
 from ..models.specification import Specification
-from ..models.wording import Check, methods
+from ..models.wording import Check, methods, overview, prior_table
 
 
 class Model(Specification):
@@ -130,7 +129,7 @@ class Model(Specification):
 
     def priors(self) -> Table:
         """Tabulate every parameter's prior, and say which are brms's defaults."""
-        return wording.prior_table(self)
+        return prior_table(self)
 
     def methods(self, sensitivity: Check | None = None) -> str:
         """Write a paragraph and a table of priors for a paper.
@@ -143,11 +142,7 @@ class Model(Specification):
         return methods(self, sensitivity)
 
     def __repr__(self) -> str:
-        return "\n".join([self.formula, *wording.overview(self), repr(self.priors())])
+        return "\n".join([self.formula, *overview(self), repr(self.priors())])
 
     def _repr_html_(self) -> str:
-        lines = "<br>".join(map(escape, wording.overview(self)))
-        return (
-            f'<p class="tex2jax_ignore mathjax_ignore"><code>{escape(self.formula)}</code><br>'
-            f"{lines}</p>{self.priors()._repr_html_()}"
-        )
+        return as_html([Heading(self.formula), *overview(self), self.priors()])

@@ -218,10 +218,9 @@ def _whole(written: Written, variables: Variables, statements: list[Statement]) 
     slots = [_fixed_slot(one, design, lookup) for one in fixed_unknowns(design)]
     slots += _term_slots(groupings, lambda parameter: lookup, lambda parameter: "mu")
     fixed = [one for one in family_unknowns(design) if one.name in design.fixed]
-    records = {record.name: record for record in design.family.parameters}
     for one in family_unknowns(design):
         if one.name not in design.fixed:
-            record = records[one.name]
+            record = design.family.parameter(one.name)
             high = "min_Y" if record.below_outcomes else record.high
             default = str(record.default)
             slots.append(Slot(one, Address(one.name), default, lookup, record.low, high))
@@ -284,11 +283,9 @@ def _fixed_slot(one: Unknown, design: ModelDesign, lookup: Any) -> Slot:
         coef = predictor.columns[one.place].name
         return Slot(one, Address("b", one.parameter, coef=coef), "", lookup)
     address = Address("Intercept", one.parameter)
-    for record in design.family.parameters:
-        if record.name == one.parameter:
-            return Slot(
-                one, address, record.default_intercept, partial(lookup, link=record.link.name)
-            )
+    if one.parameter != "mu":
+        record = design.family.parameter(one.parameter)
+        return Slot(one, address, record.default_intercept, partial(lookup, link=record.link.name))
     offset = float(predictor.offset.values.mean())
     return Slot(one, address, INTERCEPT_PRIOR, partial(lookup, offset=offset))
 

@@ -85,14 +85,15 @@ def _thresholds(given: Any, count: int) -> list[Any]:
 
 
 def _parameters(design: ModelDesign, given: dict[str, Any]) -> list[Unknown]:
-    records, found = {one.name: one for one in design.family.parameters}, []
+    found = []
     for one in family_unknowns(design):
+        record = design.family.parameter(one.name)
         if one.name in given:
-            one = one._replace(prior=parameter_prior(given[one.name], records[one.name]))
+            one = one._replace(prior=parameter_prior(given[one.name], record))
         if one.prior is None:
             raise ValueError(
                 f"A {design.family_name} model needs {one.name}=..., a number or a prior for the "
-                f"{records[one.name].words}."
+                f"{record.words}."
             )
         found.append(one)
     return found
