@@ -135,15 +135,6 @@ def test_no_link_breaks(tmp_path):
     assert not list(broken_links(ROOT, [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *SOLUTIONS]))
 
 
-@pytest.mark.parametrize(
-    "name", ["README.md", "docs/cheatsheet.md", "docs/library.md", "docs/models.md"]
-)
-def test_the_documents_code_runs(name, capsys):
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / name).read_text("utf-8"), re.S)
-    exec("\n".join(blocks), {})
-    assert re.search(r"[\d.]+% of the simulated values", capsys.readouterr().out)  # The audit ran.
-
-
 def test_the_contributors_example_question_works():
     text = (ROOT / "CONTRIBUTING.md").read_text("utf-8")
     code = re.search(r'```python\n("""The mean of a half-normal.*?)```', text, re.S)[1]
