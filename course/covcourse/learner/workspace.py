@@ -97,7 +97,7 @@ def _file_meant(wanted: str, lesson: bool) -> str:
 
 def _course_files(solutions: bool) -> list[str]:
     """Return the names of all that a learner gets: notebooks, their data, and some pages."""
-    pages = ("cheatsheet", "glossary", "models", "recovery", "sensitivity")
+    pages = ("cheatsheet", "glossary", "models", "recovery", "route", "sensitivity")
     names = [f"docs/{page}.md" for page in pages]
     names += course_files("lessons") + course_files("exercises")
     if solutions:
