@@ -3,11 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+import written_fits
 from brms_reference import run_r
 from export_cases import program
 from refit_cases import CASES, nearby, stretched, tasks, with_eta
 
 import covprior as cp
+from covprior.toolkit.export.brms import changed_priors
 
 
 def gaps(answer, refit):
@@ -60,6 +62,42 @@ def test_against_a_brms_refit_at_the_covariance_level(tmp_path):
     for wrong in (other, stretched(model, 0.2)):
         with pytest.raises(ValueError, match="another prior"):
             cp.posterior(wrong, draws=tmp_path / "1.csv")
+
+
+def test_brms_takes_the_priors_to_refit(tmp_path):
+    """At the covariance level, with each of resp, dpar and nlpar."""
+    formula = (
+        "bf(y ~ k * x, k ~ (x | p | id), sigma ~ (1 | p | id), nl = TRUE) + "
+        "bf(w ~ (x | id2)) + set_rescor(TRUE)"
+    )
+    data = tasks().assign(id2=lambda rows: rows.id % 7)
+    model = cp.Model.from_brms(formula, data)
+    scales = {one.name: cp.exponential(mean=4) for one in model.of_kind("sd")}
+    lines = changed_priors(model, with_eta(model, 3).with_priors(scales))
+    priors = "\n".join(["c(", *lines, ")"])
+    run_r(tmp_path, data, f'cat(stancode({formula}, data, prior = {priors}), file = "model.stan")')
+    code = (tmp_path / "model.stan").read_text()
+    assert code.count("| 0.25)") == 5 and code.count("| 3)") == 3
+    assert "student_t_lpdf(sd" not in code and "student_t_lpdf(sigma" not in code
+
+
+def test_pymcs_own_objects():
+    fits = written_fits.pymc_fits()
+    assert len(cp.posterior(written_fits.MODEL, draws=fits["plain"])) == 600
+    for name, cause in (("divergent", "steps diverged"), ("variational", "approximation")):
+        with pytest.raises(ValueError, match=cause):
+            cp.posterior(written_fits.MODEL, draws=fits[name])
+    five = cp.Model.from_brms(written_fits.FORMULA, written_fits.DATA[:15])
+    with pytest.raises(ValueError, match="8 levels of subject"):
+        cp.posterior(five, draws=fits["plain"])
+
+
+def test_what_cmdstan_writes_today(tmp_path):
+    written_fits.from_cmdstan(tmp_path)
+    written_fits.assert_read(tmp_path, "cmdstan_warmup")
+    for name in written_fits.BAD:
+        if name.startswith("cmdstan"):
+            written_fits.assert_refused(tmp_path, name)
 
 
 @pytest.mark.parametrize("target", ["brms", "stan", "pymc"])
