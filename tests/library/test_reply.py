@@ -112,7 +112,7 @@ def test_nothing_is_claimed_for_a_prior_with_no_numbers():
     report = cp.sensitivity(models, draws=DRAWS)
     assert not re.search("unchanged|largest|most sensitive|every prior", report.paragraph())
     assert "unchanged" not in repr(report) and "largest known change" in repr(report)
-    assert len(repr(report).splitlines()) <= 32
+    assert len(repr(report).splitlines()) <= 30
 
 
 def test_a_rough_end_loses_digits():

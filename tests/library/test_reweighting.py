@@ -351,4 +351,5 @@ def test_the_lessons_template_ends_in_a_whole_paragraph():
     text = cp.sensitivity(model, draws=draws).paragraph()
     assert text.startswith("To check") and "?" not in text
     assert "The effect of day was -0.0032 (-0.0055 to -0.0009); its largest change" in text
-    assert "(-0.0051 to -0.0012) under the halved" in text and "(-0.0058 to -0.0006) under" in text
+    assert "(-0.0051 to -0.0012) under the halved" in text
+    assert "widest under the doubled SD priors, at -0.0032 (-0.0058 to -0.0006)" in text

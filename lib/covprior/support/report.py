@@ -118,7 +118,7 @@ def _html(part: Part) -> str:
         case Heading():
             return f"<p><b>{escape(part.text)}</b></p>"
         case Listing():
-            return f'<pre style="overflow-x: auto">{escape(_text(part))}</pre>'
+            return f"<pre><code>{escape(_text(part))}</code></pre>"
         case Drawing():
             return part.draw()._repr_html_()
         case Folded():

@@ -114,7 +114,7 @@ class Comparison:
                 parts.append(f"{side.value} as fitted and under {naming(labels)}")
             else:
                 parts.append(f"{side.value} as fitted")
-        return ", and ".join(parts)
+        return "; it ".join(parts) if len(parts) > 2 else ", and ".join(parts)
 
 
 def quoted(labels: Iterable[str]) -> str:
@@ -163,11 +163,13 @@ class Draft:
 
     def _how(self) -> Iterator[str]:
         answers = self.report.answers
-        ks = [one.pareto_k for one in answers.values() if not one.problem]
-        if ks := [k for k in ks if not math.isnan(k)]:
+        ks = {label: one.pareto_k for label, one in answers.items() if not one.problem}
+        if ks := {label: k for label, k in ks.items() if not math.isnan(k)}:
+            start = f"For {self._named(ks)} we" if self.report.refitted else "We"
             yield (
-                f"We reweighted the {len(self.report.fit):,} posterior draws by Pareto smoothed "
-                f"importance sampling (Vehtari et al., 2024); Pareto k was at most {max(ks):z.2f}."
+                f"{start} reweighted the {len(self.report.fit):,} posterior draws by Pareto "
+                "smoothed importance sampling (Vehtari et al., 2024); Pareto k was at most "
+                f"{max(ks.values()):z.2f}."
             )
         if self.report.refitted:
             yield f"For {self._named(self.report.refitted)} we refitted the model."
@@ -212,7 +214,7 @@ class Draft:
         # To tell only of a prior that narrows the interval would flatter the result.
         widest = max(one.others, key=lambda other: one.under(other).upper - one.under(other).lower)
         if widest != label and one.shift(widest) > SMALL / 2 and not one.may_be_noise(widest):
-            found += f", and it was {one.text(widest)} under {self._named([widest])}"
+            found += f", and it was widest under {self._named([widest])}, at {one.text(widest)}"
         return f"; its largest change was to {found}"
 
 

@@ -16,6 +16,7 @@ from ...support.report import Drawing, Folded, Heading, Listing, Part, Report
 from ...support.table import Table
 from ..export import brms, export
 from ..gaussian.posterior import Sensitivity, about, posteriors
+from ..models.wording import joined
 from ..reading.model import Model
 from .draws import reported
 from .paragraph import SMALL, Comparison, Draft, quoted
@@ -115,12 +116,15 @@ class ModelSensitivity(Report):
         if self.parameters:
             groups = {"These parameters": self._shown}
         lines = [self._largest(kind, group) for kind, group in groups.items()]
-        for one in self._all.values():
-            if one.crosses:
-                lines.append(f"The interval of {one.name} {one.about_zero(quoted)}.")
+        crossing = [one for one in self._all.values() if one.crosses]
+        if len(crossing) > 2:
+            names = joined([one.name for one in crossing])
+            lines.append(f"Whether the interval includes zero depends on the prior for {names}.")
+        else:
+            lines += [f"The interval of {x.name} {x.about_zero(quoted)}." for x in crossing]
         if near := [one.name for one in self._shown if one.near_zero and not one.crosses]:
             lines.append(f"Zero is within Monte Carlo error of an end for {few(near)}.")
-        lines += map(self._gap, self._lacking)
+        lines += self._gaps()
         if self.refitted:
             lines.append(f"The numbers for {quoted(self.refitted)} come from refitting.")
         if self._unchecked:
@@ -139,11 +143,14 @@ class ModelSensitivity(Report):
         doubt = ", within Monte Carlo error" if one.may_be_noise(label) else ""
         return f"{kind}: the {largest} change is {shift:.1f} posterior SDs{doubt}, in {one.name}."
 
-    def _gap(self, label: str) -> str:
-        if problem := self.answers[label].problem:
-            return f'No numbers for "{label}": {problem}. Refit the model with that prior.'
-        names = few([one.name for one in self._shown if label in one.lacking])
-        return f'Under "{label}", numbers are missing for {names}. Run longer chains, or refit.'
+    def _gaps(self) -> Iterator[str]:
+        for label in self._lacking:
+            if problem := self.answers[label].problem:
+                yield f'No numbers for "{label}": {problem}. Refit.'
+        if partly := [label for label in self._lacking if not self.answers[label].problem]:
+            names = few([one.name for one in self._shown if set(partly) & set(one.lacking)])
+            advice = "Run longer chains, or refit."
+            yield f"Under {quoted(partly)}, numbers are missing for {names}. {advice}"
 
     def _parts(self) -> Iterator[Part]:
         yield self.findings()
@@ -156,6 +163,7 @@ class ModelSensitivity(Report):
             yield Folded("A figure of each prior's interval", lambda: [Drawing(self.figure)], "")
 
     def _by_prior(self) -> Iterator[Part]:
+        yield Heading("Medians and 95% intervals.")
         for one in self._shown:
             yield Table([one.name], {label: [one.text(label)] for label in self.answers})
 
@@ -181,10 +189,8 @@ class ModelSensitivity(Report):
                 lines += _changed_lines(self.fit.model, self.models[label], system)
             except ValueError as error:
                 lines.append(f"{comment} {error}")
-        yield Heading(
-            f"To refit in {_SYSTEMS[system]}, use these priors in place of yours (`export` writes "
-            "for other systems). Then add refits={label: draws} to this call."
-        )
+        name = _SYSTEMS[system]
+        yield Heading(f"Refit in {name} with these priors, and pass refits={{label: draws}}:")
         yield Listing(lines)
 
     @property

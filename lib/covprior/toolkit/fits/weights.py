@@ -9,6 +9,7 @@ difference is the error of the change. The number is given if that error is smal
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,7 +33,7 @@ _ENDS = special.ndtri(_LEVELS[1:])
 # so that the same draws always give the same report.
 _RANDOM = np.random.default_rng(0).multinomial(BLOCKS, [1 / BLOCKS] * BLOCKS, RESAMPLES)
 _COUNTS = np.vstack([np.ones(BLOCKS), _RANDOM])
-_RUN = 64
+_RUN = 32  # Sorted draws are searched this many at a time.
 
 
 class Summary(NamedTuple):
@@ -94,6 +95,7 @@ class Resampled:
         n = len(draws)
         self.order, self.equal = np.argsort(draws), np.ones(n)
         self.x, self.block = draws[self.order], self.order * BLOCKS // n
+        self.cell = (np.arange(n) // _RUN + 1) * BLOCKS + self.block
         self.scores = special.ndtri((np.arange(n) + 0.5) / n)
         mean, sd, _ = self._moments(self.x, self.equal)
         self.plain = np.hstack([mean, sd, self._quantiles(self.equal, _LEVELS)])
@@ -116,14 +118,13 @@ class Resampled:
 
     def _moments(self, x: Array, w: Array) -> tuple[Array, Array, Array]:
         """Return the mean, the SD and the skewness, each as a column."""
-        sums = [np.bincount(self.block, w, BLOCKS)]
-        for _ in range(3):
-            w = w * (x - x.mean())
-            sums.append(np.bincount(self.block, w, BLOCKS))
+        centre = x.mean()
+        powers = accumulate([x - centre] * 3, np.multiply, initial=w)
+        sums = [np.bincount(self.block, power, BLOCKS) for power in powers]
         total, *raw = np.hsplit(_COUNTS @ np.transpose(sums), 4)
         first, second, third = np.divide(raw, total)
         sd = np.sqrt(np.maximum(second - first**2, 1e-200))
-        return x.mean() + first, sd, (third - 3 * first * second + 2 * first**3) / sd**3
+        return centre + first, sd, (third - 3 * first * second + 2 * first**3) / sd**3
 
     def _levels(self, w: Array) -> Array:
         """Give the shares of plain draws below the weighted ends.
@@ -142,17 +143,16 @@ class Resampled:
 
         With equal weights, the first row has the usual quantiles of NumPy and R.
         """
-        n, runs = len(w), math.ceil(len(w) / _RUN)
-        by_run = np.bincount(np.arange(n) // _RUN * BLOCKS + self.block, w, runs * BLOCKS)
-        reached = (_COUNTS @ by_run.reshape(runs, BLOCKS).T).cumsum(axis=1)[:, None]
-        targets = reached[..., -1:] * (levels[..., None] * (n - 1) + 0.5) / n
-        is_short = reached < targets
-        left = targets - np.max(reached * is_short, axis=2, keepdims=True)
-        places = (is_short.sum(axis=2, keepdims=True) * _RUN + np.arange(_RUN)).clip(max=n - 1)
-        own = np.take_along_axis(_COUNTS[:, None], self.block[places], axis=2) * w[places]
-        before = own.cumsum(axis=2) - own
-        passed = np.clip((left - before) / np.maximum(own, 1e-200), 0, 1)  # Of each draw.
-        return np.interp(places[..., 0] + passed.sum(axis=2) - 0.5, np.arange(n), self.x)
+        n, rows = len(w), np.arange(len(_COUNTS))[:, None]
+        by_run = np.bincount(self.cell, w, (math.ceil(n / _RUN) + 1) * BLOCKS).reshape(-1, BLOCKS)
+        before = _COUNTS @ by_run.cumsum(axis=0).T  # The weight that precedes each run.
+        targets = before[:, -1:] * (levels * (n - 1) + 0.5) / n
+        run = np.maximum(np.argmax(before[:, None] >= targets[..., None], axis=2) - 1, 0)
+        places = np.minimum(run * _RUN + np.arange(_RUN)[:, None, None], n - 1)
+        own = _COUNTS[rows, self.block[places]] * w[places]
+        left = targets - before[rows, run] - own.cumsum(axis=0) + own
+        passed = np.clip(left / np.maximum(own, 1e-200), 0, 1)  # Of each draw in the run.
+        return np.interp(places[0] + passed.sum(axis=0) - 0.5, np.arange(n), self.x)
 
 
 class Fit:
@@ -227,7 +227,7 @@ class Fit:
         weights, k = _smoothed(log_ratios)
         ess = float(np.fmin(_worth(weights), _worth(special.softmax(log_ratios))))
         if ess < LEAST_ESS:
-            worth = f"the weights are worth {ess:.0f} draws, and it takes {LEAST_ESS}"
+            worth = f"the weights are worth {math.floor(ess)} of the {LEAST_ESS} draws needed"
             return self._nothing(worth, k, ess)
         if not k <= MOST_K:
             why = "" if math.isnan(k) else f" (Pareto k is {k:.2f}, above {MOST_K})"
