@@ -348,8 +348,11 @@ def test_draws_under_a_lognormal_cannot_show_an_sd_near_zero():
 
 def test_the_lessons_template_ends_in_a_whole_paragraph():
     model, draws = naming_fit()
-    text = cp.sensitivity(model, draws=draws).paragraph()
+    report = cp.sensitivity(model, draws=draws)
+    text = report.paragraph()
     assert text.startswith("To check") and "?" not in text
     assert "The effect of day was -0.0032 (-0.0055 to -0.0009); its largest change" in text
+    # A refit puts this end at 0.56. These draws would say 0.65, with an error of 0.07.
+    assert np.isnan(report.answers["SD priors halved"].summaries["cor_child__Intercept__day"].upper)
     assert "(-0.0051 to -0.0012) under the halved" in text
     assert "widest under the doubled SD priors, at -0.0032 (-0.0058 to -0.0006)" in text

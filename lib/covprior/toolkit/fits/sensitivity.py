@@ -111,11 +111,10 @@ class ModelSensitivity(Report):
 
     def findings(self) -> list[str]:
         """Say what moves most, which intervals come to include or exclude zero, and what lacks."""
-        kinds = {"Fixed effects": FIXED, "Correlations": CORRELATIONS}
-        groups = {kind: self._starting(starts) for kind, starts in kinds.items()}
+        kinds = {"Fixed effects: ": FIXED, "Correlations: ": CORRELATIONS}
+        lines = [self._largest(kind, self._starting(starts)) for kind, starts in kinds.items()]
         if self.parameters:
-            groups = {"These parameters": self._shown}
-        lines = [self._largest(kind, group) for kind, group in groups.items()]
+            lines = [self._largest("", self._shown)]
         crossing = [one for one in self._all.values() if one.crosses]
         if len(crossing) > 2:
             names = joined([one.name for one in crossing])
@@ -130,18 +129,18 @@ class ModelSensitivity(Report):
         if self._unchecked:
             lines.append(f"With no lprior, the priors of {quoted(self._unchecked)} are unchecked.")
         lines += self.fit._doubts([one.name for one in self._shown])
-        return [line for line in lines if line]
+        return [line[0].upper() + line[1:] for line in lines if line]
 
     def _largest(self, kind: str, group: list[Comparison]) -> str:
         moves = [(one.shift(label), one, label) for one in group if (label := one.largest())]
         if not moves:
             return ""
         if all(one.unchanged for one in group):
-            return f"{kind}: unchanged. Nothing moves by {SMALL} posterior SDs."
+            return f"{kind}nothing moves by {SMALL} posterior SDs."
         shift, one, label = max(moves, key=lambda move: move[0])
         largest = "largest known" if any(one.lacking for one in group) else "largest"
         doubt = ", within Monte Carlo error" if one.may_be_noise(label) else ""
-        return f"{kind}: the {largest} change is {shift:.1f} posterior SDs{doubt}, in {one.name}."
+        return f"{kind}the {largest} change is {shift:.1f} posterior SDs{doubt}, in {one.name}."
 
     def _gaps(self) -> Iterator[str]:
         for label in self._lacking:

@@ -77,14 +77,6 @@ class Answer:
         return not np.isnan(list(self.summaries.values())).any()
 
 
-def most_error(name: str) -> float:
-    """Return the largest error that a parameter's numbers may have, in posterior SDs.
-
-    An SD or a family's parameter gets less room, since resampling cannot see its long tail.
-    """
-    return 0.2 if name.startswith(FIXED + CORRELATIONS) else 0.1
-
-
 class Resampled:
     """One parameter's draws, ready to be summarised in every resample under any weights.
 
@@ -193,7 +185,8 @@ class Fit:
         weights are worth fewer than 200 equal ones, or if Pareto k is above 0.7. Otherwise the
         error of each change comes from 200 resamples of 40 blocks of consecutive draws. A number
         is given if that is under 0.2 posterior SDs for a fixed effect or a correlation, and 0.1
-        for the rest. The `sd` needs both ends as well. A random effect's SD loses its lower end if
+        for the rest, whose long tails resampling cannot see. That SD is the smaller of the two
+        posteriors'. The `sd` needs both ends as well. A random effect's SD loses its lower end if
         over 0.9% may lie below its least draw.
         """
         require_same_model(self.model, other)
@@ -236,7 +229,8 @@ class Fit:
         for name, own in self._resampled.items():
             found = own.under(weights)
             errors[name], changes[name] = _spread(found), _spread(found - own.plain)
-            trusted = np.less(changes[name], most_error(name) * _summary(found[0]).sd)
+            most = 0.2 if name.startswith(FIXED + CORRELATIONS) else 0.1
+            trusted = np.less(changes[name], most * min(_summary(found[0]).sd, own.summary.sd))
             trusted[1] &= trusted[3:].all()  # An SD comes from both tails.
             summaries[name] = _summary(np.where(trusted, found[0], np.nan))
         return Answer(summaries, k, ess, errors=errors, change_errors=changes)
