@@ -47,8 +47,7 @@ def test_each_tail_is_the_normal_tail():
         assert abs(value - exact) < 5 * error < 0.015
     assert table["P(outside the plausible range)"]["prior"] == str(found.outside)
     assert_allclose(outcomes.pooled[:3], stats.norm(10, 5).ppf([0.05, 0.5, 0.95]), atol=0.25)
-    texts = [text.get_text() for text in report.figure().axes[0].texts]
-    assert texts == [f"below 0: {found.below.value:.1%}", f"above 15: {found.above.value:.1%}"]
+    assert [line.get_ydata()[0] for line in report.figure().axes[0].lines[1:]] == [0, 15]
 
 
 def test_the_reading_design_agrees_with_brms():
@@ -213,7 +212,7 @@ def test_priors_without_moments_side_by_side():
     report = cp.audit(priors, Z, X, family="poisson", fixed=0, plausible=(0, 100), n=20_000)
     text, html = repr(report), report._repr_html_()
     assert "nan" not in text.split() and "gross errors only" in text
-    assert "<i>" not in html and "[<b>" not in html and html.count("<img") == 2
+    assert "<i>" not in html and "[<b>" not in html and html.count("<img") == 1
 
     def leading(check, row, column):
         return float(report.tables[check][row][column].split()[0].rstrip("%"))
@@ -250,12 +249,13 @@ def test_the_figure_shows_outcomes_against_the_predictor():
         report.figure(against="x")
 
 
-@pytest.mark.parametrize("q", [1, 6])
-def test_the_figure_shows_the_scales(q):
-    prior = cp.JointPrior([cp.half_cauchy(2)] * q, cp.LKJ(dim=q, eta=1))
-    figure = cp.audit(prior, n=20_000).figure()
-    assert_allclose(figure.axes[0].lines[0].get_xdata(), [2] * q, rtol=0.06)
+def test_the_figure_shows_the_joint_draws_if_there_are_any():
+    report = cp.audit(cp.JointPrior([cp.half_cauchy(2)] * 6, cp.LKJ(dim=6, eta=1)), n=500)
+    draws, figure = report.evidence["prior"].draws, report.figure()
+    shown = figure.axes[0].lines[0].get_data()
+    assert_allclose(shown, [draws.tau[:, 0] * draws.tau[:, 1], draws.corr[:, 0, 1]])
     figure.draw_without_rendering()
+    assert "<img" not in cp.audit(ONE)._repr_html_()
 
 
 @pytest.mark.parametrize("seed", range(3))

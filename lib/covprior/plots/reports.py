@@ -1,10 +1,9 @@
-"""Figures for reports: intervals side by side, and a panel for each parameter of a fit."""
+"""Figures for reports: a look for each prior, and a panel for each parameter of a fit."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
@@ -17,9 +16,6 @@ from ..support.arguments import Array
 from .panels import literal, shortened
 from .style import BLUE, COLOURS, GREEN, STYLE, Picture
 
-MOST_ROWS = 12
-_WIDTH = 24
-Rows = Mapping[str, Sequence[float]]  # A heading, and then the low end, median and high end.
 MOST_PANELS = 24
 
 
@@ -32,33 +28,6 @@ def look(k: int) -> dict[str, Any]:
 def legend_keys(labels: Sequence[str]) -> list[Line2D]:
     """Return one legend entry for each prior."""
     return [Line2D([], [], label=literal(label), **look(k)) for k, label in enumerate(labels)]
-
-
-def intervals(ax: Axes, columns: Sequence[Rows]) -> Axes:
-    """Draw the rows of several priors side by side. A note counts any rows that do not fit."""
-    headings = list(dict.fromkeys(heading for rows in columns for heading in rows))
-    shown = headings[:MOST_ROWS]
-    for k, rows in enumerate(columns):
-        place = np.arange(len(shown)) + 0.7 * ((k + 0.5) / len(columns) - 0.5)
-        ends = np.array([rows.get(heading, [np.nan] * 3)[:3] for heading in shown])
-        low, median, high = ends.clip(-1e100, 1e100).reshape(-1, 3).T
-        ax.hlines(place, low, high, color=look(k)["color"], linewidth=2)
-        ax.plot(median, place, linestyle="", **look(k))
-    labels = [_fitted(heading) for heading in shown]
-    ax.set_yticks(range(len(shown)), labels, fontsize=10)
-    ax.set_ylim(len(shown) - 0.5, -0.5)
-    if len(headings) > len(shown):
-        ax.set_ylabel(f"the first {len(shown)} of {len(headings)}", fontsize=10)
-    return ax
-
-
-def _fitted(heading: str) -> str:
-    """At most two lines, broken after a comma or else after a colon."""
-    for mark in (", ", ": "):
-        if len(heading) > _WIDTH and mark in heading:
-            first, second = heading.split(mark, 1)
-            return f"{shortened(first, _WIDTH)}{mark[0]}\n{shortened(second, _WIDTH)}"
-    return shortened(heading, _WIDTH)
 
 
 class Curves(NamedTuple):
@@ -76,10 +45,7 @@ def under_each_prior(found: Mapping[str, Mapping[str, Sequence[float]]]) -> Pict
         figure = Picture()
         figure.alt = "Each parameter's posterior median and 95% interval, under each prior."
         for name, ax in _panels(figure, list(found), 0.75 + 0.17 * len(labels)):
-            ends = np.array([found[name][label] for label in labels])
-            intervals(ax, [{name: row} for row in np.where(np.isnan(ends), ends[:, [1]], ends)])
-            _mark_gaps(ax, ends)
-            ax.set_yticks([])
+            _intervals(ax, np.array([found[name][label] for label in labels]))
             left, right = ax.get_xlim()
             if left < 0 < right:
                 ax.axvline(0, color="0.7", linewidth=1, linestyle="-", zorder=0)
@@ -103,20 +69,23 @@ def beside_priors(found: Mapping[str, Curves]) -> Picture:
     return figure
 
 
-def _mark_gaps(ax: Axes, ends: Array) -> None:
+def _intervals(ax: Axes, ends: Array) -> None:
     """Dot a line toward a missing end, with a question mark, or it would look like certainty."""
+    for k, (low, median, high) in enumerate(ends):
+        ax.hlines(k, np.fmin(low, median), np.fmax(high, median), color=look(k)["color"])
+        ax.plot(median, k, linestyle="", **look(k))
     ax.margins(x=0.08)
+    ax.set(ylim=(len(ends), -1), yticks=[])
     left, right = ax.set_xlim(ax.get_xlim())
-    for line, (low, median, high) in zip(ax.lines, ends, strict=True):
-        [y] = np.ravel(line.get_ydata())
-        look: dict[str, Any] = {"color": line.get_color(), "ha": "center", "va": "center"}
+    for k, (low, median, high) in enumerate(ends):
+        style: dict[str, Any] = {"color": look(k)["color"], "ha": "center", "va": "center"}
         if np.isnan(median):
-            ax.text((left + right) / 2, y, "?", size=10, **look)
+            ax.text((left + right) / 2, k, "?", size=10, **style)
             continue
         for end, edge in ((low, 0.97 * left + 0.03 * right), (high, 0.03 * left + 0.97 * right)):
             if np.isnan(end):
-                ax.hlines(y, median, edge, color=look["color"], linewidth=1.2, linestyle=":")
-                ax.text(edge, y, "?", size=10, backgroundcolor="white", **look)
+                ax.hlines(k, median, edge, color=style["color"], linewidth=1.2, linestyle=":")
+                ax.text(edge, k, "?", size=10, backgroundcolor="white", **style)
 
 
 def _panels(figure: Picture, names: Sequence[str], height: float) -> Iterator[tuple[str, Axes]]:
@@ -124,7 +93,7 @@ def _panels(figure: Picture, names: Sequence[str], height: float) -> Iterator[tu
     figure.set_size_inches(8.6, 0.7 + rows * height)
     if len(names) > MOST_PANELS:
         figure.supxlabel(f"The first {MOST_PANELS} of {len(names)} parameters.", fontsize=10)
-    for k, name in enumerate(islice(names, MOST_PANELS), 1):
+    for k, name in enumerate(names[:MOST_PANELS], 1):
         ax = figure.add_subplot(rows, 3, k)
         ax.set_title(shortened(name, 32), fontsize=11)
         ax.spines["left"].set_visible(False)

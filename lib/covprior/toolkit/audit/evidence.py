@@ -18,7 +18,7 @@ from ..models.records import Link
 from ..models.simulation import Predictive, draw_parameters, only_term, simulate
 from ..models.specification import Specification
 from .culprits import Action, Culprit, Source, Symptom, blame, sources_of
-from .estimates import Share, scale_interval
+from .estimates import Share, free_pairs, scale_interval
 from .findings import (
     NEARLY_ALL,
     Differences,
@@ -106,6 +106,11 @@ class Evidence:
     def terms(self) -> tuple[TermEvidence, ...]:
         """The findings on each term of the design."""
         return self.differences.terms if self.differences else ()
+
+    @property
+    def correlated(self) -> list[Draws]:
+        """The draws of the terms that have correlations."""
+        return [draws for draws in self.covariances if free_pairs(draws)]
 
     @property
     def outside(self) -> Share | None:

@@ -80,7 +80,7 @@ class Audit(Report):
         return as_text([*self._findings(), *self._tables()])
 
     def figure(self, against: str | None = None) -> Figure:
-        """Draw the checks as one Matplotlib figure, with the outcomes against a predictor."""
+        """Draw any outcomes against a predictor, and the joint draws of the first pair."""
         from .figure import audit_figure  # Matplotlib loads only when it is needed.
 
         return audit_figure(self.evidence, against)
@@ -95,30 +95,18 @@ class Audit(Report):
             if one.model and one.outcomes
         }
 
-    def _first_panels(self) -> Figure:
-        """Draw the two that fit one screen with the findings."""
-        from .figure import audit_figure
-
-        return audit_figure(self.evidence, part=slice(2))
-
     def _parts(self) -> Iterator[Part]:
         yield from self._findings()
-        yield Drawing(self._first_panels)
+        if any(one.outcomes or one.correlated for one in self.evidence.values()):
+            yield Drawing(self.figure)
         yield _CLOSING
-        yield Folded("More figures, and every table", self._more, "For tables, print details().")
+        yield Folded("Every table", self._tables, "For tables, print details().")
 
     def _findings(self) -> Iterator[Part]:
         for label, evidence in self.evidence.items():
             if len(self.evidence) > 1:
                 yield Heading(f"{label}:")
             yield sentences(evidence)
-
-    def _more(self) -> Iterator[Part]:
-        from .figure import audit_figure, panels_of
-
-        if len(panels_of(list(self.evidence.values()))) > 2:
-            yield Drawing(partial(audit_figure, self.evidence, part=slice(2, None)))
-        yield from self._tables()
 
     def _tables(self) -> Iterator[Part]:
         n = min(evidence.n for evidence in self.evidence.values())
