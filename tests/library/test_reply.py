@@ -97,6 +97,12 @@ def test_unchanged_allows_for_the_error():
         assert ("within Monte Carlo error" in text) != unchanged
 
 
+def test_a_refit_may_fix_a_parameter():
+    report = with_prior("b_a", 0.0, refits={"theirs": DRAWS.drop(columns="b_a")})
+    assert report.table["b_a"]["theirs"] == "0.0 (0.0 to 0.0)"
+    assert report.paragraph().startswith("To check")
+
+
 def test_only_a_needed_number_makes_the_paragraph_incomplete():
     """From a lognormal to a half-normal, the SD's lower end is always missing."""
     ours = SQUARE.with_priors({"sd_id__a": stats.lognorm(0.3, scale=0.37)})

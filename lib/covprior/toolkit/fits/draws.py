@@ -16,7 +16,8 @@ from .columns import PARAMETERS, Saved, numbers, read_columns
 from .densities import RECORDS, Values, at_means, supports
 
 LEAST_DRAWS = 100
-MOST_DIVERGENT = 0.005
+MOST_DIVERGENT, MOST_RHAT = 0.005, 1.05
+STRICT_RHAT, STRICT_ESS = 1.01, 400
 _FAMILY = {one.name for family in FAMILIES.values() for one in family.parameters} | {"nu", "phi"}
 _ALIASES = {"chain__": ".chain", "chain": ".chain", "diverging": "divergent__"}
 _APPROXIMATE = {"lp_approx__", "log_g__", "log_q__"}  # From Pathfinder, ADVI and Laplace.
@@ -38,13 +39,6 @@ _BAMBI = (
 )
 
 
-class Standard(NamedTuple):
-    """The most that an R-hat may be, and the least for an effective sample size."""
-
-    rhat: float = 1.05
-    ess: float = 0
-
-
 class Sample(NamedTuple):
     """The draws of a model's unknowns, chain after chain, and of what was saved beside them."""
 
@@ -57,8 +51,11 @@ class Unconverged(ValueError):
     """Chains that do not stand for the posterior."""
 
 
-def read_draws(model: Specification, draws: Any, standard: Standard | None = None) -> Sample:
-    """Read draws in any form, and refuse those that would give wrong intervals."""
+def read_draws(model: Specification, draws: Any, strict: bool = False) -> Sample:
+    """Read draws in any form, and refuse those that would give wrong intervals.
+
+    Our own fits can simply be run for longer, so they are held to the `strict` limits.
+    """
     saved = read_columns(draws)
     _require_plain_sample(saved)
     columns = _renamed(model, saved.columns)
@@ -75,7 +72,7 @@ def read_draws(model: Specification, draws: Any, standard: Standard | None = Non
     found = _in_order(columns, own + records, unread)
     rest = {name: found.pop(name) for name in records + unread}
     _require_supports(model, found, fixed)
-    _require_convergence({name: found[name] for name in wanted}, rest, standard or Standard())
+    _require_convergence({name: found[name] for name in wanted}, rest, strict)
     n = len(found[wanted[0]])
     values = {name: np.full(n, value) for name, value in fixed.items()} | found
     _add_intercepts(model, values)
@@ -231,7 +228,7 @@ def _unconverged(cause: str, advice: str) -> Unconverged:
     return Unconverged(f"The chains have not converged: {cause}. {advice}")
 
 
-def _require_convergence(values: Values, rest: Values, standard: Standard) -> None:
+def _require_convergence(values: Values, rest: Values, strict: bool) -> None:
     """Check the start of each chain, the divergent steps, and rank-normalised split R-hat.
 
     Fewer than four chains are cut into four or more pieces. So are draws with no column for
@@ -253,7 +250,7 @@ def _require_convergence(values: Values, rest: Values, standard: Standard) -> No
     advice = f"Run them for longer, and leave out any warm-up draws. {_IMPUTED}"
     for name, draws in values.items():
         x = draws[: n - n % pieces].reshape(pieces, -1)
-        if not (rhat := float(array_stats.rhat(x))) <= standard.rhat:
+        if not (rhat := float(array_stats.rhat(x))) <= (STRICT_RHAT if strict else MOST_RHAT):
             raise _unconverged(f"R-hat is {rhat:.3f} for {name}", advice)
-        if standard.ess and (ess := float(array_stats.ess(x))) < standard.ess:
+        if strict and (ess := float(array_stats.ess(x))) < STRICT_ESS:
             raise _unconverged(f"the draws of {name} are worth {ess:.0f} independent ones", advice)

@@ -19,10 +19,9 @@ from ..export.spellings import suffix, term_keys
 from ..gaussian.sampler import SamplingError
 from ..reading.model import Model
 from .columns import is_kept
-from .draws import MOST_DIVERGENT, Sample, Standard, Unconverged, read_draws
+from .draws import MOST_DIVERGENT, Sample, Unconverged, read_draws
 
 CHAINS = 4
-STRICT = Standard(rhat=1.01, ess=400)
 _THINNING = (2, 6)  # The steps for each draw that is kept, in the first try and in the second.
 
 
@@ -52,7 +51,7 @@ def nuts_draws(model: Model, n: int, rng: Seed, label: str = "") -> Sample:
         print(f"Fitting the model in NumPyro{label and ': '}{label}.", file=sys.stderr)
         draws = _run(code, program_data(model), each, accept, thinning, seed)
         try:
-            return read_draws(model, draws, STRICT)
+            return read_draws(model, draws, strict=True)
         except Unconverged as error:
             problem = str(error).partition(". ")[0]  # Its advice is for a user's own fit.
             divergent = float(np.mean(draws["diverging"]))

@@ -120,10 +120,8 @@ class ModelPosterior(Fit, Report):
 
     def _doubts(self, names: list[str]) -> list[str]:
         """Ask for longer chains if these parameters' ends are rough, and tell of no lprior."""
-        lines, own = [], self._resampled
-        if rough := [
-            k for k in names if max(own[k].error[3:]) > MOST_OWN_ERROR * own[k].summary.sd
-        ]:
+        lines, found, errors = [], self.answer.summaries, self.answer.errors
+        if rough := [k for k in names if max(errors[k][3:]) > MOST_OWN_ERROR * found[k].sd]:
             lines.append(f"Run longer chains: even the fit's interval is rough for {few(rough)}.")
         if not self.prior_checked:
             lines.append("These draws have no column lprior, so nothing confirms their priors.")

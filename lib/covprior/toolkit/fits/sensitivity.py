@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, overload
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ...priors.draws import Prior
@@ -102,9 +104,7 @@ class ModelSensitivity(Report):
         """Draw a panel for each parameter that is shown, with an interval for each prior."""
         from ...plots.reports import under_each_prior
 
-        def ends(found: Summary) -> list[float]:
-            return [found.lower, found.median, found.upper]
-
+        ends = attrgetter("lower", "median", "upper")
         return under_each_prior(
             {x.name: {label: ends(x.under(label)) for label in self.answers} for x in self._shown}
         )
@@ -306,7 +306,7 @@ def sensitivity(  # type: ignore[misc]
     refits, others = refits or {}, list(models)[1:]
     if strangers := [label for label in refits if label not in others]:
         raise ValueError(f"refits has {listed(strangers)}; the other priors are {listed(others)}.")
-    asked = tuple(dict.fromkeys([parameters] if isinstance(parameters, str) else parameters or ()))
+    asked = () if parameters is None else tuple(dict.fromkeys(np.ravel(parameters).tolist()))
     if draws is None:  # A slip should not cost a whole fit.
         _require_parameters(asked, reported(first, {}))
 

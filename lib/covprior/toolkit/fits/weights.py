@@ -204,12 +204,13 @@ class Fit:
 
     def _beside(self, refit: "Fit") -> Answer:
         """Give a refit's answer. Its draws are independent of ours, so the two errors add."""
-        summaries, errors, changes = {}, {}, {}
+        summaries, errors, changes = dict(refit.answer.summaries), {}, {}
         for name, ours in self._resampled.items():
-            theirs = refit._resampled.get(name) or Resampled(refit._values[name])  # If it is fixed.
+            if name not in refit._values:
+                raise ValueError(f"The refit's draws lack {name}.")
+            theirs = Resampled(refit._values[name])
             summaries[name], errors[name] = theirs.summary, theirs.error
             changes[name] = _summary(np.hypot(ours.error, theirs.error))
-        summaries = {**refit.answer.summaries, **summaries}
         return replace(refit.answer, summaries=summaries, errors=errors, change_errors=changes)
 
     def _weighted(self, log_ratios: Array) -> Answer:
