@@ -39,12 +39,8 @@ def test_each_tail_is_the_normal_tail():
     outcomes, table = report.evidence["prior"].outcomes, report.tables["Outcomes"]
     found = outcomes.strays
     low, high = stats.norm.cdf(-2), stats.norm.sf(1)
-    for (value, error), exact in (
-        (found.below, low),
-        (found.above, high),
-        (found.outside, low + high),
-    ):
-        assert abs(value - exact) < 5 * error < 0.015
+    for value, exact in ((found.below, low), (found.above, high), (found.outside[0], low + high)):
+        assert abs(value - exact) < 5 * (exact * (1 - exact) / 20_000) ** 0.5 < 0.015
     assert table["P(outside the plausible range)"]["prior"] == str(found.outside)
     assert_allclose(outcomes.pooled[:3], stats.norm(10, 5).ppf([0.05, 0.5, 0.95]), atol=0.25)
     assert [line.get_ydata()[0] for line in report.figure().axes[0].lines[1:]] == [0, 15]
@@ -63,16 +59,15 @@ def test_the_worst_row_is_not_the_luckiest(jitter):
         evidence(ONE, ones, range(1000), rng=k, **options).outcomes.strays.worst_row
         for k in range(8)
     ]
-    values, errors = np.transpose(found)
-    assert abs(values.mean() - 0.0070) < 4 * errors.mean() / 8**0.5 < 0.003
+    error = (0.007 * 0.993 / 2000) ** 0.5  # That of one row in half of the draws.
+    assert abs(np.mean(found) - 0.0070) < 4 * error / 8**0.5 < 0.003
 
 
 def test_the_worst_row_is_found():
     options = {"fixed": [0, 0, -4, 1, 0], "sigma": 4, "plausible": (-10, np.inf), "n": 20_000}
-    value, error = evidence(
-        cp.JointPrior([known(3)]), Z[:, :1], **options
-    ).outcomes.strays.worst_row
-    assert abs(value - stats.norm.cdf(-6 / 5)) < 5 * error < 0.02
+    value = evidence(cp.JointPrior([known(3)]), Z[:, :1], **options).outcomes.strays.worst_row
+    exact = stats.norm.cdf(-6 / 5)
+    assert abs(value - exact) < 5 * (exact * (1 - exact) / 10_000) ** 0.5 < 0.02
 
 
 @pytest.mark.parametrize(
@@ -100,7 +95,6 @@ def test_spreads_and_shares_by_hand(family, extra, inverse, noise):
         assert_allclose(term.spread[:3], (inverse(1.5) - inverse(0.5)) / 2)
         assert_allclose(term.share[:3], 0.25 / (0.5 + noise))
     assert_allclose(found.terms[0].slopes["x"].median, inverse(1.4) - inverse(0.6))
-    assert_allclose(found.differences.residual_share.median, noise / (0.5 + noise))
 
 
 def test_a_spread_counts_the_offset():
@@ -148,10 +142,9 @@ def test_nothing_is_reported_from_numbers_that_were_not_given():
         with pytest.raises(ValueError, match=f"cannot be judged.*{missing}"):
             cp.audit(PRIOR, Z, plausible=(0, 9), **given)
     assert evidence(PRIOR, Z).terms[0].share is None
-    assert evidence(PRIOR, Z, family="poisson").differences.unit == "the log link"
-    complete = {"beta": [1, 1], "sigma": 1}
-    assert "largest in one data set" not in cp.audit(PRIOR, Z, **complete).tables["Outcomes"]
-    assert "largest in one data set" in cp.audit(PRIOR, Z, X, **complete).tables["Outcomes"]
+    assert (
+        evidence(PRIOR, Z, family="poisson").terms[0].spread == evidence(PRIOR, Z).terms[0].spread
+    )
     with pytest.raises(ValueError, match="give the fixed part .* give sigma"):
         cp.prior_predictive(PRIOR, Z, X)
 
@@ -160,7 +153,7 @@ def test_a_flat_prior_leaves_the_checks_of_the_covariance():
     model = cp.Model.from_brms("reaction ~ days + (days | subject)", SLEEP, family="lognormal")
     report = cp.audit(model)
     assert "Correlations" in report.tables and "Outcomes" not in report.tables
-    assert report.evidence["prior"].differences.unit == "reaction"
+    assert report.evidence["prior"].terms[0].spread.median > 100  # In ms, and not on the log scale.
     with pytest.raises(ValueError, match="cannot be judged.*days is flat"):
         cp.audit(model, plausible=(100, 600))
 
@@ -220,7 +213,7 @@ def test_priors_without_moments_side_by_side():
     row = "tau[$x^$] × its predictor's range (5)"
     assert abs(leading("Scales in context", row, "heavy") - 10) < 0.5
     assert abs(leading("Correlations", "P(|rho[<b>, $x^$]| > 0.8)", "<i>") - 20) < 1.5
-    assert abs(leading("Support", "P(det R < 0.1)", "heavy") - 100 * (1 - 0.9**0.5)) < 0.8
+    assert abs(leading("Support", "P(smallest eigenvalue < 0.05)", "heavy") - 5) < 0.8
     row = "their product with |rho[<b>, $x^$]|"
     assert report.tables["Joint draws"]["dependence"]["heavy"] == "none, by construction"
     matched = cp.JointPrior(PRIOR.scales, PRIOR.corr, scale_dependence=1)

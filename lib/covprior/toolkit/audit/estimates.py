@@ -19,7 +19,7 @@ _PROBS = np.array([0.05, 0.5, 0.95])
 
 
 class Share(NamedTuple):
-    """A simulated probability and its standard error."""
+    """A probability and its standard error."""
 
     value: float
     error: float
@@ -29,7 +29,9 @@ class Share(NamedTuple):
             return "0% (none seen)"
         if self.value == 1:
             return "100%"
-        digits = min(max(-math.floor(math.log10(self.error or 1)) - 2, 1), 5)
+        if self.error == 0:
+            return tail_percent(self.value)
+        digits = min(max(-math.floor(math.log10(self.error)) - 2, 1), 5)
         return f"{self.value:.{digits}%} ± {self.error:.{digits}%}"
 
 
@@ -107,16 +109,6 @@ def common_correlation(prior: Prior) -> Distribution | None:
         case InverseWishart() if not np.triu(prior.scale, 1).any():
             return correlation_law((prior.df - prior.dim + 1) / 2)
     return None
-
-
-def correlation_intervals(prior: Prior, draws: Draws) -> dict[str, Interval]:
-    """Give the quantiles of each free correlation. Where all are alike, one stands for them."""
-    pairs, law = free_pairs(draws), common_correlation(prior)
-    if law is None:
-        return {label: interval(draws.corr[:, *pair]) for label, pair in pairs.items()}
-    labels = [f"each of {len(pairs)} pairs"] if len(pairs) > 1 else pairs
-    high = float(law.ppf(0.95))
-    return dict.fromkeys(labels, Interval(-high, 0.0, high, 0.0))
 
 
 def free_pairs(draws: Draws) -> dict[str, tuple[int, int]]:

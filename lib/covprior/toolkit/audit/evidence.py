@@ -21,7 +21,6 @@ from .culprits import Action, Culprit, Source, Symptom, blame, sources_of
 from .estimates import Share, free_pairs, scale_interval
 from .findings import (
     NEARLY_ALL,
-    Differences,
     Outcomes,
     Plausible,
     Rows,
@@ -71,27 +70,15 @@ class Narrow(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """What one prior or model implies.
+    """What one prior or model implies. `Audit` explains the parts that are for users."""
 
-    Attributes
-    ----------
-    priors, covariances, scales : tuple
-        Each term's prior, its `Draws`, and its SDs' quantiles. One term's draws are in `draws`.
-    differences : Differences or None
-        How much the groups differ. `terms` holds each term's `spread` and `share`.
-    outcomes : Outcomes or None
-        None if the given numbers do not determine them; the model's `lacking` then says why.
-    faults, narrow : tuple
-        What is too wide, in the wrong place or in the wrong units; and what may be too narrow.
-    """
-
-    priors: tuple[Prior, ...]
+    priors: tuple[Prior, ...]  # These three have an entry for each term.
     covariances: tuple[Draws, ...]
     scales: Scales
     n: int
     model: Specification | None = None
-    differences: Differences | None = None
-    outcomes: Outcomes | None = None
+    terms: tuple[TermEvidence, ...] = ()
+    outcomes: Outcomes | None = None  # Without them, the model's `lacking` says why.
     plausible: Plausible | None = None
     faults: tuple[Fault, ...] = ()
     narrow: tuple[Narrow, ...] = ()
@@ -101,11 +88,6 @@ class Evidence:
     def draws(self) -> Draws:
         """The draws of the one term's covariance matrix."""
         return only_term(self.covariances)
-
-    @property
-    def terms(self) -> tuple[TermEvidence, ...]:
-        """The findings on each term of the design."""
-        return self.differences.terms if self.differences else ()
 
     @property
     def correlated(self) -> list[Draws]:
@@ -164,7 +146,7 @@ def of_model(
     symptoms = dict(_symptoms(model, outcomes, plausible)) if outcomes else {}
     found = replace(
         found,
-        differences=differences(model, parameters, found.scales),
+        terms=tuple(differences(model, parameters, found.scales)),
         outcomes=outcomes,
         plausible=plausible,
         faults=_faults(model.design, sources, symptoms, plausible),
@@ -174,22 +156,15 @@ def of_model(
 
 def draw_count(n: int | None, rows: int) -> int:
     """Return the number of draws. By default a huge design gets fewer."""
-    if LEAST_DRAWS * rows > MAX_OUTCOMES:
-        raise ValueError(f"An audit takes at most {MAX_OUTCOMES // LEAST_DRAWS:,} rows.")
     if n is None:
-        return max(LEAST_DRAWS, min(USUAL_DRAWS, USUAL_OUTCOMES // rows))
+        n = max(LEAST_DRAWS, min(USUAL_DRAWS, USUAL_OUTCOMES // rows))
     n = check.draw_count(check.whole(n, "n", least=LEAST_DRAWS), floats_per_draw=256)
     if n * rows > MAX_OUTCOMES:
         raise ValueError(
             f"{n:,} draws of {rows:,} rows would take too long. Ask for at most "
-            f"{MAX_OUTCOMES // rows:,}, or leave n out."
+            f"{MAX_OUTCOMES // rows:,}, or use fewer rows."
         )
     return n
-
-
-def has_data_sets(model: Specification) -> bool:
-    """Return whether whole data sets mean anything. The array calls may have had no groups."""
-    return all(len(term.labels) > 1 for term in model.terms)
 
 
 def _scales(priors: Sequence[Prior], covariances: Sequence[Draws]) -> Scales:
@@ -224,11 +199,12 @@ def _symptoms(
 
     if found.strays and found.strays.outside.value > MANY_OUTSIDE:
         yield Kind.OUTSIDE, Symptom(outside, MANY_OUTSIDE, every)
-    elif found.strays and found.strays.worst_row.value > MANY_IN_A_ROW:
+    elif found.strays and found.strays.worst_row > MANY_IN_A_ROW:
         yield Kind.IN_A_ROW, Symptom(outside, MANY_IN_A_ROW, found.strays.worst_rows)
-    if found.constant.value > MANY_CONSTANT and has_data_sets(model) and len(every) >= _ENOUGH_ROWS:
+    has_groups = all(len(term.labels) > 1 for term in model.terms)  # An array call may lack them.
+    if found.constant.value > MANY_CONSTANT and has_groups and len(every) >= _ENOUGH_ROWS:
         yield Kind.CONSTANT, Symptom(constant, MANY_CONSTANT, every)
-    if found.ends and found.ends.value > MANY_AT_THE_ENDS:
+    if found.ends > MANY_AT_THE_ENDS:
         yield Kind.AT_THE_ENDS, Symptom(at_the_ends, MANY_AT_THE_ENDS, every)
 
 

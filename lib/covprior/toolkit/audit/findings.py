@@ -1,6 +1,5 @@
 """What an audit measures: the simulated outcomes, and how much the groups differ."""
 
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,14 +26,9 @@ class Plausible(NamedTuple):
     low: Array
     high: Array
 
-    def end(self, side: int) -> str:
-        """Name the low end, 0, or the high end, 1."""
-        values = self[side]
-        return f"{values[0]:g}" if values.min() == values.max() else "its row's limit"
-
     def __str__(self) -> str:
         if all(values.min() == values.max() for values in self):
-            return f"{self.end(0)} to {self.end(1)}"
+            return f"{self.low[0]:g} to {self.high[0]:g}"
         return "their rows' plausible ranges"
 
 
@@ -62,83 +56,32 @@ def checked_range(plausible: Any, design: ModelDesign) -> Plausible:
     return found
 
 
-@dataclass(frozen=True, eq=False)
-class Strays:
+class Strays(NamedTuple):
     """The shares of outcomes beyond the plausible range. `worst_rows` are alike, and do worst."""
 
-    below: Share
-    above: Share
+    below: float
+    above: float
     outside: Share
-    worst_row: Share
+    worst_row: float
     worst_rows: Rows
 
 
-@dataclass(frozen=True, eq=False)
-class Outcomes:
-    """Findings on the outcomes or, for successes, on their probabilities.
+class Outcomes(NamedTuple):
+    """Findings on the outcomes or, for successes, on their probabilities."""
 
-    Attributes
-    ----------
-    values, rows : ndarray
-        A random sample of each data set, and the row that each value is from.
-    categories : mapping
-        The share of each rating, or of zeros among counts. Shares count every row.
-    commonest : Percentage or None
-        How the share of the commonest rating, or of zeros, varies between data sets.
-    ends : Share or None
-        The share of the first and the last rating, if there are others.
-    constant : Share
-        The share of data sets in which 90% or more are zeros or one rating, or in which all
-        numbers of successes are the same.
-    strays : Strays or None
-        None without a plausible range.
-    """
-
-    values: Array
-    rows: Rows
+    values: Array  # A random sample of each data set.
+    rows: Rows  # The row that each of those is from.
     pooled: Interval
-    largest: Interval
-    categories: dict[int, Share]
-    commonest: Percentage | None
-    ends: Share | None
-    constant: Share
+    categories: dict[int, Share]  # The share of each rating, or of zeros among counts.
+    commonest: Percentage | None  # How the largest of those shares varies between data sets.
+    constant: Share  # Data sets nearly all in one category, or with equal numbers of successes.
     strays: Strays | None
 
-
-class _Counter:
-    """Counts the outcomes beyond the range, overall and in the row where most are.
-
-    The largest of many noisy shares would be too high. So the first half of the draws picks
-    the row, and the second half measures it. Rows with the same predictors are pooled.
-    """
-
-    def __init__(self, model: Specification, plausible: Plausible, n: int) -> None:
-        columns = [*plausible, *(z for term in model.terms for z in term.Z.T)]
-        for predictor in model.whole.predictors.values():
-            columns += [*predictor.X.T, predictor.offset.values]
-        self._kinds, self._plausible = _kinds_of_row(columns), plausible
-        self._half, self._counts = n // 2, np.zeros(model.whole.rows)
-        self._below, self._above = np.empty((2, n))
-        self._chosen = np.empty(0, dtype=np.intp)
-        self._worst: list[Array] = []
-
-    def add(self, part: slice, y: Array) -> None:
-        too_low, too_high = y < self._plausible.low, y > self._plausible.high
-        self._below[part] = too_low.sum(axis=1, dtype=_COUNT) / y.shape[1]
-        self._above[part] = too_high.sum(axis=1, dtype=_COUNT) / y.shape[1]
-        strays = too_low | too_high
-        if part.start < self._half:
-            self._counts += strays.sum(axis=0, dtype=_COUNT)
-            return
-        if not len(self._chosen):
-            rates = np.bincount(self._kinds, self._counts) / np.bincount(self._kinds)
-            self._chosen = np.flatnonzero(self._kinds == rates.argmax())
-        self._worst.append(strays[:, self._chosen].mean(axis=1))
-
-    def result(self) -> Strays:
-        shares = self._below, self._above, self._below + self._above, np.concatenate(self._worst)
-        below, above, outside, worst = map(share, shares)
-        return Strays(below, above, outside, worst, self._chosen)
+    @property
+    def ends(self) -> float:
+        """The share of the first and the last rating, if there are others."""
+        shares = [one.value for one in self.categories.values()]
+        return shares[0] + shares[-1] if len(shares) > 2 else 0
 
 
 def tally(
@@ -152,9 +95,11 @@ def tally(
     rows = np.broadcast_to(np.arange(N), (n, N))
     if N > _KEPT_ROWS:
         rows = np.random.default_rng(0).integers(N, size=(n, _KEPT_ROWS))
-    values, (largest, constant) = np.empty(rows.shape), np.zeros((2, n))
+    values, constant = np.empty(rows.shape), np.zeros(n)
     categories = np.empty((len(_categories(design)), n))
-    counter = _Counter(model, plausible, n) if plausible else None
+    # The outcomes below and above the range in each draw; and outside it in each row, for each
+    # half of the draws.
+    beyond, by_row, halves = np.zeros((2, n)), np.zeros((2, N)), np.zeros(2)
 
     for part, _, given in batches(model, parameters, rng):
         y = judged = design.family.draw(given, rng)
@@ -162,24 +107,34 @@ def tally(
         if design.family.outcome.probability:
             constant[part], judged = (y == y[:, :1]).all(axis=1), design.family.typical(given)
         values[part] = np.take_along_axis(judged, rows[part], axis=1)
-        largest[part] = judged.max(axis=1)
-        if counter:
-            counter.add(part, judged)
+        if plausible:
+            low, high = judged < plausible.low, judged > plausible.high
+            beyond[:, part] = low.sum(axis=1, dtype=_COUNT), high.sum(axis=1, dtype=_COUNT)
+            half = int(part.start >= n // 2)
+            by_row[half] += (low | high).sum(axis=0, dtype=_COUNT)
+            halves[half] += len(y)
     commonest = None
     if len(categories):
         commonest = Percentage(*interval(categories.max(axis=0)))
         constant = categories.max(axis=0) >= NEARLY_ALL
-    return Outcomes(
-        values,
-        rows,
-        interval(values),
-        interval(largest),
-        dict(zip(_categories(design), map(share, categories), strict=True)),
-        commonest,
-        share(categories[0] + categories[-1]) if len(categories) > 2 else None,
-        share(constant),
-        counter.result() if counter else None,
-    )
+    shares = dict(zip(_categories(design), map(share, categories), strict=True))
+    strays = _strays(model, plausible, beyond / N, by_row / halves[:, None]) if plausible else None
+    return Outcomes(values, rows, interval(values), shares, commonest, share(constant), strays)
+
+
+def _strays(model: Specification, plausible: Plausible, beyond: Array, by_row: Array) -> Strays:
+    """Pool the rows that have the same predictors and range, and find the kind that does worst.
+
+    The largest of many noisy shares would be too high. So the first half of the draws picks
+    the rows, and the second half measures them.
+    """
+    columns = [*plausible, *(z for term in model.terms for z in term.Z.T)]
+    for predictor in model.whole.predictors.values():
+        columns += [*predictor.X.T, predictor.offset.values]
+    kinds = _kinds_of_row(columns)
+    worst = np.flatnonzero(kinds == np.argmax(np.bincount(kinds, by_row[0]) / np.bincount(kinds)))
+    below, above = beyond
+    return Strays(below.mean(), above.mean(), share(below + above), by_row[1, worst].mean(), worst)
 
 
 def category_shares(design: ModelDesign, y: Array) -> Array:
@@ -206,8 +161,7 @@ def _kinds_of_row(columns: list[Array]) -> Rows:
     return kinds
 
 
-@dataclass(frozen=True, eq=False)
-class TermEvidence:
+class TermEvidence(NamedTuple):
     """The findings on one term. All but `sd` are about its effects on the mean.
 
     Attributes
@@ -219,7 +173,8 @@ class TermEvidence:
         range or, for an interaction, as a difference of differences.
     spread : Interval
         Half the gap between groups one SD above and one SD below the average, in the outcome's
-        units. That SD is the root of z' Sigma z, averaged over the rows.
+        units, or with no fixed part in the link's. That SD is the root of z' Sigma z, averaged
+        over the rows.
     slopes : mapping
         The same for each effect in `effect_sd`.
     either_side : ndarray, shape (2, 2)
@@ -245,16 +200,7 @@ class TermEvidence:
     against_noise: dict[str, float]
 
 
-@dataclass(frozen=True, eq=False)
-class Differences:
-    """The findings on all terms. The spreads' `unit` is the link's if no fixed part is known."""
-
-    terms: tuple[TermEvidence, ...]
-    unit: str
-    residual_share: Percentage | None
-
-
-def differences(model: Specification, parameters: Parameters, scales: Scales) -> Differences:
+def differences(model: Specification, parameters: Parameters, scales: Scales) -> list[TermEvidence]:
     """Work out each term's findings, draw by draw."""
     design = model.whole
     linear, medians = {}, {}
@@ -280,11 +226,7 @@ def differences(model: Specification, parameters: Parameters, scales: Scales) ->
         typical = design.family.typical
         return interval(factor * (typical(at(step)) - typical(at(-step))))
 
-    def part_of_whole(variance: Array) -> Percentage | None:
-        if not has_shares:
-            return None
-        return Percentage(*interval(variance / np.maximum(between + noise, TINY)))
-
+    whole, within = np.maximum(between + noise, TINY), max(float(np.median(noise)), TINY)
     found = []
     for (term, draws), variance, own in zip(pairs, variances, scales, strict=True):
         moved = dict.fromkeys(effect.parameter for effect in term.effects)
@@ -299,7 +241,6 @@ def differences(model: Specification, parameters: Parameters, scales: Scales) ->
             largest[name] = own[k].high * _root_mean_square(term.Z[:, k])
         steps = np.outer([of_mean.median, of_mean.high], [-1, 1]).ravel()
         sides = given_by(design, medians | {"mu": medians["mu"] + steps}, usual)
-        within = max(float(np.median(noise)), TINY)
         found.append(
             TermEvidence(
                 term,
@@ -308,12 +249,11 @@ def differences(model: Specification, parameters: Parameters, scales: Scales) ->
                 spread=gap(np.sqrt(variance), of_mean, factor=0.5),
                 slopes=slopes,
                 either_side=design.family.typical(sides).reshape(2, 2),
-                share=part_of_whole(variance),
+                share=Percentage(*interval(variance / whole)) if has_shares else None,
                 against_noise={k: one * one / within for k, one in largest.items() if has_shares},
             )
         )
-    unit = design.judged_name if on_outcome_scale else f"the {design.link.name} link"
-    return Differences(tuple(found), unit, part_of_whole(noise))
+    return found
 
 
 def _sd_between(term: Term, draws: Draws, scales: tuple[Interval, ...], parameter: str) -> Interval:

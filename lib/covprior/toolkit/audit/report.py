@@ -14,7 +14,6 @@ from scipy import stats
 from ...matrices.validity import check_correlation
 from ...priors.draws import Prior
 from ...priors.joint import JointPrior
-from ...priors.lkj import LKJ
 from ...support.arguments import Array, Seed
 from ...support.report import Drawing, Folded, Heading, Part, Report, as_text
 from ...support.table import Table, short
@@ -22,15 +21,8 @@ from ..models.arrays import one_term_model, refuse_misspelt, whole_prior
 from ..models.simulation import refuse_arrays
 from ..models.terms import shared_names
 from ..reading.model import Model
-from .estimates import (
-    common_correlation,
-    correlation_intervals,
-    free_pairs,
-    interval,
-    share,
-    tail_percent,
-)
-from .evidence import Evidence, has_data_sets, of_model, of_prior
+from .estimates import Interval, Share, common_correlation, free_pairs, interval, percent, share
+from .evidence import Evidence, of_model, of_prior
 from .wording import LARGE_RHO, sentences
 
 if TYPE_CHECKING:
@@ -38,7 +30,6 @@ if TYPE_CHECKING:
 
     from .figure import Bands
 
-SMALL_DETERMINANT = 0.1
 SMALL_EIGENVALUE = 0.05
 Rows = dict[str, Any]  # From the heading of a table's row to its finding.
 _CLOSING = "An audit finds gross errors only. Do these numbers agree with what you know?"
@@ -149,15 +140,12 @@ def audit(
         binomial model. Each end is one number, or one for each row.
     n : int, optional
         The number of draws, at least 100. By default 4,000, or fewer above 100,000 rows.
+        More than 10¹⁰ outcomes in all are refused.
     rng : int, Generator or None
         Seeded by default, so that a report can be repeated.
     **arrays
         For a prior: `family`, `fixed`, `beta`, `X`, and the family's parameters, such as
         `sigma`, as for `prior_predictive`.
-
-    Returns
-    -------
-    Audit
 
     Notes
     -----
@@ -179,8 +167,6 @@ def audit(
 
     A prior may be **too narrow** if it is 95% sure that a term adds under 1% as much variance as
     the noise, or one effect under 0.1%, or that it moves the outcome by under 0.1% of the range.
-
-    No outcomes are kept in memory. More than 10¹⁰ simulated outcomes are refused.
 
     Examples
     --------
@@ -235,20 +221,20 @@ def _scales(found: Evidence, t: int) -> Rows:
 
 
 def _correlations(found: Evidence, t: int) -> Rows:
-    prior, draws = found.priors[t], found.covariances[t]
+    draws, law = found.covariances[t], common_correlation(found.priors[t])
+    pairs = free_pairs(draws)
+    if law and len(pairs) > 1:  # They are alike, so one stands for them.
+        pairs = {f"each of {len(pairs)} pairs": (0, 1)}
     rows: Rows = {}
-    for label, middle in correlation_intervals(prior, draws).items():
-        if law := common_correlation(prior):
-            small, large = tail_percent(1 - 2 * law.sf(0.2)), tail_percent(2 * law.sf(LARGE_RHO))
-        else:
-            size = abs(draws.corr[:, *draws.pairs[label]])
-            small, large = str(share(size < 0.2)), str(share(size > LARGE_RHO))
+    for label, pair in pairs.items():
+        rho = draws.corr[:, *pair]
+        middle, small, large = interval(rho), share(abs(rho) < 0.2), share(abs(rho) > LARGE_RHO)
+        if law:
+            middle = Interval(law.ppf(0.05), 0.0, law.ppf(0.95), error=0.0)
+            small, large = Share(1 - 2 * law.sf(0.2), 0.0), Share(2 * law.sf(LARGE_RHO), 0.0)
         rows[f"rho[{label}]"] = middle
         rows[f"P(|rho[{label}]| < 0.2)"] = small
         rows[f"P(|rho[{label}]| > {LARGE_RHO})"] = large
-    if rows and len(draws.names) > 2:
-        largest = np.abs(np.triu(draws.corr, 1)).max(axis=(1, 2))
-        rows[f"P(any |rho| > {LARGE_RHO})"] = share(largest > LARGE_RHO)
     return rows
 
 
@@ -275,20 +261,14 @@ def _ranked(x: Array, y: Array) -> str:
 
 
 def _support(found: Evidence, t: int) -> Rows:
-    draws, corr = found.covariances[t], getattr(found.priors[t], "corr", None)
+    draws = found.covariances[t]
     if not free_pairs(draws):
         return {}
     report = check_correlation(draws.corr)
-    small = str(share(report.determinant < SMALL_DETERMINANT))
-    if isinstance(corr, LKJ):
-        small = tail_percent(corr.det_cdf(SMALL_DETERMINANT))
+    nearly_singular = share(report.min_eigenvalue < SMALL_EIGENVALUE)
     return {
         "valid correlation matrices": f"{report.valid.sum():,} of {len(draws):,}",
-        "det R": interval(report.determinant),
-        f"P(det R < {SMALL_DETERMINANT})": small,
-        f"P(smallest eigenvalue < {SMALL_EIGENVALUE})": share(
-            report.min_eigenvalue < SMALL_EIGENVALUE
-        ),
+        f"P(smallest eigenvalue < {SMALL_EIGENVALUE})": nearly_singular,
     }
 
 
@@ -296,11 +276,9 @@ def _outcomes(found: Evidence) -> Rows:
     if found.outcomes is None or found.model is None:
         return {}
     rows: Rows = {found.model.whole.judged_name: found.outcomes.pooled}
-    if has_data_sets(found.model):
-        rows["largest in one data set"] = found.outcomes.largest
     if strays := found.outcomes.strays:
         rows["P(outside the plausible range)"] = strays.outside
-        rows["the same, in the worst row"] = strays.worst_row
+        rows["the same, in the worst row"] = percent(strays.worst_row)
     return rows
 
 
@@ -321,8 +299,7 @@ _CHECKS: dict[str, tuple[Callable[[Evidence], Rows], str]] = {
     ),
     "Support": (
         partial(_each_term, _support),
-        "A small eigenvalue means that one effect nearly follows from the others. "
-        "The determinant also falls with the dimension alone.",
+        "A small eigenvalue means that one effect nearly follows from the others.",
     ),
     "Outcomes": (_outcomes, "All rows are pooled, except in the worst. Could such data be real?"),
 }

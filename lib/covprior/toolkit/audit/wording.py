@@ -75,11 +75,11 @@ def _fault(fault: Fault, found: Evidence, design: ModelDesign) -> str:
     if fault.kind is Kind.IN_A_ROW and (strays := outcomes.strays):
         return (
             f"{verdict} in some rows: {_row(design, strays.worst_rows[0])}, "
-            f"{percent(strays.worst_row.value)} of the outcomes are implausible. Over all rows, "
+            f"{percent(strays.worst_row)} of the outcomes are implausible. Over all rows, "
             f"{_outside(found, design)}. {advice}"
         )
-    if fault.kind is Kind.AT_THE_ENDS and outcomes.ends:
-        ends = percent(outcomes.ends.value)
+    if fault.kind is Kind.AT_THE_ENDS:
+        ends = percent(outcomes.ends)
         return f"{verdict}: {ends} of the answers are in the two end categories. {advice}"
     what = "every outcome is the same"
     if 0 in outcomes.categories:
@@ -95,7 +95,7 @@ def _outside(found: Evidence, design: ModelDesign) -> str:
     text = f"{strays.outside} of the simulated values of {design.judged_name} are outside"
     if strays.outside.value == 0:
         return f"{text} {found.plausible}"
-    below, above = tail_percent(strays.below.value), tail_percent(strays.above.value)
+    below, above = tail_percent(strays.below), tail_percent(strays.above)
     return f"{text} {found.plausible} ({below} below, {above} above)"
 
 
