@@ -27,6 +27,7 @@ from classroom import (
 
 from covcourse.authoring import notebooks, sheets
 from covcourse.grading.marking import notebooks as marking
+from covcourse.grading.record.folder import opened
 from covcourse.questions import RIGHT, Number
 
 CLASS = {1: "Li, Ana", 2: "Ek, Bo", 3: "Po, Cy", 4: "Wu, Di"}
@@ -133,6 +134,14 @@ def test_two_graders_at_once_lose_nothing(first, tmp_path, monkeypatch):
     assert again(first, save(tmp_path / "u3.ipynb", scoring(7))).status == 0
     assert "4 of 4 graded" in others[0].communicate()[0]
     assert first.entered() == {1: 5, 2: 6, 3: 7, 4: 8}
+
+
+def test_a_grader_who_waits_outlasts_a_first_run_that_is_refused(tmp_path):
+    words = ["grade", save(tmp_path / "ana.ipynb", scoring(8)), "--no-run", "--out", tmp_path / "o"]
+    with opened(tmp_path / "o", print):
+        other = Popen([sys.executable, "-m", "covcourse", *words], stdout=PIPE, text=True)
+        assert "Waiting for another run" in other.stdout.readline()
+    assert "1 of 1 graded" in other.communicate()[0]
 
 
 @pytest.mark.parametrize("score", ["8", ""])

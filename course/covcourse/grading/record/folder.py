@@ -6,6 +6,7 @@ so the next run can finish the job.
 """
 
 import hashlib
+import itertools
 import re
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -113,12 +114,13 @@ def opened(out: Path, tell: Callable[[Notice], None]) -> Iterator[Folder]:
     lock = filelock.FileLock(out / _LOCK, mode=0o666)  # Graders may be different users.
     with ExitStack() as stack:
         try:
-            out.mkdir(parents=True, exist_ok=True)
-            try:
-                stack.enter_context(lock.acquire(blocking=False))
-            except filelock.Timeout:
-                tell(Notice(Topic.HOW, f"Waiting for another run in {out} to finish."))
-                stack.enter_context(lock)
+            for seconds in itertools.count():
+                out.mkdir(parents=True, exist_ok=True)  # A refused run may have removed it.
+                with suppress(filelock.Timeout, FileNotFoundError):
+                    stack.enter_context(lock.acquire(timeout=seconds))
+                    break
+                if seconds == 0:
+                    tell(Notice(Topic.HOW, f"Waiting for another run in {out} to finish."))
             stack.callback(_leave_no_trace, out, is_new)
             for path in out.glob("*.csv"):  # On Windows, a file that Excel has open is locked.
                 path.open("ab").close()
