@@ -98,14 +98,11 @@ class Work:
 
     def is_left_over(self, question: Question) -> bool:
         """Return whether a letter was chosen for another id's question, and not checked since."""
-        if not isinstance(question, Choice) or self.records(question):
+        others = [record for record in self.notebook.records if record.is_another_ids(self.variant)]
+        if not others or not isinstance(question, Choice) or self.records(question):
             return False
-        return any(
-            record.question == question.name and self._gave(cell, record)
-            for record in self.notebook.records
-            if record.is_another_ids(self.variant)
-            for cell in self.code(question)[-1:]
-        )
+        last = self.code(question)[-1:]
+        return any(r.question == question.name and self._gave(c, r) for r in others for c in last)
 
     def saved_error(self, question: Question) -> str:
         """Return the error that the last cell to set an answer was saved with, or ""."""

@@ -133,7 +133,10 @@ class Number(Question):
         return next(self.rules()).fits(self._read(collected))
 
     def _read(self, collected: Mapping[str, Any]) -> list[float]:
-        return reading.numbers(collected["value"], self.shape).ravel().tolist()
+        value = collected["value"]
+        if isinstance(value, float) and math.isfinite(value) and not self.shape:
+            return [value]  # The grader tries each wrong answer on every classmate's numbers.
+        return reading.numbers(value, self.shape).ravel().tolist()
 
     def _naming(self, outcomes: Mapping[str, Values], share: float) -> Iterator[Rule]:
         """Yield a rule for each mistake that is alone in giving its answer."""
