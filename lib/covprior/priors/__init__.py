@@ -3,7 +3,7 @@
 The priors themselves are in `covprior`. The names here are for code that handles any prior.
 """
 
-from ..numerics.lkj_laws import correlation_law
+from ..numerics.laws import correlation_law
 from ..support.catalogue import CATALOGUE
 from ..support.distributions import is_frozen, parameters, require_scale
 from .draws import Prior

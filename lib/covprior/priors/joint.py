@@ -11,7 +11,7 @@ from itertools import combinations
 import numpy as np
 from scipy import special
 
-from ..numerics.lkj_laws import absolute_moment
+from ..numerics.laws import absolute_moment
 from ..numerics.quadrature import UNKNOWN, product_moment, smoothed
 from ..support import arguments as check
 from ..support.arguments import HUGE, TINY, Array, Distribution, Seed

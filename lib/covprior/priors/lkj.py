@@ -11,8 +11,7 @@ from numpy.typing import ArrayLike
 from scipy import optimize, special
 
 from ..numerics import bartlett
-from ..numerics.gamma import log_gamma_ratio
-from ..numerics.lkj_laws import beta_product_cdf, correlation_law
+from ..numerics.laws import beta_product_cdf, correlation_law, log_gamma_ratio
 from ..numerics.rounding import ROUNDING, inside, log_determinant, log_squared_diagonal
 from ..support import arguments as check
 from ..support.arguments import Array, Distribution, Seed

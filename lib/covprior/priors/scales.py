@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special, stats
 
-from ..numerics.half_t import half_t_law
+from ..numerics.laws import half_t_law
 from ..support.arguments import Distribution, floats, positive, statement
 from ..support.distributions import describe, is_discrete, parameters, truncated, uncut
 from ..support.labels import require_same_rows

@@ -1,13 +1,73 @@
-"""The laws of the determinant and of one correlation under LKJ, exact at any eta."""
+"""The half-t, which SciPy lacks, and the laws of LKJ's determinant and of one correlation."""
 
 import math
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from scipy import special, stats
 
 from ..support.arguments import Array
-from .gamma import log_gamma_ratio
+
+
+def log_gamma_ratio(z: ArrayLike, h: ArrayLike) -> NDArray[Any]:
+    """Return log Gamma(z + h) - log Gamma(z), for real or complex z and h >= 0.
+
+    At z = 1e12 each term is near 3e13, so subtracting them leaves two good decimals.
+    For large z we subtract their Stirling series on paper instead.
+    """
+    z, h = np.broadcast_arrays(np.asarray(z) + 0.0, h)
+    large = np.abs(z) > 40
+    w = np.where(large, z, 40)
+    stirling = (w - 0.5) * special.log1p(h / w) + h * np.log(w + h) - h
+    stirling += _stirling_tail(w + h) - _stirling_tail(w)
+    w = np.where(large, 1, z)
+    return np.where(large, stirling, special.loggamma(w + h) - special.loggamma(w))
+
+
+def _stirling_tail(z: NDArray[Any]) -> NDArray[Any]:
+    u = (1 / z) ** 2
+    return (1 / 12 - u * (1 / 360 - u * (1 / 1260 - u / 1680))) / z
+
+
+class _HalfT(stats.rv_continuous):  # type: ignore[misc]
+    """The standard half-t, with every method in closed form."""
+
+    def _logpdf(self, x: Array, df: Array) -> Array:
+        return math.log(2) + stats.t.logpdf(x, df)
+
+    def _pdf(self, x: Array, df: Array) -> Array:
+        return np.exp(self._logpdf(x, df))
+
+    def _cdf(self, x: Array, df: Array) -> Array:
+        near = np.minimum(x, 1) ** 2
+        small = special.betainc(0.5, df / 2, near / (df + near))
+        return np.where(x < 1, small, 1 - self._sf(x, df))
+
+    def _sf(self, x: Array, df: Array) -> Array:
+        return 2 * special.stdtr(df, -x)
+
+    def _ppf(self, p: Array, df: Array) -> Array:
+        share = special.betaincinv(0.5, df / 2, np.minimum(p, 0.01))
+        return np.where(p < 0.01, np.sqrt(df * share / (1 - share)), self._isf(1 - p, df))
+
+    def _isf(self, p: Array, df: Array) -> Array:
+        return np.abs(special.stdtrit(df, p / 2))
+
+    def _rvs(self, df: Array, size: Any = None, random_state: Any = None) -> Array:
+        return np.abs(random_state.standard_t(df, size))
+
+    def _munp(self, k: int, df: Array) -> Array:
+        ratio = log_gamma_ratio(np.where(df > k, df - k, 1) / 2, k / 2)
+        log_moment = k / 2 * np.log(df) + special.gammaln((k + 1) / 2) - ratio
+        return np.where(df > k, np.exp(log_moment) / math.sqrt(math.pi), np.inf)
+
+    def _stats(self, df: Array) -> tuple[Array, Array, None, None]:
+        mean = self._munp(1, df)
+        return mean, self._munp(2, df) - np.where(df > 1, mean, 0) ** 2, None, None
+
+
+half_t_law = _HalfT(a=0.0, name="half_t")
 
 
 def beta_product_cdf(x: Array, a: Array, b: Array) -> Array:
