@@ -78,15 +78,10 @@ class JointPrior:
         if not np.iterable(self.scales) or isinstance(self.scales, Mapping | Set):
             raise TypeError("scales must be a list with one prior for each effect.")
         scales = tuple(require_scale(s, f"scales[{k}]") for k, s in enumerate(self.scales))
-        if len(scales) > 1 and self.corr is _ONE_EFFECT:
+        if (q := len(scales)) != self.dim:
             raise ValueError(
-                f"{len(scales)} effects need a prior on their correlations: give corr, such as "
-                f"LKJ(dim={len(scales)}, eta=2) or Uncorrelated(dim={len(scales)})."
-            )
-        if len(scales) != self.dim:
-            raise ValueError(
-                f"There are {len(scales)} scale priors but corr has dim={self.dim}. "
-                "Give one scale prior for each effect."
+                f"There are {q} scale priors but corr has dim={self.dim}. For {q} effects, give "
+                f"corr as LKJ(dim={q}, eta=2), say, or as Uncorrelated(dim={q})."
             )
         names = check.effect_names(self.names, self.dim, scales=self.scales)
         check.assign(self, scales=scales, names=names)

@@ -82,15 +82,9 @@ def recovery(
     -------
     Recovery, or for a mapping Recoveries
 
-    Raises
-    ------
-    ValueError
-        If the design or the prior is one for which the grid would stray from a full fit, or
-        if the values seem to be in the wrong units.
-
     Notes
     -----
-    A design is refused if:
+    Where the grid would stray from a full fit, the design is refused. That is if:
 
     - fewer than 10 groups, or than half of them, have the rows to estimate both effects;
     - the average group has fewer than 1.5 rows beyond its number of effects;
@@ -98,9 +92,9 @@ def recovery(
     - the groups' own estimates of the two would correlate beyond ±0.98; or
     - other terms and fixed effects could absorb over 15% of those estimates, beyond their mean.
 
-    Values are in the wrong units if one is over 5 on a log scale; if one is over ten times its
-    prior's 99.9% quantile; or if both SDs are under 0.01, or over 300, times the standard error
-    of a group's own estimate.
+    Values are refused, as in the wrong units, if one is over 5 on a log scale; if one is over ten
+    times its prior's 99.9% quantile; or if both SDs are under 0.01, or over 300, times the
+    standard error of a group's own estimate.
 
     Examples
     --------
