@@ -120,7 +120,8 @@ SAMPLED = {
         "awkward",
         "bf(rating ~ x + (1 | p | g)) + lf(disc ~ 0 + x + (1 | p | g))",
         'cumulative("probit")',
-        """c(set_prior(paste0("normal(", c(-1, -0.3, 0.3, 1), ", 0.5)"), "Intercept", coef = 1:4),
+        """c(set_prior(c("normal(-1, 0.5)", "normal(-0.3, 0.5)", "normal(0.3, 0.5)",
+        "normal(1, 0.5)"), "Intercept", coef = 1:4),
         prior(normal(0, 0.5)), prior(normal(0.3, 0.1), dpar = disc), prior(lkj(2), class = cor),
         prior(normal(0, 0.5), class = sd), prior(normal(0, 0.2), class = sd, dpar = disc))""",
     ),
@@ -211,7 +212,7 @@ COVARIANCE = {
     "y ~ (x | mm(g:site, h:site))": "gaussian",
     "bf(y ~ A * B, nlf(B ~ exp(C)), A + C ~ (1 | p | g), nl = TRUE)": "gaussian",
     "bf(y ~ (0 + a | g), lf(sigma ~ (0 + c | g), cmc = FALSE))": "student",
-    "bf(y ~ x, sigma = '~ (x | g)', nu = 9 / 2)": "student",
+    "bf(y ~ x, sigma = ~ (x | g), nu = 9 / 2)": "student",
     "bf(rt | dec(ok) ~ a + (a | p | g), bs ~ (1 | p | g), bias = 0.5)": "wiener()",
 }
 LAID_OUT = {
@@ -219,10 +220,9 @@ LAID_OUT = {
     "paired": Case(
         "awkward",
         "y ~ x + (x | g) + (x | h)",
-        prior="""s <- 0.5
-        first <- set_prior("normal(0, 1.0/2)", "sd",
+        prior="""first <- set_prior("normal(0, 1.0/2)", "sd",
             coef = c("Intercept", "x"), group = c("g", "h"))
-        c(first, set_prior(sprintf("normal(0, %g)", 2 * s)), prior_(~lkj(3), class = ~cor))""",
+        c(first, set_prior("normal(0, 1)"), prior_(~lkj(3), class = ~cor))""",
     ),
     "bounds": Case(
         "awkward",

@@ -40,12 +40,20 @@ def test_the_same_model_as_different_authors_write_it(formula, family):
         "sd <- 0.5; prior(normal(0, sd), class = sd)",
         "p = prior(normal(0, w), class = sd)\nw = 9\nvars <- stanvar(0.5, 'w')",
         "p <- prior(lkj(1), class = cor)\np <- c(p, prior(normal(0, .5), class = sd))",
-        "half <- 1/2\nset_prior(paste0('normal(0, ', half, ')'), class = 'sd')",
+        "half <- 1/2\nset_prior('normal(0, half)', class = 'sd')",
         "prior(lkj(1), class = cor), prior(normal(0, 0.5), class = sd),",
     ],
 )
 def test_lines_before_the_priors(prior):
     assert_allclose(read("y ~ (x | g)", prior).terms[0].prior.scales[1].moment(2), 0.25)
+
+
+def test_a_family_that_is_added_to_one_outcome_leaves_the_others_alone():
+    first, second = "bf(wide ~ (1 | g)) + lognormal()", "bf(y ~ (1 | g)) + student()"
+    model = read(f"a <- {first}\nb <- {second}\na + b")
+    assert model.family == "lognormal and student" and len(model.terms) == 2
+    alone = read(first).terms[0].prior.scales[0]
+    assert model.terms[0].prior.scales[0].median() == alone.median()
 
 
 def test_a_shared_id_makes_one_larger_matrix():
@@ -120,9 +128,10 @@ def test_the_covariance_level_says_what_it_left_out():
         ("brm(y ~ x, data = d)", None, None, "arguments of brm"),
         ("y ~ s(x)", None, None, "no group term"),
         ("y ~ (1 | g)", "my_family", None, "no family 'my_family'"),
-        ("y ~ (1 | g)", "gausian", None, "Did you mean 'gaussian'"),
+        ("y ~ (1 | g)", "gausian", None, "no family 'gausian'.* simulated for gaussian"),
         ("first + second", None, None, "`first`. If that is a variable"),
         ("y ~ (1 | g)", "student", "prior(normal(0, s), class = sd)", "`s` is not a number"),
+        ("y ~ (1 | g)", None, "prior(normal(0, spread), sd)", "`spread` is not a number"),
         ("y ~ (1 | g)", "student", "prior(lkj(2), class = cor)", "matches no parameter"),
         ("y ~ (1 | g)", None, "set_prior('target += 1', check = FALSE)", "check = FALSE"),
         ("y ~ (1 | p | g) + (1 | p | h)", None, None, "need one group"),
@@ -179,7 +188,7 @@ FORMULA, PRIOR = r"print\(formula, showEnv", r"as.call\(c\(quote\(set_prior"
         ({"prior": "sets$main"}, "sets$main", PRIOR),
         ({"prior": "if (wide)\n  p <- prior(lkj(1), cor)"}, "if (wide)", PRIOR),
         ({"prior": "p <- prior(lkj(1), cor)\np$prior[1] <- 'lkj(2)'"}, "", PRIOR),
-        ({"prior": "set_prior(paste0('lkj(', nrow(d), ')'), 'cor')"}, "nrow(d)", PRIOR),
+        ({"prior": "set_prior(paste0('lkj(', nrow(d), ')'), 'cor')"}, "paste0(", PRIOR),
         ({"formula": "as.formula(paste0('y ~ ', rhs))"}, "paste0(", FORMULA),
         ({"formula": "f <- y ~ x\nupdate(f, . ~ . + (1 | g))"}, "update(f", FORMULA),
         ({"formula": "bf(y ~ x) |> update(~ . + (1 | g))"}, "|> update(", FORMULA),

@@ -172,7 +172,7 @@ def refuse_others(design: ModelDesign, given: Sequence[str]) -> None:
             raise ValueError(f"A {design.family_name} model has no {name}; leave it out. {has}")
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Specification:
     """A design, its terms and its unknowns. `Model` reads one, and the array calls build one.
 

@@ -1,5 +1,6 @@
 """Group terms such as ``(1 + x | p | g)``, and the covariance matrices that they make."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,12 +18,14 @@ from .rsyntax import (
     Text,
     brms_name,
     deparse,
+    is_call,
     names_in,
     resolved,
     walk,
 )
 from .variables import Variables
 
+_BARS = ("|", "||")
 _ESTIMATED = ("mo", "me", "mi", "mmc")  # The predictor is no plain column of the data.
 
 
@@ -44,15 +47,15 @@ class Bar:
 
 def split(right: Node) -> tuple[Side, list[Bar]]:
     """Return the fixed part of a formula's right side, and its group terms."""
-    if _is_bar(right):
+    if is_call(right, *_BARS):
         raise ValueError(f"In `{deparse(right)}`, each bar term needs brackets of its own.")
     side, bars = expand(right), []
     for term in side.terms:
-        if len(term) > 1 and any(map(_is_bar, term)):
+        if len(term) > 1 and _calls(term, *_BARS):
             raise ValueError(f"In `{deparse(right)}`, each bar term needs a + before and after it.")
-        if isinstance(term[0], Call) and _is_bar(term[0]):
+        if is_call(term[0], *_BARS):
             bars += _read(term[0])
-    return replace(side, terms=[term for term in side.terms if not _is_bar(term[0])]), bars
+    return replace(side, terms=[term for term in side.terms if not is_call(term[0], *_BARS)]), bars
 
 
 def groupings(
@@ -82,22 +85,18 @@ def groupings(
     return tuple(result)
 
 
-def _is_bar(node: Node) -> bool:
-    return isinstance(node, Call) and node.function in ("|", "||")
-
-
 def _read(call: Call) -> list[Bar]:
     (effects, groups), id_ = call.args, ""
-    if isinstance(effects, Call) and _is_bar(effects):
+    if is_call(effects, *_BARS):
         id_ = f" {deparse(effects.args[1])} "  # brms keeps the spaces, so |p| is not id = "p".
         effects = effects.args[0]
     side, text = expand(effects), f"({deparse(call)})"
-    if side.offsets or any(_is_bar(node) for term in side.terms for node in term):
+    if side.offsets or any(_calls(term, *_BARS) for term in side.terms):
         raise ValueError(f"{text} has an offset or a further bar among its effects.")
     if not side.intercept and not side.terms:
         raise ValueError(f"{text} has no effect in it.")
     bar = Bar(side, "", (), correlated=call.function == "|", id=id_)
-    if any(_calls(term, (*_ESTIMATED, "cs")) for term in side.terms):
+    if any(_calls(term, *_ESTIMATED, "cs") for term in side.terms):
         bar = replace(bar, beyond=text)
     bars = [_on_group(bar, term, text) for term in expand(groups).terms]
     if not bars:
@@ -108,7 +107,7 @@ def _read(call: Call) -> list[Bar]:
 def _on_group(bar: Bar, term: tuple[Node, ...], text: str) -> Bar:
     """Read what follows the bar: ``g``, ``a:b``, ``gr(g, ...)`` or ``mm(g1, g2, ...)``."""
     start, members = "", [term]
-    if isinstance(call := term[0], Call) and call.function in ("gr", "mm") and len(term) == 1:
+    if is_call(call := term[0], "gr", "mm") and len(term) == 1:
         bar = _with_options(bar, call, text)
         start = "mm" if call.function == "mm" else ""
         members = [found for node in call.args for found in expand(node).terms]
@@ -134,23 +133,21 @@ def _with_options(bar: Bar, call: Call, text: str) -> Bar:
     )
 
 
-def _calls(term: tuple[Node, ...], functions: tuple[str, ...]) -> bool:
-    return any(isinstance(node, Call) and node.function in functions for node in term)
+def _calls(term: Iterable[Node], *functions: str) -> bool:
+    return any(is_call(node, *functions) for node in term)
 
 
 def _columns(bar: Bar, part: Part, variables: Variables, thresholds: int) -> list[Column]:
     """The plain effects first, and then the special ones, as brms orders them."""
     terms = bar.side.terms
-    if any(_calls(term, ("cs",)) for term in terms):
+    if any(_calls(term, "cs") for term in terms):
         return _by_threshold(terms, variables, thresholds)
-    plain = [term for term in terms if not _calls(term, _ESTIMATED)]
+    plain = [term for term in terms if not _calls(term, *_ESTIMATED)]
     columns = columns_of(plain, variables, intercept=bar.side.intercept, cell_means=part.cell_means)
     unknown = np.full(variables.data.rows, np.nan)
-    special = sorted(
-        (one for one in terms if one not in plain), key=lambda t: not _calls(t, ("mmc",))
-    )
+    special = sorted((one for one in terms if one not in plain), key=lambda t: not _calls(t, "mmc"))
     for term in special:
-        others = [node for node in term if not _calls((node,), _ESTIMATED)]
+        others = [node for node in term if not is_call(node, *_ESTIMATED)]
         if any(variables.predictor(node).levels for node in others):
             raise NotSimulated(f"A factor with {deparse(term[0])} cannot be read in a group term.")
     names = [brms_name(":".join(map(deparse, term))) for term in special]
@@ -160,7 +157,7 @@ def _columns(bar: Bar, part: Part, variables: Variables, thresholds: int) -> lis
 def _by_threshold(terms: list[tuple[Node, ...]], variables: Variables, count: int) -> list[Column]:
     """``(cs(x) | g)`` has an effect for each column and each threshold."""
     match terms:
-        case [(Call("cs", (inner,), ()),)] if count and not any(map(_is_bar, walk(inner))):
+        case [(Call("cs", (inner,), ()),)] if count and not _calls(walk(inner), *_BARS):
             side = expand(inner)
             columns = columns_of(side.terms, variables, intercept=side.intercept, cell_means=True)
             return [

@@ -1,6 +1,5 @@
 """A `family` argument, and what the reading of group terms must know of each family in brms."""
 
-import difflib
 from typing import NamedTuple
 
 from ..models.families import FAMILIES
@@ -57,7 +56,6 @@ _BRMS = {
     "zero_inflated_poisson": "log zi",
     "zero_one_inflated_beta": "logit phi zoi coi",
 }
-_BY_CATEGORY = ("categorical", "dirichlet", "dirichlet_multinomial", "multinomial")
 _LINKS = (
     *("identity", "log", "log1p", "logm1", "inverse", "sqrt", "1/mu^2", "softplus", "squareplus"),
     *("logit", "probit", "probit_approx", "cloglog", "cauchit", "softit", "tan_half"),
@@ -73,16 +71,6 @@ class WrittenFamily(NamedTuple):
     log_scale: bool = False
     options: tuple[tuple[str, str], ...] = ()
     components: int = 0
-
-    @property
-    def by_category(self) -> bool:
-        """Whether there is a mu for each category but the reference."""
-        return self.name in _BY_CATEGORY
-
-    @property
-    def scale_link(self) -> str:
-        """The link through which brms takes its default priors from the outcomes."""
-        return "log" if self.log_scale else self.link
 
 
 def read_family(node: Node) -> WrittenFamily:
@@ -100,7 +88,7 @@ def read_family(node: Node) -> WrittenFamily:
             given = dict(zip(("family", "link"), parts, strict=False)) | dict(named)
             if "family" in given:
                 return _known(word(resolved(given.pop("family"))), given)
-        case Call("$" | "[" | "get" | "do.call" | "switch" | "ifelse" | "paste0" | "paste"):
+        case Call("get" | "do.call" | "switch" | "ifelse" | "paste0" | "paste"):
             raise not_written_out(node, "the family")
         case Call(name, parts, named) if len(parts) < 2:
             link: dict[str, Node] = {"link": Text("inverse")} if name == "Gamma" else {}
@@ -111,12 +99,9 @@ def read_family(node: Node) -> WrittenFamily:
 def _known(name: str, given: dict[str, Node]) -> WrittenFamily:
     name = {"normal": "gaussian"}.get(name.lower(), name.lower())
     if name not in _BRMS:
-        close = difflib.get_close_matches(name, _BRMS, n=1)
         raise ValueError(
-            f"brms has no family {name!r}. "
-            + (f"Did you mean {close[0]!r}? " if close else "")
-            + "If that is a variable of yours, give what it holds. Outcomes are simulated for "
-            + f"{', '.join(FAMILIES)}."
+            f"brms has no family {name!r}. If that is a variable of yours, give what it holds. "
+            f"Outcomes are simulated for {', '.join(FAMILIES)}."
         )
     link, *parameters = _BRMS[name].split()
     options = {key: word(resolved(value)) for key, value in given.items()}

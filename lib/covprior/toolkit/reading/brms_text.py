@@ -2,7 +2,6 @@
 
 import difflib
 import math
-import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -30,6 +29,7 @@ from .rsyntax import (
     Number,
     Text,
     deparse,
+    is_call,
     number_text,
     parse,
     resolved,
@@ -67,6 +67,11 @@ class Statement(NamedTuple):
     low: Node | None
     high: Node | None
 
+    @property
+    def has_bounds(self) -> bool:
+        """Whether it gives lb or ub."""
+        return self.low is not None or self.high is not None
+
 
 def read_priors(text: str) -> list[Statement]:
     """Read calls such as ``prior(...)``, joined by ``c()`` or ``+``, after any assignments."""
@@ -80,12 +85,9 @@ def read_priors(text: str) -> list[Statement]:
 
 def _stan_variables(lines: list[Node]) -> dict[str, Node]:
     """The numbers that a distribution may name: those assigned, and those given to stanvar()."""
-    known: dict[str, Node] = {}
-    for line in lines:
-        if isinstance(line, Call) and line.function == "<-":
-            known[word(line.args[0])] = line.args[1]
+    known = {word(line.args[0]): line.args[1] for line in lines if is_call(line, "<-")}
     for node in (node for line in lines for node in walk(line)):
-        if isinstance(node, Call) and node.function == "stanvar":
+        if is_call(node, "stanvar"):
             given = arguments(node, "x", "name", "scode", "block", "position", "pll_args")
             if set(given) - {"x", "name"} or "x" not in given:
                 raise ValueError(f"Cannot tell what the Stan code in {deparse(node)} does.")
@@ -103,10 +105,7 @@ def _calls(node: Node) -> Iterator[Call]:
         case Call("empty_prior", ()) | Name("NULL"):
             pass
         case _:
-            raise ValueError(
-                "Give prior(...) or set_prior(...) calls, joined by c() or +. "
-                f"{not_written_out(node, 'the prior')}"
-            )
+            raise not_written_out(node, "the prior")
 
 
 def _statements(call: Call, known: dict[str, Node]) -> Iterator[Statement]:
@@ -162,28 +161,9 @@ def _strings(node: Node) -> list[str]:
             return [text for part in parts for text in _strings(part)]
         case Call(":", (Number(first), Number(last))) if 0 <= last - first < 1000:
             return [str(k) for k in range(int(first), int(last) + 1)]
-        case Call("paste" | "paste0" as function, parts, () | (("sep", Text()),) as named) if parts:
-            usual = " " if function == "paste" else ""
-            glue = word(named[0][1]) if named else usual
-            pieces = [_strings(part) or [""] for part in parts]
-            count = max(map(len, pieces))
-            return [glue.join(one[k % len(one)] for one in pieces) for k in range(count)]
-        case Call("sprintf", (Text(template), *parts), ()):
-            return [_formatted(template, parts)]
         case Call(function) if function not in CALCULATIONS:
             raise not_written_out(node, "the prior")
     return [number_text(arithmetic(node, in_stan=False))]
-
-
-def _formatted(template: str, parts: list[Node]) -> str:
-    fields = re.findall(r"%(?:\.\d\d?)?[sdifg]", template)
-    if len(fields) != len(parts) or template.count("%") != len(parts):
-        raise ValueError(f"Cannot fill in {template!r}. Write the numbers into it.")
-    values = [
-        "".join(_strings(part)) if field == "%s" else arithmetic(part, in_stan=False)
-        for field, part in zip(fields, parts, strict=True)
-    ]
-    return template % tuple(values)
 
 
 def read_law(node: Node, lookup: Lookup, is_correlation: bool) -> Any:

@@ -17,7 +17,7 @@ from .calls import whole_number
 from .formulas import Equation, Part, Written
 from .frames import Data
 from .matrices import RESERVED, columns_of, expand
-from .rsyntax import Call, Name, Node, NotSimulated, Number, deparse, names_in
+from .rsyntax import Call, Name, Node, NotSimulated, Number, deparse, is_call, names_in
 from .variables import Variables
 
 _SPECIAL = (
@@ -54,7 +54,7 @@ def whole_design(
     }
     design = ModelDesign(
         family.name,
-        written.family().link,
+        equation.family.link,
         FrozenMap(predictors),
         response,
         FrozenMap(found),
@@ -69,7 +69,8 @@ def _family(written: Written) -> Family:
     """Return the family's record, unless something about the model rules out a simulation."""
     if len(written.equations) > 1:
         raise NotSimulated("Multivariate outcomes are not simulated.")
-    stated, equation = written.family(), written.equations[0]
+    equation = written.equations[0]
+    stated = equation.family
     if any(part.nonlinear for part in equation.parts.values()):
         raise NotSimulated("Nonlinear formulas are not simulated.")
     if stated.name not in FAMILIES:
@@ -115,7 +116,7 @@ def _fixed(equation: Equation, family: Family) -> dict[str, float]:
 def _predictor(part: Part, variables: Variables, centre: bool, ordinal: bool) -> Predictor:
     side, groups = bars.split(part.right)
     for node in (node for term in side.terms for node in term):
-        if node == Name(".") or (isinstance(node, Call) and node.function in _SPECIAL):
+        if node == Name(".") or is_call(node, *_SPECIAL):
             raise NotSimulated(f"The term `{deparse(node)}` is not simulated.")
     if beyond := [bar.beyond for bar in groups if bar.beyond]:
         raise NotSimulated(f"The term `{beyond[0]}` is not simulated.")
@@ -141,7 +142,7 @@ def _predictor(part: Part, variables: Variables, centre: bool, ordinal: bool) ->
 
 def _with_explicit_intercept(right: Node) -> Node:
     """Write ``0 + Intercept + ...``, so that brms does not move the intercept to the means."""
-    summands = right.args if isinstance(right, Call) and right.function == "+" else (right,)
+    summands = right.args if is_call(right, "+") else (right,)
     kept = [one for one in summands if one != Number(1)]
     explicit = Call("+", (Number(0), Name("Intercept"), *kept))
     return Call("-", (explicit, Number(1))) if expand(explicit).intercept else explicit
@@ -156,7 +157,7 @@ def read_response(
         if not (known and isinstance(one, Call) and len(one.args) == 1 and not one.named):
             raise NotSimulated(f"Outcomes with `{deparse(one)}` are not simulated.")
     node, data = equation.outcome, variables.data
-    if isinstance(node, Call) and node.function == "cbind":
+    if is_call(node, "cbind"):
         raise ValueError("brms takes no cbind(). For a binomial, write y | trials(n) ~ ...")
     if stated := equation.addition("thres"):
         if not family.outcome.thresholds:

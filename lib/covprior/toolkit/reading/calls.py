@@ -7,7 +7,19 @@ from functools import reduce
 
 from scipy import special
 
-from .rsyntax import Call, Name, Node, Number, Text, deparse, must_be_run, parse, resolved, walk
+from .rsyntax import (
+    Call,
+    Name,
+    Node,
+    Number,
+    Text,
+    deparse,
+    is_call,
+    must_be_run,
+    parse,
+    resolved,
+    walk,
+)
 
 Lookup = Callable[[str], float | None]  # The value of a name that brms itself defines.
 _OPERATORS = {
@@ -115,7 +127,7 @@ def last_value(statements: list[Node], what: str, makers: tuple[str, ...]) -> No
         return None
     used = {id(node) for node in walk(kept[-1], follow=True)}
     for node in (node for statement in kept for node in walk(statement)):
-        if isinstance(node, Call) and node.function in makers and id(node) not in used:
+        if is_call(node, *makers) and id(node) not in used:
             raise ValueError(
                 f"The last line of {what} does not use `{deparse(node)}`. Look for a missing "
                 "comma or +, or take out what the model does not use."
@@ -153,4 +165,4 @@ def _only_sets_up(node: Node) -> bool:
             return isinstance(value, Number) or _only_sets_up(value)
         case Call("+" | "c", parts) if parts:
             return all(_only_sets_up(resolved(part)) for part in parts)
-    return isinstance(node, Call) and node.function in _SET_UP
+    return is_call(node, *_SET_UP)

@@ -2,12 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from ...support.arguments import Array
 from ..models.design import Column
 from ..models.terms import Effect, Grouping
 from . import bars
@@ -17,9 +14,11 @@ from .building import require_parameters
 from .calls import whole_number
 from .formulas import Equation, Part, Written
 from .matrices import require_distinct
-from .rsyntax import Call, Name, Node, NotSimulated, deparse, names_in, stan_name, walk
+from .rsyntax import Call, Name, Node, NotSimulated, deparse, is_call, names_in, stan_name, walk
 from .variables import Variables
 
+Keywords = dict[str, dict[str, str]]  # For each parameter with effects: its dpar, resp and nlpar.
+_BY_CATEGORY = ("categorical", "dirichlet", "dirichlet_multinomial", "multinomial")
 _WITH_RESCOR = ("gaussian", "student")
 # The classes of prior that a model gains with each of these words in its formula or family.
 _CLASSES_WITH = {
@@ -44,58 +43,45 @@ _BY_GROUP = ("df", "delta", "corme", "Lme", "sbhaz")  # With thres(gr =), Interc
 _MATRICES = ("corme", "Lme", "cortime", "Lcortime")
 
 
-@dataclass(frozen=True)
-class Covariances:
-    """The groupings, and for each parameter that they move, its outcome's place and keywords."""
-
-    groupings: tuple[Grouping, ...]
-    outcome_of: dict[str, int]
-    keywords: dict[str, dict[str, str]]
-
-
-def read_covariances(written: Written, variables: Variables) -> Covariances:
+def read_covariances(written: Written, variables: Variables) -> tuple[list[Grouping], Keywords]:
     """Read the group terms of every linear formula, and any correlation between residuals."""
-    parts, outcome_of, thresholds, keywords = {}, {}, {}, {}
+    parts, thresholds, keywords = {}, {}, {}
     _require_complete_rows(written, variables)
-    for k, equation in enumerate(written.equations):
-        resp = equation.name if len(written.equations) > 1 else ""
-        for words, part in _linear_parts(equation, written.family(k), resp, variables):
+    for equation in written.equations:
+        for words, part in _linear_parts(equation, variables):
             name = "_".join(words.values()) or "mu"
-            parts[name], outcome_of[name], keywords[name] = part, k, words
-            if any(isinstance(one, Call) and one.function == "cs" for one in walk(part.right)):
+            parts[name], keywords[name] = part, words
+            if any(is_call(one, "cs") for one in walk(part.right)):
                 thresholds[name] = _thresholds(equation, variables)
-    groupings = bars.groupings(parts, variables, thresholds)
+    groupings = list(bars.groupings(parts, variables, thresholds))
     if _has_rescor(written):
-        groupings += (_residuals(written, variables.data.rows),)
-        outcome_of |= {equation.name: k for k, equation in enumerate(written.equations)}
-        keywords |= {equation.name: {"resp": equation.name} for equation in written.equations}
-    return Covariances(groupings, outcome_of, keywords)
+        groupings.append(_residuals(written, variables.data.rows))
+        keywords |= {one.resp: {"resp": one.resp} for one in written.equations}
+    return groupings, keywords
 
 
-def require_other_part(statement: Statement, written: Written, found: Covariances) -> None:
+def require_other_part(statement: Statement, written: Written, keywords: Keywords) -> None:
     """Refuse a prior that is on no covariance matrix, unless the model has another place for it.
 
     Such a prior is not read. So if it were meant for a matrix, and mistyped, nothing would show.
     """
-    address, law = statement.address, statement.law
-    text = " ".join(_words(written))
+    address, text = statement.address, " ".join(_words(written))
     classes = ["b", "Intercept"]
-    for k, equation in enumerate(written.equations):
+    for equation in written.equations:
         settled = (*equation.parts, *equation.fixed)
-        classes += [name for name in written.family(k).parameters if name not in settled]
+        classes += [name for name in equation.family.parameters if name not in settled]
     for sign, more in _CLASSES_WITH.items():
         if re.search(rf"(?<![^\W_]){re.escape(sign)}", text):
             classes += more.split()
-    parameters = ["mu", *found.outcome_of, *(one.name for one in written.equations)]
+    parameters = ["mu", *keywords, *(one.resp for one in written.equations if one.resp)]
     has_groups = address.kind in _BY_GROUP or (address.kind == "Intercept" and "thres(" in text)
-    is_lkj = isinstance(law, Call) and law.function in LKJ_NAMES
 
     if address.kind not in classes:
-        own = ["sd", "cor", "rescor"] if found.groupings[-1].residual else ["sd", "cor"]
+        own = ["sd", "cor", "rescor"] if _has_rescor(written) else ["sd", "cor"]
         fault = f"Its classes are {', '.join(dict.fromkeys([*own, *classes]))}."
     elif address.parameter not in parameters:
         fault = f"A dpar, resp or nlpar can name {', '.join(dict.fromkeys(parameters))}."
-    elif is_lkj and address.kind not in _MATRICES:
+    elif is_call(statement.law, *LKJ_NAMES) and address.kind not in _MATRICES:
         fault = "lkj() goes with class = cor or rescor."
     elif address.group and not has_groups:
         fault = f"The class {address.kind} has no groups. Is class = sd missing?"
@@ -106,38 +92,19 @@ def require_other_part(statement: Statement, written: Written, found: Covariance
 
 def _words(written: Written) -> Iterator[str]:
     """Yield the text of every formula, option and family."""
-    for k, equation in enumerate(written.equations):
-        family = written.family(k)
+    for equation in written.equations:
         yield from (deparse(part.right) for part in equation.parts.values())
         yield from map(deparse, equation.additions)
         yield from equation.aside
-        yield from (f"{key} = {value}" for key, value in family.options)
-        yield f"{family.name}()"
-
-
-def outcome_values(equation: Equation, variables: Variables) -> Array | None:
-    """Return what brms takes its default priors from: the outcomes, unless labels or with gaps."""
-    data = variables.data
-    names = names_in(equation.outcome)
-    if any(map(data.lacks, names)):
-        return None
-    if equation.addition("subset"):
-        raise ValueError(
-            f"With subset(), brms's default priors for {equation.name} are not worked out here. "
-            f"Give them, as prior(..., class = sd, resp = {equation.name})."
-        )
-    if equation.addition("mi") and data.frame[list(names)].isna().any(axis=None):
-        return np.empty(0)
-    if isinstance(equation.outcome, Name) and data.is_factor(equation.outcome.id):
-        return np.empty(0)
-    return variables.numbers(equation.outcome).values
+        yield from (f"{key} = {value}" for key, value in equation.family.options)
+        yield f"{equation.family.name}()"
 
 
 def _linear_parts(
-    equation: Equation, family: WrittenFamily, resp: str, variables: Variables
+    equation: Equation, variables: Variables
 ) -> Iterator[tuple[dict[str, str], Part]]:
     """Yield each formula in brms's order, with the dpar, resp and nlpar that lead its names."""
-    parts = dict(equation.parts)
+    parts, family, resp = dict(equation.parts), equation.family, equation.resp
     main, means = parts.pop("mu"), _means(equation, family, variables)
     parts = {name: main for name in means} | parts  # A mean's own formula replaces the main one.
     dpars = (*means, *family.parameters)
@@ -155,7 +122,7 @@ def _linear_parts(
 def _means(equation: Equation, family: WrittenFamily, variables: Variables) -> list[str]:
     if family.components:
         return [f"mu{k + 1}" for k in range(family.components)]
-    if not family.by_category:
+    if family.name not in _BY_CATEGORY:
         return ["mu"]
     match equation.outcome:
         case Call("cbind", columns, ()):
@@ -187,7 +154,7 @@ def _thresholds(equation: Equation, variables: Variables) -> int:
 
 
 def _has_rescor(written: Written) -> bool:
-    names = {written.family(k).name for k in range(len(written.equations))}
+    names = {one.family.name for one in written.equations}
     allowed = len(written.equations) > 1 and len(names) == 1 and names <= set(_WITH_RESCOR)
     if written.rescor and not allowed:
         raise ValueError("brms has rescor only where several outcomes are all gaussian or student.")
@@ -197,13 +164,11 @@ def _has_rescor(written: Written) -> bool:
 
 
 def _residuals(written: Written, rows: int) -> Grouping:
-    names = [equation.name for equation in written.equations]
+    names = [equation.resp for equation in written.equations]
     effects = tuple(Effect(name, name, Column(name, np.ones(rows))) for name in names)
-    unscaled = [one.name for one in written.equations if not _has_one_sigma(one)]
-    labels: tuple[Any, ...] = tuple(range(rows))
-    return Grouping(
-        "rescor", effects, labels, np.arange(rows), residual=True, unscaled=(*unscaled,)
-    )
+    unscaled = tuple(one.resp for one in written.equations if not _has_one_sigma(one))
+    labels = tuple(range(rows))
+    return Grouping("rescor", effects, labels, np.arange(rows), residual=True, unscaled=unscaled)
 
 
 def _has_one_sigma(equation: Equation) -> bool:

@@ -1,6 +1,8 @@
 """A `formula` argument, taken apart: its outcomes, and each one's formulas and family."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from .brms_families import WrittenFamily, read_family
 from .calls import (
@@ -12,14 +14,27 @@ from .calls import (
     one_expression,
     truth,
 )
-from .rsyntax import Call, Name, Node, Number, Text, deparse, names_in, parse, resolved, stan_name
+from .rsyntax import (
+    BINARY,
+    Call,
+    Name,
+    Node,
+    Number,
+    Text,
+    deparse,
+    is_call,
+    names_in,
+    parse,
+    resolved,
+    stan_name,
+)
 
 _EXAMPLE = "A formula looks like 'y ~ x + (1 + x | g)' or 'bf(y ~ x, sigma ~ x)'"
-_OPERATORS = ("~", "+", "-", "*", "|", "<-")
-_BF = ("bf", "brmsformula")
+_MODELS = ("~", "+", "formula", "as.formula", "bf", "brmsformula", "mvbf", "mvbrmsformula")
 _SWITCHES = {"center": "centre", "cmc": "cell_means", "nl": "nonlinear"}
 _HARMLESS = ("loop", "unused")
 _ASIDE = ("autocor", "decomp", "sparse", "resp")  # These leave the group terms as they are.
+UNSTATED = read_family(Name("gaussian"))
 
 
 @dataclass(frozen=True)
@@ -36,23 +51,17 @@ class Part:
 class Equation:
     """One outcome, with its formulas by parameter, and the parameters that are set to a value.
 
-    Such a value is a number, or the name of another parameter.
-
     `additions` follow the bar on the left, as trials(n) does. `aside` holds the text of any
-    options that leave the group terms as they are.
+    options that leave the group terms as they are. `resp` is brms's name for one of several.
     """
 
     outcome: Node
     additions: list[Node]
     parts: dict[str, Part]
     fixed: dict[str, float | str] = field(default_factory=dict)
-    family: WrittenFamily | None = None
+    family: WrittenFamily = UNSTATED
     aside: list[str] = field(default_factory=list)
-
-    @property
-    def name(self) -> str:
-        """The outcome, as it is spelled in the parameters of a multivariate model."""
-        return stan_name(deparse(self.outcome))
+    resp: str = ""
 
     def addition(self, function: str) -> Call | None:
         """Give the addition of that name, if there is one."""
@@ -64,13 +73,9 @@ class Equation:
 class Written:
     """All that the formula says. `rescor` is None unless it is set."""
 
-    text: str
-    equations: list[Equation] = field(default_factory=list)
+    equations: list[Equation]
     rescor: bool | None = None
-
-    def family(self, k: int = 0) -> WrittenFamily:
-        """Give the family of outcome k."""
-        return self.equations[k].family or read_family(Name("gaussian"))
+    text: str = ""
 
 
 def read_formula(text: str, family: str | None) -> Written:
@@ -78,89 +83,89 @@ def read_formula(text: str, family: str | None) -> Written:
     node = last_value(parse(text, "The formula"), "the formula", ("~",))
     if node is None:
         raise ValueError(f"{_EXAMPLE}, but this one is empty.")
-    if isinstance(node, Call) and node.function in ("formula", "as.formula"):
-        node = _formula(node)
-    written = Written(deparse(node))
-    _add(written, node)
-    if family is not None:
-        _give_families(written, family)
+    node = _unwrapped(node)
+    written = replace(_read(node), text=deparse(node))
+    count = len(written.equations)
+    lines = [] if family is None else parse(family, "The family")
+    node = last_value(lines, "the family", ()) or Name("NULL")
+    families = node.args if is_call(node, "list") else (node,) * count
+    if len(families) != count:
+        raise ValueError(f"There are {count} outcomes, and each needs a family.")
+    for equation, one in zip(written.equations, families, strict=True):
+        if equation.family is UNSTATED and one != Name("NULL"):  # bf() has the last word.
+            equation.family = read_family(one)
+        if count > 1:
+            equation.resp = stan_name(deparse(equation.outcome))
     return written
 
 
-def _give_families(written: Written, text: str) -> None:
-    node = last_value(parse(text, "The family"), "the family", ())
-    if node is None or node == Name("NULL"):
-        return
-    listed = isinstance(node, Call) and node.function == "list"
-    families = node.args if isinstance(node, Call) and listed else (node,) * len(written.equations)
-    if len(families) != len(written.equations):
-        raise ValueError(f"There are {len(written.equations)} outcomes, and each needs a family.")
-    for equation, one in zip(written.equations, families, strict=True):
-        equation.family = equation.family or read_family(one)  # As in brms, bf() has the last word.
+def _unwrapped(node: Node) -> Node:
+    """Take a formula out of its quotes, or out of ``formula()``."""
+    match node := resolved(node):
+        case Call("formula" | "as.formula", (inner,)):
+            return _unwrapped(inner)
+        case Text(text):
+            return _unwrapped(one_expression(text, "The formula"))
+    return node
+
+
+def _read(node: Node) -> Written:
+    """Read an expression that is a model by itself."""
+    match node := _unwrapped(node):
+        case Call("~", (left, right)):
+            return Written(_equations(left, right))
+        case Call("bf" | "brmsformula", parts, named) if parts or "formula" in dict(named):
+            return _read_bf(list(parts), dict(named))
+        case Call("mvbf" | "mvbrmsformula", (_, *_) as parts, named):
+            rescor = arguments(Call("mvbf", (), named), "rescor").get("rescor")
+            equations = [one for part in parts for one in _read(part).equations]
+            return Written(equations, None if rescor is None else truth(rescor))
+        case Call("+", (first, *rest)):
+            written = _read(first)
+            for part in rest:
+                _add(written, resolved(part))
+            return written
+        case Call("brm"):
+            raise ValueError("Give the arguments of brm() apart: the formula, family= and prior=.")
+        case Call(function) if function in BINARY:
+            raise ValueError(f"{_EXAMPLE}, but this is `{deparse(node)}`.")
+    raise ValueError(f"{_EXAMPLE}. {not_written_out(node, 'the formula')}")
 
 
 def _add(written: Written, node: Node) -> None:
-    """Apply one summand of ``bf(...) + lf(...) + bernoulli() + ...``."""
-    match node := resolved(node):
-        case Call("+", parts):
-            for part in parts:
-                _add(written, part)
-        case Call("mvbf" | "mvbrmsformula", parts, named):
-            for part in parts:
-                own = Written("")
-                _add(own, part)
-                written.equations += own.equations
-            if "rescor" in (options := arguments(Call("mvbf", (), named), "rescor")):
-                written.rescor = truth(options["rescor"])
-        case Call("~" | "formula" | "as.formula") | Text():
-            written.equations += _equations(_formula(node))
-        case Call(function, _, _) if function in _BF:
-            written.equations += _read_bf(node)
-        case Call("brm"):
-            raise ValueError("Give the arguments of brm() apart: the formula, family= and prior=.")
-        case _ if not written.equations:
-            raise _no_formula(node)
+    """Apply one summand of ``bf(...) + lf(...) + bernoulli() + ...`` to those before it."""
+    match node:
+        case Call(function) if function in _MODELS:
+            written.equations += _read(node).equations
         case Call("set_rescor"):
             written.rescor = truth(arguments(node, "rescor").get("rescor", Name("TRUE")))
         case Call("set_mecor" | "acformula"):
             written.equations[-1].aside.append(deparse(node))
-        case Call("set_nl"):
-            switch = truth(arguments(node, "nl").get("nl", Name("TRUE")))
-            _switch(_only(written, node), "mu", nonlinear=switch)
-        case Call("lf" | "nlf"):
-            _add_lf(_only(written, node), node)
+        case Call("lf" | "nlf", _, named):
+            found = written.equations
+            if resp := dict(named).get("resp"):
+                found = [x for x in found if Text(stan_name(deparse(x.outcome))) == resolved(resp)]
+            if len(found) != 1:
+                raise ValueError(f"Which outcome is `{deparse(node)}` for? Name it, with resp = .")
+            _add_lf(found[0], node)
         case _:
             for equation in written.equations:
                 equation.family = read_family(node)
 
 
-def _only(written: Written, node: Call) -> Equation:
-    """The outcome that an added formula belongs to."""
-    resp = dict(node.named).get("resp")
-    found = [one for one in written.equations if resp is None or Text(one.name) == resolved(resp)]
-    if len(found) != 1:
-        raise ValueError(f"Which outcome is `{deparse(node)}` for? Name it, with resp = .")
-    return found[0]
-
-
-def _read_bf(call: Call) -> list[Equation]:
-    options = dict(call.named)
-    parts = [options.pop("formula"), *call.args] if "formula" in options else list(call.args)
-    if not parts:
-        raise ValueError(f"{deparse(call)} needs a formula.")
-    inner = Written("")
-    _add(inner, parts[0])
-    family = options.pop("family", None)
-    for equation in inner.equations:
+def _read_bf(parts: list[Node], options: dict[str, Node]) -> Written:
+    written = _read(options.pop("formula") if "formula" in options else parts.pop(0))
+    family = resolved(options.pop("family", Name("NULL")))
+    for equation in written.equations:
         own = dict(options)
-        _switch(equation, "mu", **_switches(equation, own))
-        _add_parts(equation, tuple(parts[1:]), own)
-        if family is not None and resolved(family) != Name("NULL"):
+        equation.parts["mu"] = replace(equation.parts["mu"], **_switches(equation, own))
+        _add_parts(equation, parts, own, {})
+        if family != Name("NULL"):
             equation.family = read_family(family)
-    return inner.equations
+    return written
 
 
-def _switches(equation: Equation, options: dict[str, Node]) -> dict[str, bool]:
+def _switches(equation: Equation, options: dict[str, Node]) -> dict[str, Any]:
     """Take the settings out of a call's named arguments. What is left names parameters."""
     settings = {
         key: options.pop(key) for key in (*_SWITCHES, *_HARMLESS, *_ASIDE) if key in options
@@ -170,79 +175,42 @@ def _switches(equation: Equation, options: dict[str, Node]) -> dict[str, bool]:
     return {ours: truth(settings[key]) for key, ours in _SWITCHES.items() if key in settings}
 
 
-def _switch(equation: Equation, name: str, **switches: bool) -> None:
-    equation.parts[name] = replace(equation.parts[name], **switches)  # type: ignore[arg-type]
-
-
 def _add_lf(equation: Equation, call: Call) -> None:
     """Add the formulas of ``lf(...)`` or ``nlf(...)``, which have settings of their own."""
     options = dict(call.named)
     switches = _switches(equation, options) | {"nonlinear": call.function == "nlf"}
-    for name in _add_parts(equation, call.args, options):
-        _switch(equation, name, **switches)
+    _add_parts(equation, call.args, options, switches)
 
 
-def _add_parts(equation: Equation, parts: tuple[Node, ...], named: dict[str, Node]) -> list[str]:
+def _add_parts(
+    equation: Equation, parts: Sequence[Node], named: dict[str, Node], switches: dict[str, Any]
+) -> None:
     """Add formulas such as ``sigma ~ x`` and ``a + b ~ 1``, and values such as ``sigma = 1``."""
-    added = []
     for key, node in [*(("", part) for part in parts), *named.items()]:
         match resolved(node):
-            case Call("lf" | "nlf") as call if key in ("", "flist"):
+            case Call("lf" | "nlf") as call if not key:
                 _add_lf(equation, call)
-            case Call("list", inner, inner_named) if key in ("", "flist"):
-                added += _add_parts(equation, inner, dict(inner_named))
             case Call("~", (*left, right)) if left or key:
                 for name in names_in(left[0]) if left else [key]:
                     if name == "mu":
                         raise ValueError("Put the terms of `mu ~ ...` in the main formula.")
                     equation.parts.pop(name, None)
-                    equation.parts[name] = Part(right)
-                    added.append(name)
+                    equation.parts[name] = Part(right, **switches)
             case Number() if key.startswith("mu"):
                 raise ValueError(f"{key} is a mean, and needs a formula in place of a number.")
-            case Text(name) if key and "~" not in name:
+            case Text(name) if key and "~" not in name:  # The name of another parameter.
                 equation.fixed[key] = name
-            case Text(text):
-                inside = one_expression(text, "The formula")
-                if not (isinstance(inside, Call) and inside.function == "~"):
-                    raise ValueError(f"`{text}` must be a formula such as sigma ~ x.")
-                added += _add_parts(equation, (), {key: inside})
-            case value if key and _is_calculation(value):
+            case value if key and (isinstance(value, Number) or is_call(value, *CALCULATIONS)):
                 equation.fixed[key] = arithmetic(value, in_stan=False)
-            case Number() | Call("~"):
-                raise ValueError(f"`{deparse(node)}` must be a formula such as sigma ~ x.")
             case other:
                 raise not_written_out(other, "the formula")
-    return added
 
 
-def _is_calculation(node: Node) -> bool:
-    return isinstance(node, Number) or (isinstance(node, Call) and node.function in CALCULATIONS)
-
-
-def _formula(node: Node) -> Call:
-    match node := resolved(node):
-        case Call("~", (_, _)):
-            return node
-        case Call("formula" | "as.formula", (inner,)):
-            return _formula(inner)
-        case Text(text):
-            return _formula(one_expression(text, "The formula"))
-    raise _no_formula(node)
-
-
-def _no_formula(node: Node) -> ValueError:
-    if isinstance(node, Number) or (isinstance(node, Call) and node.function in _OPERATORS):
-        return ValueError(f"{_EXAMPLE}, but this is `{deparse(node)}`.")
-    return ValueError(f"{_EXAMPLE}. {not_written_out(node, 'the formula')}")
-
-
-def _equations(formula: Call) -> list[Equation]:
+def _equations(left: Node, right: Node) -> list[Equation]:
     """One equation, or one for each outcome in ``mvbind(y1, y2) ~ ...``."""
-    left, right = formula.args
     additions: list[Node] = []
-    if isinstance(left, Call) and left.function == "|":
+    if is_call(left, "|"):
         left, extra = left.args
-        additions = [*extra.args] if isinstance(extra, Call) and extra.function == "+" else [extra]
-    outcomes = left.args if isinstance(left, Call) and left.function == "mvbind" else (left,)
+        additions = [*extra.args] if is_call(extra, "+") else [extra]
+    outcomes = left.args if is_call(left, "mvbind") else (left,)
     return [Equation(outcome, additions, {"mu": Part(right)}) for outcome in outcomes]

@@ -20,6 +20,7 @@ from .rsyntax import (
     Number,
     brms_name,
     deparse,
+    is_call,
     names_in,
     number_text,
 )
@@ -155,9 +156,7 @@ def expand(node: Node) -> Side:
     expansion = _Expansion()
     products = sorted(expansion.terms(node, adding=True), key=len)
     variables = expansion.variables
-    offsets: list[Node] = [
-        one for one in variables if isinstance(one, Call) and one.function == "offset"
-    ]
+    offsets: list[Node] = [one for one in variables if is_call(one, "offset")]
     terms = [tuple(variables[k] for k in sorted(product)) for product in products]
     for term in terms:
         if len(term) > 1 and set(term) & set(offsets):

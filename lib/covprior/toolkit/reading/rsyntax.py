@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import TypeGuard
 
 MAX_TEXT = 20_000
 MAX_DEPTH = 100
@@ -13,16 +14,16 @@ _TOKEN = re.compile(
     | (?P<string>"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')
     | (?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?L?)
     | (?P<name>`[^`\n]+`|(?:[^\W\d]|\.)[\w.]*)
-    | (?P<symbol>\|[|>]|&&|:::?|<?<-|->|\[\[|[<>=!]=|\*\*|%[^%\n]*%|\S)""",
+    | (?P<symbol>\|[|>]|&&|:::?|<?<-|->|[<>=!]=|\*\*|%[^%\n]*%|\S)""",
     re.VERBOSE | re.DOTALL,
 )
 # How tightly each operator holds, as in R's help page on Syntax.
-_LEVELS = ["= <-", "~", "| ||", "& &&", "", "< > <= >= == !=", "+ -", "* /", "%", ":", "", "^", "$"]
+_LEVELS = ["= <-", "~", "| ||", "& &&", "", "< > <= >= == !=", "+ -", "* /", "%", ":", "", "^"]
 BINARY = {symbol: k for k, level in enumerate(_LEVELS, 1) for symbol in level.split()}
 _UNARY = {"~": BINARY["~"], "!": BINARY["&"] + 1, "+": BINARY[":"] + 1, "-": BINARY[":"] + 1}
 _ESCAPES = {"n": "\n", "t": "\t"}
 _PROGRAM_WORDS = ("function", "\\", "if", "for", "while")  # Each comes before a bracket.
-_PROGRAM_SIGNS = ("{", "[[", "|>", "->", "<<-", "@")
+_PROGRAM_SIGNS = ("{", "[", "$", "|>", "->", "<<-", "@")
 _PRINTED_BY = {
     "the formula": "print(formula, showEnv = FALSE)",
     "the family": "print(family)",
@@ -90,6 +91,11 @@ def must_be_run(code: str, what: str) -> ValueError:
     )
 
 
+def is_call(node: Node | None, *functions: str) -> TypeGuard[Call]:
+    """Return whether this is a call to one of these functions or operators."""
+    return isinstance(node, Call) and node.function in functions
+
+
 def resolved(node: Node) -> Node:
     """Follow names, assignments and brackets to the expression that they stand for."""
     while True:
@@ -144,10 +150,10 @@ class _Parser:
             while self._took(",") and self._peek():  # As if pasted from between c( and ).
                 parts.append(self._expression(0))
             if not self._took(";") and self._peek() and not self._on_a_new_line():
-                raise self._fault("Look for a missing comma, + or bracket")
+                raise self._fault()
             node = parts[0] if len(parts) == 1 else Call("c", tuple(parts))
             self._require_small(node)
-            if isinstance(node, Call) and node.function == "<-":
+            if is_call(node, "<-"):
                 target, value = node.args
                 if not isinstance(target, Name):
                     raise must_be_run(self._line_of(first), self._what)
@@ -168,7 +174,7 @@ class _Parser:
             self._at += 1
             from_the_right = symbol in ("^", "<-")  # a^b^c is a^(b^c).
             right = self._expression(power - 1 if from_the_right else power)
-            if symbol == "+" and isinstance(left, Call) and left.function == "+" and left.args[1:]:
+            if symbol == "+" and is_call(left, "+") and left.args[1:]:
                 left = Call("+", (*left.args, right))
             else:
                 left = Call(symbol, (left, right))
@@ -176,14 +182,10 @@ class _Parser:
         return left
 
     def _operand(self) -> Node:
-        if not self._peek():
-            raise self._fault(
-                "Something is missing after its last sign, or a bracket is not closed"
-            )
-        token = self._tokens[self._at]
-        word, kind = token[0], token.lastgroup
+        word = self._peek()
+        kind = self._tokens[self._at].lastgroup if word else "symbol"
         if kind == "symbol" and word not in ("(", *_UNARY):
-            raise self._fault("Look for a missing name, bracket or quote")
+            raise self._fault()
         self._at += 1
         if kind == "number":
             return Number(float(word.removesuffix("L")), word)
@@ -193,20 +195,19 @@ class _Parser:
             return Call(word, (self._expression(_UNARY[word]),))
         if word == "(":
             inner = self._expression(0)
-            self._close(")")
+            self._close()
             return Call("(", (inner,))
         if self._took("::") or self._took(":::"):
             return self._operand()
         name = word.strip("`")
         if self._peek() == "(" and not self._on_a_new_line():
-            return self._call(name, [], ")")
-        found = Name(name, self._assigned.get(name))
-        return self._call("[", [found], "]") if self._peek() == "[" else found
+            return self._call(name)
+        return Name(name, self._assigned.get(name))
 
-    def _call(self, function: str, args: list[Node], closing: str) -> Call:
+    def _call(self, function: str) -> Call:
         self._at += 1
-        named = []
-        while self._peek() != closing:
+        args, named = [], []
+        while self._peek() != ")":
             if self._peek(1) == "=":
                 name = self._peek().strip("`\"'")
                 self._at += 2
@@ -215,14 +216,12 @@ class _Parser:
                 args.append(self._expression(1))
             if not self._took(","):
                 break
-        self._close(closing)
+        self._close()
         return Call(function, tuple(args), tuple(named))
 
-    def _close(self, closing: str) -> None:
-        if not self._peek():
-            raise self._fault("A bracket is not closed")
-        if not self._took(closing):
-            raise self._fault("Look for a missing comma, + or bracket")
+    def _close(self) -> None:
+        if not self._took(")"):
+            raise self._fault()
 
     def _peek(self, ahead: int = 0) -> str:
         at = self._at + ahead
@@ -252,8 +251,9 @@ class _Parser:
         if level:
             raise ValueError(f"{self._what} is nested over {MAX_DEPTH} deep, or is too large.")
 
-    def _fault(self, advice: str) -> ValueError:
+    def _fault(self) -> ValueError:
         end = self._tokens[min(self._at, len(self._tokens) - 1)].end()
+        advice = "Look for a missing name, comma, +, bracket or quote"
         near = " ".join(self._text[max(0, end - 50) : end].split())
         return ValueError(f"Cannot read {self._what.lower()} at `{near}`. {advice}.")
 
@@ -267,18 +267,15 @@ def deparse(node: Node) -> str:
             return number_text(value)
         case Text(value):
             return quoted(value)
-    assert isinstance(node, Call)
     function, words = node.function, [deparse(one) for one in node.args]
     words += [f"{name} = {deparse(value)}" for name, value in node.named]
     if function == "(":
         return f"({words[0]})"
-    if function == "[":
-        return f"{words[0]}[{', '.join(words[1:])}]"
     if function not in (*BINARY, "!") and not function.startswith("%"):
         return f"{deparse(Name(function))}({', '.join(words)})"
     if len(words) == 1:
         return function + words[0]
-    return (function if function in ("/", "^", ":", "$") else f" {function} ").join(words)
+    return (function if function in ("/", "^", ":") else f" {function} ").join(words)
 
 
 def number_text(value: float) -> str:

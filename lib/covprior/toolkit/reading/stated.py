@@ -23,7 +23,7 @@ from ..models.specification import (
 )
 from ..models.terms import Grouping, WholePrior, is_unnamed, rearranged
 from .building import whole_design
-from .formulas import read_formula
+from .formulas import UNSTATED, read_formula
 from .frames import Data
 from .rsyntax import NotSimulated, brms_name
 from .variables import Variables
@@ -34,7 +34,7 @@ def stated_model(
 ) -> Specification:
     """Read the arguments of `Model`. `given` has the family's parameters, and any thresholds."""
     written = read_formula(formula, family)
-    if written.equations[0].family is None:
+    if written.equations[0].family is UNSTATED:
         raise TypeError('A Model needs its family, such as family="gaussian".')
     given = {name: value for name, value in given.items() if value is not None}
     thresholds = given.get("thresholds")

@@ -8,7 +8,7 @@ from ..models.design import Variable
 from . import portable
 from .calls import arguments, truth, whole_number, word
 from .frames import Data
-from .rsyntax import Call, Name, Node, NotSimulated, Number, Text, deparse, names_in
+from .rsyntax import Call, Name, Node, NotSimulated, Number, Text, deparse, is_call, names_in
 
 _ARITHMETIC = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power}
 _COMPARISONS = {
@@ -95,7 +95,7 @@ class Variables:
         raise ValueError(f"In {deparse(node)}, ref must be one of the column's levels, in quotes.")
 
     def _columns(self, node: Node) -> Variable:
-        if not (isinstance(node, Call) and node.function == "poly"):
+        if not is_call(node, "poly"):
             return self.numbers(node)
         given = arguments(node, "x", "degree", "raw")
         x = self.numbers(given.get("x", Text("")))
