@@ -91,7 +91,8 @@ def _fault(fault: Fault, found: Evidence, design: ModelDesign) -> str:
 
 
 def _outside(found: Evidence, design: ModelDesign) -> str:
-    assert found.outcomes and (strays := found.outcomes.strays)
+    assert found.outcomes and found.outcomes.strays
+    strays = found.outcomes.strays
     text = f"{strays.outside} of the simulated values of {design.judged_name} are outside"
     if strays.outside.value == 0:
         return f"{text} {found.plausible}"
