@@ -59,15 +59,15 @@ def test_the_worst_row_is_not_the_luckiest(jitter):
         evidence(ONE, ones, range(1000), rng=k, **options).outcomes.strays.worst_row
         for k in range(8)
     ]
-    error = (0.007 * 0.993 / 2000) ** 0.5  # That of one row in half of the draws.
-    assert abs(np.mean(found) - 0.0070) < 4 * error / 8**0.5 < 0.003
+    values, errors = np.transpose(found)
+    assert abs(values.mean() - 0.0070) < 4 * errors.mean() / 8**0.5 < 0.003
 
 
 def test_the_worst_row_is_found():
     options = {"fixed": [0, 0, -4, 1, 0], "sigma": 4, "plausible": (-10, np.inf), "n": 20_000}
-    value = evidence(cp.JointPrior([known(3)]), Z[:, :1], **options).outcomes.strays.worst_row
-    exact = stats.norm.cdf(-6 / 5)
-    assert abs(value - exact) < 5 * (exact * (1 - exact) / 10_000) ** 0.5 < 0.02
+    found = evidence(cp.JointPrior([known(3)]), Z[:, :1], **options)
+    value, error = found.outcomes.strays.worst_row
+    assert abs(value - stats.norm.cdf(-6 / 5)) < 5 * error < 0.02
 
 
 @pytest.mark.parametrize(

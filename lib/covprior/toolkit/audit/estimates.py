@@ -19,7 +19,7 @@ _PROBS = np.array([0.05, 0.5, 0.95])
 
 
 class Share(NamedTuple):
-    """A probability and its standard error."""
+    """A simulated probability and its standard error."""
 
     value: float
     error: float
@@ -29,9 +29,7 @@ class Share(NamedTuple):
             return "0% (none seen)"
         if self.value == 1:
             return "100%"
-        if self.error == 0:
-            return tail_percent(self.value)
-        digits = min(max(-math.floor(math.log10(self.error)) - 2, 1), 5)
+        digits = min(max(-math.floor(math.log10(self.error or 1)) - 2, 1), 5)
         return f"{self.value:.{digits}%} ± {self.error:.{digits}%}"
 
 

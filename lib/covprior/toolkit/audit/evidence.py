@@ -199,7 +199,7 @@ def _symptoms(
 
     if found.strays and found.strays.outside.value > MANY_OUTSIDE:
         yield Kind.OUTSIDE, Symptom(outside, MANY_OUTSIDE, every)
-    elif found.strays and found.strays.worst_row > MANY_IN_A_ROW:
+    elif found.strays and found.strays.worst_row.value > MANY_IN_A_ROW:
         yield Kind.IN_A_ROW, Symptom(outside, MANY_IN_A_ROW, found.strays.worst_rows)
     has_groups = all(len(term.labels) > 1 for term in model.terms)  # An array call may lack them.
     if found.constant.value > MANY_CONSTANT and has_groups and len(every) >= _ENOUGH_ROWS:

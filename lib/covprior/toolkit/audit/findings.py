@@ -62,7 +62,7 @@ class Strays(NamedTuple):
     below: float
     above: float
     outside: Share
-    worst_row: float
+    worst_row: Share  # Its error is that of one row, and so too large if several are alike.
     worst_rows: Rows
 
 
@@ -99,7 +99,7 @@ def tally(
     categories = np.empty((len(_categories(design)), n))
     # The outcomes below and above the range in each draw; and outside it in each row, for each
     # half of the draws.
-    beyond, by_row, halves = np.zeros((2, n)), np.zeros((2, N)), np.zeros(2)
+    beyond, by_row, measured = np.zeros((2, n)), np.zeros((2, N)), 0
 
     for part, _, given in batches(model, parameters, rng):
         y = judged = design.family.draw(given, rng)
@@ -112,29 +112,32 @@ def tally(
             beyond[:, part] = low.sum(axis=1, dtype=_COUNT), high.sum(axis=1, dtype=_COUNT)
             half = int(part.start >= n // 2)
             by_row[half] += (low | high).sum(axis=0, dtype=_COUNT)
-            halves[half] += len(y)
+            measured += half * len(y)
     commonest = None
     if len(categories):
         commonest = Percentage(*interval(categories.max(axis=0)))
         constant = categories.max(axis=0) >= NEARLY_ALL
     shares = dict(zip(_categories(design), map(share, categories), strict=True))
-    strays = _strays(model, plausible, beyond / N, by_row / halves[:, None]) if plausible else None
+    strays = _strays(model, plausible, beyond / N, by_row, measured) if plausible else None
     return Outcomes(values, rows, interval(values), shares, commonest, share(constant), strays)
 
 
-def _strays(model: Specification, plausible: Plausible, beyond: Array, by_row: Array) -> Strays:
+def _strays(
+    model: Specification, plausible: Plausible, beyond: Array, by_row: Array, measured: int
+) -> Strays:
     """Pool the rows that have the same predictors and range, and find the kind that does worst.
 
     The largest of many noisy shares would be too high. So the first half of the draws picks
-    the rows, and the second half measures them.
+    the rows, and the second half, of `measured` draws, gives their share.
     """
     columns = [*plausible, *(z for term in model.terms for z in term.Z.T)]
     for predictor in model.whole.predictors.values():
         columns += [*predictor.X.T, predictor.offset.values]
     kinds = _kinds_of_row(columns)
     worst = np.flatnonzero(kinds == np.argmax(np.bincount(kinds, by_row[0]) / np.bincount(kinds)))
-    below, above = beyond
-    return Strays(below.mean(), above.mean(), share(below + above), by_row[1, worst].mean(), worst)
+    (below, above), p = beyond, by_row[1, worst].mean() / measured
+    in_worst = Share(p, np.sqrt(p * (1 - p) / measured))
+    return Strays(below.mean(), above.mean(), share(below + above), in_worst, worst)
 
 
 def category_shares(design: ModelDesign, y: Array) -> Array:

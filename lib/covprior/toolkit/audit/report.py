@@ -21,7 +21,7 @@ from ..models.arrays import one_term_model, refuse_misspelt, whole_prior
 from ..models.simulation import refuse_arrays
 from ..models.terms import shared_names
 from ..reading.model import Model
-from .estimates import Interval, Share, common_correlation, free_pairs, interval, percent, share
+from .estimates import Interval, common_correlation, free_pairs, interval, share, tail_percent
 from .evidence import Evidence, of_model, of_prior
 from .wording import LARGE_RHO, sentences
 
@@ -227,11 +227,12 @@ def _correlations(found: Evidence, t: int) -> Rows:
         pairs = {f"each of {len(pairs)} pairs": (0, 1)}
     rows: Rows = {}
     for label, pair in pairs.items():
-        rho = draws.corr[:, *pair]
-        middle, small, large = interval(rho), share(abs(rho) < 0.2), share(abs(rho) > LARGE_RHO)
         if law:
             middle = Interval(law.ppf(0.05), 0.0, law.ppf(0.95), error=0.0)
-            small, large = Share(1 - 2 * law.sf(0.2), 0.0), Share(2 * law.sf(LARGE_RHO), 0.0)
+            small, large = tail_percent(1 - 2 * law.sf(0.2)), tail_percent(2 * law.sf(LARGE_RHO))
+        else:
+            middle, size = interval(draws.corr[:, *pair]), abs(draws.corr[:, *pair])
+            small, large = str(share(size < 0.2)), str(share(size > LARGE_RHO))
         rows[f"rho[{label}]"] = middle
         rows[f"P(|rho[{label}]| < 0.2)"] = small
         rows[f"P(|rho[{label}]| > {LARGE_RHO})"] = large
@@ -278,7 +279,7 @@ def _outcomes(found: Evidence) -> Rows:
     rows: Rows = {found.model.whole.judged_name: found.outcomes.pooled}
     if strays := found.outcomes.strays:
         rows["P(outside the plausible range)"] = strays.outside
-        rows["the same, in the worst row"] = percent(strays.worst_row)
+        rows["the same, in the worst row"] = strays.worst_row
     return rows
 
 

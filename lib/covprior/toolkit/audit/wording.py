@@ -75,7 +75,7 @@ def _fault(fault: Fault, found: Evidence, design: ModelDesign) -> str:
     if fault.kind is Kind.IN_A_ROW and (strays := outcomes.strays):
         return (
             f"{verdict} in some rows: {_row(design, strays.worst_rows[0])}, "
-            f"{percent(strays.worst_row)} of the outcomes are implausible. Over all rows, "
+            f"{percent(strays.worst_row.value)} of the outcomes are implausible. Over all rows, "
             f"{_outside(found, design)}. {advice}"
         )
     if fault.kind is Kind.AT_THE_ENDS:
