@@ -89,7 +89,8 @@ def correlation_bounds(R: ArrayLike, i: int, j: int) -> tuple[Any, Any]:
     .. math:: u^\mathsf{T} B^{-1} v \pm
         \sqrt{(1 - u^\mathsf{T} B^{-1} u)(1 - v^\mathsf{T} B^{-1} v)}.
 
-    For three effects this is :math:`ab \pm \sqrt{(1 - a^2)(1 - b^2)}`.
+    For three effects this is :math:`ab \pm \sqrt{(1 - a^2)(1 - b^2)}`. If the other entries
+    already conflict, so that no value will do, it raises an error.
 
     Parameters
     ----------
@@ -97,15 +98,6 @@ def correlation_bounds(R: ArrayLike, i: int, j: int) -> tuple[Any, Any]:
         Entries i, j and j, i are ignored, and may be NaN.
     i, j : int
         The position of the entry.
-
-    Returns
-    -------
-    low, high : float, or ndarray for a batch
-
-    Raises
-    ------
-    ValueError
-        If the other entries already conflict, so that no value will do.
 
     Examples
     --------

@@ -22,12 +22,10 @@ MAX_BYTES = 4 * 2**30
 
 def number(value: Any, name: str) -> float:
     """Return one finite real number as a float."""
-    if isinstance(value, str | bytes | bool) or np.ndim(value) != 0:
+    is_one = hasattr(value, "__float__") and np.ndim(value) == 0
+    if not is_one or isinstance(value, str | bytes | bool):
         raise TypeError(f"{name} must be one number, but it is {value!r}.")
-    try:
-        result = float(value)
-    except TypeError:
-        raise TypeError(f"{name} must be a number, but it is {value!r}.") from None
+    result = float(value)
     if not math.isfinite(result):
         raise ValueError(f"{name} must be finite, but it is {result}.")
     return result

@@ -49,26 +49,19 @@ class Recovery(Report):
         The correlation of the groups' own least-squares estimates.
     reliability : mapping
         For each effect, its true variance as a share of the variance of those estimates.
-    rho : float
-        The supposed true correlation.
-    group, groups, incomplete
-        The grouping factor, its number of levels, and how many of those have too few rows
-        for estimates of their own. They count in the posterior alone.
-    needs_formula : bool
-        Whether sigma was supposed to differ by row, though the model has one for all.
     """
 
     group: str
     groups: int
-    incomplete: int
-    rho: float
+    incomplete: int  # Groups with too few rows for own estimates count in the posterior alone.
+    rho: float  # The supposed truth.
     reliability: Mapping[str, float]
     median: Array
     lower: Array
     upper: Array
     flat_median: Array
     plain: Array
-    needs_formula: bool
+    needs_formula: bool  # Sigma was supposed to differ by row, but the model has one for all.
 
     def summary(self) -> dict[str, float]:
         """Give the report's numbers. All but the reliabilities are means over the studies."""
