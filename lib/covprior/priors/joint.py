@@ -78,10 +78,10 @@ class JointPrior:
         if not np.iterable(self.scales) or isinstance(self.scales, Mapping | Set):
             raise TypeError("scales must be a list with one prior for each effect.")
         scales = tuple(require_scale(s, f"scales[{k}]") for k, s in enumerate(self.scales))
-        if (q := len(scales)) != self.dim:
+        if len(scales) != self.dim:
             raise ValueError(
-                f"There are {q} scale priors but corr has dim={self.dim}. For {q} effects, give "
-                f"corr as LKJ(dim={q}, eta=2), say, or as Uncorrelated(dim={q})."
+                f"There are {len(scales)} scale priors but corr has dim={self.dim}. For two "
+                "effects, say, give two scale priors, and give corr as LKJ(dim=2, eta=2)."
             )
         names = check.effect_names(self.names, self.dim, scales=self.scales)
         check.assign(self, scales=scales, names=names)
