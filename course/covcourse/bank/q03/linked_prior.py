@@ -57,6 +57,8 @@ def question(draw: Draw) -> Design:
               $\tau_1$ is exponential with mean {mean1};
             - $\rho$ is uniform and independent of the scales;
             - the mean absolute covariance is between {low:g} and {high:g}.
+
+            There is no formula for this, so find it by trial.
         """,
         hints=(
             "The marginals are fixed, so only `scale_dependence` is left to choose.",

@@ -18,7 +18,7 @@ def question(draw: Draw) -> Function:
             if form == "multiply"
             else f"add {number} to each diagonal entry"
         )
-        task = rf"A larger $\eta$ lengthens the diagonal, so first {step}. Then scale"
+        task = f"First {step}. Then scale"
         extra = (
             f"{number - 1:g} * np.diag(np.diag(A))"
             if form == "multiply"

@@ -49,7 +49,7 @@ def question(draw: Draw) -> Choice:
         last,
     ]
     return Choice(
-        title="Tell Huang-Wand from independent scales and LKJ",
+        title="Tell two priors with the same marginals apart",
         points=1,
         section="Huang-Wand and decov",
         prompt=f"""

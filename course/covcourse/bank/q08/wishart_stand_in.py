@@ -52,6 +52,8 @@ def question(draw: Draw) -> Design:
             - each single correlation is uniform between −1 and 1;
             - each scale has a median of {median};
             - each scale has a probability of at least 0.04 of lying below {small:g}.
+
+            A scale prior has the methods `.median()` and `.cdf(x)`.
         """,
         hints=(
             r"A correlation is uniform when $\alpha = \eta - 1 + q/2$ equals 1.",

@@ -53,8 +53,9 @@ def question(draw: Draw) -> Design:
             Take the first {subjects} subjects of the sleep study, on their first {days} days, with
             an intercept as the only fixed and the only random effect. Give $\sigma$ a
             half-normal(50). Run `cp.sensitivity` with two priors on the subjects' scale:
-            half-normal(50), and half-normal(2). Set `two_widths` to the list of the half-widths
-            of the fixed intercept's 95% interval, in that order.
+            half-normal(50), and half-normal(2). With one effect, a scale prior is the whole
+            prior. Set `two_widths` to the list of the half-widths of the fixed intercept's 95%
+            interval, in that order.
         """,
         hints=(
             f"""The data are sorted by subject, with ten rows each. So the rows that you need are
