@@ -101,7 +101,7 @@ class _Priors:
         if not found:
             return
         if isinstance(found[0], LKJ):
-            self.add(f"lkj({literal(found[0].eta, 'brms')})", "cor", group=group)
+            self.add(f"lkj({literal(found[0].eta)})", "cor", group=group)
             return
         # brms accepts any function here whose name starts with lkj.
         name = f"lkj_beliefs{len(self.functions) + 1}_{identifiers([group])[0]}"
@@ -135,8 +135,6 @@ class _Priors:
 def prior_code(prior: Any, group: str | None) -> str:
     """Write R code that defines the priors of one term."""
     prior, priors = joint_prior(prior, "brms"), _Priors()
-    for scale in prior.scales:
-        _law(scale)  # What brms cannot express at all is refused before what is merely missing.
     if not group:
         raise ValueError(
             'brms needs the name after the bar in your formula: export(prior, "brms", '
@@ -161,15 +159,17 @@ def prior_code(prior: Any, group: str | None) -> str:
 
 def model_code(model: Specification) -> str:
     """Write R code that defines the formula, the priors and a function to fit them."""
-    columns = _columns(model)
+    design = model.whole
+    keys = list(dict.fromkeys(key for term in model.terms for key in term.keys))
+    columns = list(dict.fromkeys([*design.response.columns, *design.readings, *keys]))
     if odd := [name for name in columns if not _R_NAME.fullmatch(name)]:
         raise ValueError(
             f"Cannot express the column names {listed(odd)} in brms. Rename them, with "
             "letters, digits, dots and single underscores."
         )
-    priors, checks = _model_priors(model), _checks(model)
+    priors, checks = _model_priors(model), _checks(design, columns, keys)
     options = priors.arguments()
-    if model.whole.response.y is None:
+    if design.response.y is None:
         options += ',\n      sample_prior = if (planned) "only" else "no"'
     lines = [
         "library(brms)",
@@ -177,7 +177,8 @@ def model_code(model: Specification) -> str:
         f"formula <- {_formula(model)}",
         *priors.lines(),
         "",
-        *_helpers(checks),
+        _NEED,
+        *(code for name, code in _HELPERS.items() if f"{name}(" in "".join(checks)),
         "",
         "# This stops if the data are coded otherwise than the priors assume. The dots go to brm.",
         "fit_model <- function(data, ...) {",
@@ -214,7 +215,7 @@ def _formula(model: Specification) -> str:
     for record in design.family.parameters:
         value = known_value(model.parameters.get(record.name))
         if value is not None and value != record.default:
-            words.append(f"{record.name} = {literal(value, 'brms')}")
+            words.append(f"{record.name} = {literal(value)}")
     if response.thresholds and not model.centred:
         words.append("center = FALSE")
     link = quoted(design.link_name) if len(design.family.likelihoods) > 1 else ""
@@ -250,7 +251,7 @@ def _add_terms(priors: _Priors, model: Specification, brief: bool) -> None:
             term: joint_prior(term.prior, "brms") for term in model.terms if term.group == group
         }
         for term, prior in terms.items():  # Bounds go to all of a term, across its formulas.
-            _Priors().add_class("sd", dict(zip(term.names, prior.scales, strict=True)), _POSITIVE)
+            _class_bounds("sd", dict(zip(term.names, prior.scales, strict=True)), _POSITIVE)
         formulas = model.design.predictors if model.design else model.keywords
         moved = [name for name in formulas if any(term.places(name) for term in terms)]
         for name in moved:
@@ -266,21 +267,24 @@ def _add_terms(priors: _Priors, model: Specification, brief: bool) -> None:
         priors.add_correlations(group, list(terms.values()))
     for one in model.unknowns:
         if one.name == "rescor":
-            priors.add(f"lkj({literal(one.prior.eta, 'brms')})", "rescor")
+            priors.add(f"lkj({literal(one.prior.eta)})", "rescor")
         elif one.term is not None and model.terms[one.term].residual:
             priors.add_class("sigma", {"": one.prior}, _POSITIVE, one.parameter)
 
 
 def _law(prior: Any) -> str:
     value = known_value(prior)
-    return str(spell(prior, "brms")) if value is None else f"constant({literal(value, 'brms')})"
+    return str(spell(prior, "brms")) if value is None else f"constant({literal(value)})"
 
 
 def _class_bounds(kind: str, priors: dict[str, Any], usual: tuple[float, float]) -> dict[str, str]:
     """The lb and ub that all these priors share, if they are not the `usual`. "" lifts a bound."""
     free = [prior for prior in priors.values() if known_value(prior) is None]
-    ends = {_ends(prior) for prior in free}
-    if len(ends) > 1 and any(_needs_bounds(prior, usual) for prior in free):
+    laws = [spell(prior, "brms") for prior in free if not isinstance(prior, Flat)]
+    ends = {(law.low, law.high) for law in laws} | ({_ANY} if len(laws) < len(free) else set())
+    # Without its bounds, Stan's density would reach further than such a prior does.
+    bounded = [law for law in laws if law.cut or law.function in ("normal", "student_t", "cauchy")]
+    if len(ends) > 1 and any((law.low, law.high) != usual for law in bounded):
         raise ValueError(
             f"Cannot express different bounds on the priors of {listed(list(priors))} in "
             f"brms, which bounds the whole class {kind} at once."
@@ -296,22 +300,6 @@ def _class_bounds(kind: str, priors: dict[str, Any], usual: tuple[float, float])
     return bounds
 
 
-def _ends(prior: Any) -> tuple[float, float]:
-    if isinstance(prior, Flat):
-        return _ANY
-    law = spell(prior, "brms")
-    return law.low, law.high
-
-
-def _needs_bounds(prior: Any, usual: tuple[float, float]) -> bool:
-    """Whether Stan's density would reach further than the prior does, without a bound."""
-    if isinstance(prior, Flat):
-        return False
-    law = spell(prior, "brms")
-    is_halved = law.function in ("normal", "student_t", "cauchy")
-    return (law.cut or is_halved) and (law.low, law.high) != usual
-
-
 def _coefs(prior: JointPrior) -> list[str]:
     """The effects' names. A prior without names will do if one statement covers all its scales."""
     names = names_of(prior)
@@ -325,26 +313,25 @@ def _coefs(prior: JointPrior) -> list[str]:
     return [""] * len(names)
 
 
-def _columns(model: Specification) -> list[str]:
-    """Return the names of all columns that the model reads."""
-    design = model.whole
-    keys = [key for term in model.terms for key in term.keys]
-    return list(dict.fromkeys([*design.response.columns, *design.readings, *keys]))
-
-
-def _checks(model: Specification) -> list[str]:
-    """Return the lines of `fit_model` that come before `brm`."""
-    design = model.whole
-    lines = _planned(design) if design.response.y is None else []
+def _checks(design: ModelDesign, columns: list[str], keys: list[str]) -> list[str]:
+    """Return the lines of `fit_model` that come before `brm`. The `keys` name the groups."""
+    lines, names = [], _vector(design.response.columns)
+    if design.response.y is None:
+        filler = design.judged[0] if design.family.outcome.whole else 1
+        lines = [
+            f"planned <- !any(tolower({names}) %in% tolower(trimws(names(data))))",
+            'if (planned) message("The data have no outcomes, so this samples from the prior.")',
+            f"if (planned) data[{names}] <- {filler:g}  # brms wants outcomes, and ignores these.",
+        ]
     lines += [
-        f"for (name in {_vector(_columns(model))}) {{",
+        f"for (name in {_vector(columns)}) {{",
         '  need(name %in% names(data), "The data have no column ", name)',
         '  need(!is.na(data[[name]]), name, " has a missing value. Drop or fill that row.")',
         "}",
     ]
     if any(variable.levels for variable in design.variables.values()):
         lines += _CONTRASTS.splitlines()
-    for key in dict.fromkeys(key for term in model.terms for key in term.keys):
+    for key in keys:
         lines += [
             f"plain <- tolower(trimws(unique({_column(key)})))",
             f"need(nzchar(plain) & (is.factor({_column(key)}) | !duplicated(plain)),",
@@ -354,21 +341,6 @@ def _checks(model: Specification) -> list[str]:
         is_label = bool(design.response.labels) and name == design.response.text
         lines += _as_read(name, reading._replace(levels=()) if is_label else reading)
     return lines + _outcome(design)
-
-
-def _helpers(lines: list[str]) -> list[str]:
-    """Return the R functions that these checks call."""
-    return [_NEED, *(code for name, code in _HELPERS.items() if f"{name}(" in "".join(lines))]
-
-
-def _planned(design: ModelDesign) -> list[str]:
-    names = _vector(design.response.columns)
-    filler = design.judged[0] if design.family.outcome.whole else 1
-    return [
-        f"planned <- !any(tolower({names}) %in% tolower(trimws(names(data))))",
-        'if (planned) message("The data have no outcomes, so this samples from the prior.")',
-        f"if (planned) data[{names}] <- {filler:g}  # brms wants outcomes, and ignores these.",
-    ]
 
 
 def _as_read(name: str, reading: Reading) -> list[str]:

@@ -1,8 +1,10 @@
-"""How PyMC and NumPyro each declare things. Every `name` is code that gives a variable's name."""
+"""How PyMC and NumPyro each declare things. Every `name` is code that gives a variable's name.
+
+`array` is the module with stack, eye and sort. A program gets one of the `helpers` if it calls it.
+Code for one term has the library's `own_lkj`, if any, and moves on from a prefix that is `taken`.
+"""
 
 import math
-from abc import ABC, abstractmethod
-from collections.abc import Mapping
 
 from .spellings import Law, indented
 
@@ -26,57 +28,22 @@ class Increasing(dist.Independent):
 '''
 
 
-class Dialect(ABC):
-    """Writes for one Python library."""
-
-    target: str
-    imports: tuple[str, ...]
-    array: str  # The module with stack, eye and sort.
-    helpers: Mapping[str, str]  # Code that a program gets if it calls the name.
-
-    @abstractmethod
-    def unknown(self, name: str, law: Law | None) -> str:
-        """Declare a parameter. None is the flat prior."""
-
-    @abstractmethod
-    def increasing(self, name: str, law: Law, count: int) -> str:
-        """Declare a vector that MCMC keeps in order, and forward sampling does not."""
-
-    @abstractmethod
-    def saved(self, name: str, value: str, dims: str = "") -> str:
-        """Keep a computed value among the draws."""
-
-    @abstractmethod
-    def normals(self, name: str, J: str, q: int, key: str = "") -> list[str]:
-        """Set z to J rows of q standard normals. The term's `key` names their dimensions."""
-
-    @abstractmethod
-    def weight(self, name: str, law: Law, value: str) -> str:
-        """Multiply the prior by a density at a value."""
-
-    @abstractmethod
-    def whole(self, body: list[str], likelihood: str) -> list[str]:
-        """Define the model, from the lines that lead up to its likelihood."""
-
-    def lkj(self, name: str, q: int, eta: str) -> str:
-        """Declare an LKJ factor."""
-        return f"lkj_cholesky({name}, {q}, eta={eta})"
-
-    def own_lkj(self, name: str, q: int, eta: str) -> str:
-        """Declare one in code that users will build on."""
-        return self.lkj(name, q, eta)
-
-    def taken(self) -> list[str]:
-        """Move on to another prefix, if the model has these names already."""
-        return []
-
-
-class PyMC(Dialect):
+class PyMC:
     """PyMC 5 and 6. Their own LKJ classes differ, or add scales of their own."""
 
     target = "pymc"
-    imports = ("import numpy as np", "import pymc as pm", "import pytensor.tensor as pt")
+    imports = (
+        "import numpy as np",
+        "import pandas as pd",
+        "import pymc as pm",
+        "import pytensor.tensor as pt",
+    )
     array = "pt"
+    own_lkj = ""
+    taken = (
+        'while prefix + "b" in pm.modelcontext(None).named_vars:  # An earlier term\'s name.',
+        '    prefix += "next_"',
+    )
     helpers = {
         "lkj_cholesky": _LKJ.format(
             odds="pm.CustomDist(name, alpha, shape=len(i), dist=lambda a, size: "
@@ -85,6 +52,7 @@ class PyMC(Dialect):
     }
 
     def unknown(self, name: str, law: Law | None) -> str:
+        """Declare a parameter. None is the flat prior."""
         if law is None:
             return f"pm.Flat({name})"
         if not law.cut:
@@ -93,24 +61,29 @@ class PyMC(Dialect):
         return f"pm.Truncated({name}, pm.{law.function}.dist({law.arguments}), {bounds})"
 
     def increasing(self, name: str, law: Law, count: int) -> str:
+        """Declare a vector that MCMC keeps in order, and forward sampling does not."""
         order = (
             f"transform=pm.distributions.transforms.ordered, initval=np.linspace(-1, 1, {count})"
         )
         return f'pm.{law.function}({name}, {law.arguments}, dims="threshold", {order})'
 
     def saved(self, name: str, value: str, dims: str = "") -> str:
+        """Keep a computed value among the draws."""
         if dims:
             return f"pm.Deterministic({name}, {value}, dims={dims})"
         return f"pm.Deterministic({name}, {value})"
 
     def normals(self, name: str, J: str, q: int, key: str = "") -> list[str]:
+        """Set z to J rows of q standard normals. The term's `key` names their dimensions."""
         size = f'dims=("{key}_level", "{key}_effect")' if key else f"shape=({J}, {q})"
         return [f"z = pm.Normal({name}, 0, 1, {size})"]
 
     def weight(self, name: str, law: Law, value: str) -> str:
+        """Multiply the prior by a density at a value."""
         return f"pm.Potential({name}, pm.logp(pm.{law.function}.dist({law.arguments}), {value}))"
 
     def whole(self, body: list[str], likelihood: str) -> list[str]:
+        """Define the model, from the lines that lead up to its likelihood."""
         call = likelihood.replace("(", '("y", ', 1)[:-1]
         return [
             "def build_model(data):",
@@ -120,15 +93,9 @@ class PyMC(Dialect):
             "    return model",
         ]
 
-    def taken(self) -> list[str]:
-        return [
-            'while prefix + "b" in pm.modelcontext(None).named_vars:  # An earlier term\'s name.',
-            '    prefix += "next_"',
-        ]
 
-
-class NumPyro(Dialect):
-    """NumPyro. It cannot be asked which names are in use, and refuses a second use itself."""
+class NumPyro:
+    """The same for NumPyro, which itself refuses a name that is taken."""
 
     target = "numpyro"
     imports = (
@@ -136,9 +103,12 @@ class NumPyro(Dialect):
         "import numpy as np",
         "import numpyro",
         "import numpyro.distributions as dist",
+        "import pandas as pd",
         "from jax.scipy import special",
     )
     array = "jnp"
+    own_lkj = 'numpyro.sample(prefix + "L", dist.LKJCholesky({q}, concentration={eta}))'
+    taken = ()
     helpers = {
         "lkj_cholesky": _LKJ.format(
             odds="numpyro.sample(name, dist.TransformedDistribution(\n"
@@ -183,9 +153,6 @@ class NumPyro(Dialect):
             '    with numpyro.plate("row", len(mu)):',
             f'        numpyro.sample("y", dist.{likelihood}, obs=data["y"])',
         ]
-
-    def own_lkj(self, name: str, q: int, eta: str) -> str:
-        return f'numpyro.sample(prefix + "L", dist.LKJCholesky({q}, concentration={eta}))'
 
 
 def _bounds(law: Law, low: str, high: str) -> str:

@@ -1,19 +1,19 @@
-"""Programs for PyMC and NumPyro. They differ in their `Dialect` alone."""
+"""Programs for PyMC and NumPyro. They differ only in what `dialects` holds."""
 
 import inspect
 import math
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ...priors.joint import JointPrior
 from ...priors.lkj import LKJ
 from ...priors.pairwise import PairwisePrior
 from ...support.distributions import known_value
-from ..models.design import Column, ModelDesign
+from ..models.design import Column, ModelDesign, Variable
 from ..models.specification import Flat, Specification
 from ..models.terms import Term, names_of
-from .dialects import Dialect
+from .dialects import NumPyro, PyMC
 from .spellings import (
     Belief,
     beliefs,
@@ -29,27 +29,22 @@ from .spellings import (
     term_keys,
 )
 
-Namer = Callable[[str], str]  # From a variable's role in a term to the code for its name.
-
 
 class Writer:
     """Writes for one library."""
 
-    def __init__(self, dialect: Dialect) -> None:
+    def __init__(self, dialect: PyMC | NumPyro) -> None:
         self.lib, self.target, self.xp = dialect, dialect.target, dialect.array
 
     def prior_code(self, prior: Any, group: str | None) -> str:
         """Write a function for one term's effects, to call inside a model."""
         prior = joint_prior(prior, self.target)
         (stem,) = identifiers([group or "random"])
-
-        def name(role: str) -> str:
-            return f'prefix + "{role}"'
-
+        name = 'prefix + "{}"'.format
         scales = [name(f"tau_{k}") for k in range(prior.dim)]
         body = [
             '"""Call inside your model. Returns b, with one row for each group."""',
-            *self.lib.taken(),
+            *self.lib.taken,
             f"# Random effects, in order: {commented(*names_of(prior))}",
             *self._stacked("tau", scales, prior.scales),
             self.lib.saved(name("tau"), "tau"),
@@ -83,21 +78,16 @@ class Writer:
             body.append('trials = data["trials"]')
         whole = "\n".join(self.lib.whole(body, getattr(design.likelihood, self.target))) + "\n"
         own = design.likelihood.python_functions.replace("xp.", f"{self.xp}.")
-        functions = [*preparing_code(model), *([own] if own else []), whole]
+        first = [*_preparing_code(model), *([own] if own else [])]
         header = f"# {commented(model.formula)}, {model.family}\n"
-        return header + self._program(["import pandas as pd"], functions)
+        return header + self._program(first, [whole])
 
-    def _program(self, imports: list[str], functions: list[str]) -> str:
-        """Put the imports and the helpers that the functions use before the last of them."""
-        *first, last = functions
-        helpers = [
-            code.replace("xp.", f"{self.xp}.")
-            for name, code in self.lib.helpers.items()
-            if f"{name}(" in "".join(functions)
-        ]
-        parts = [*first, *helpers, last] if imports else [*helpers, *functions]
-        lines = sorted([*self.lib.imports, *imports], key=lambda line: (line[0] == "f", line))
-        used = [line for line in lines if re.search(rf"\b{line.split()[-1]}\.", "".join(parts))]
+    def _program(self, first: list[str], last: list[str]) -> str:
+        """Put the imports before all functions, and the helpers between the first and the last."""
+        helpers = [code for name, code in self.lib.helpers.items() if f"{name}(" in "".join(last)]
+        parts = [*first, *(code.replace("xp.", f"{self.xp}.") for code in helpers), *last]
+        code = "".join(parts)
+        used = [line for line in self.lib.imports if re.search(rf"\b{line.split()[-1]}\.", code)]
         return "\n\n".join(["\n".join(used) + "\n", *parts])
 
     def _thresholds(self, model: Specification) -> list[str]:
@@ -134,16 +124,13 @@ class Writer:
 
     def _term(self, term: Term, key: str) -> list[str]:
         prior, q = joint_prior(term.prior, self.target), len(term.names)
-
-        def name(role: str) -> str:
-            return f'"{role}_{key}"'
-
+        name = f'"{{}}_{key}"'.format
         effects = self.lib.saved(
             name("r"), "z @ (tau[:, None] * L).T", f'("{key}_level", "{key}_effect")'
         )
         lines = [
             *self._stacked("tau", [ascii(term.scale_name(k)) for k in range(q)], prior.scales),
-            *self._factor(prior, name, self.lib.lkj),
+            *self._factor(prior, name),
             *(
                 self.lib.saved(ascii(cor), f"L[{i}] @ L[{j}]")
                 for cor, (i, j) in term.correlation_names().items()
@@ -170,21 +157,22 @@ class Writer:
         entries = [f"{self._unknown(*pair)}," for pair in zip(names, priors, strict=True)]
         return [f"{variable} = {self.xp}.stack([", *indented(entries, 4), "])"]
 
-    def _factor(self, prior: JointPrior, name: Namer, lkj: Callable[..., str]) -> list[str]:
-        """The lines that give L, the Cholesky factor of R."""
+    def _factor(self, prior: JointPrior, name: Callable[[str], str], own: str = "") -> list[str]:
+        """The lines that give L, the Cholesky factor of R. `name` names a variable by its role."""
         corr, q = prior.corr, prior.dim
+        lkj = own or f"lkj_cholesky({name('internal')}, {{q}}, eta={{eta}})"
         if not has_correlations(prior):
             return [f"L = {self.xp}.eye({q})  # no correlations"]
-        if not isinstance(corr, PairwisePrior):
-            assert isinstance(corr, LKJ)
-            return [f"L = {lkj(name('internal'), q, literal(corr.eta, self.target))}"]
+        if isinstance(corr, LKJ):
+            return [f"L = {lkj.format(q=q, eta=literal(corr.eta, self.target))}"]
+        assert isinstance(corr, PairwisePrior)
         if q == 2 and corr.pairs:
             (belief,) = beliefs(corr, self.target, edges=True)
             return self._one_correlation(belief, name("internal"))
         lines = [
             "# Flat over the valid matrices, times a density for each belief. Forward sampling",
             "# ignores those densities: to see this prior, run MCMC without outcomes.",
-            f"L = {lkj(name('internal'), q, '1.0')}",
+            f"L = {lkj.format(q=q, eta=1.0)}",
         ]
         for (i, j), law, stretched in beliefs(corr, self.target):
             value = f"(L[{i}] @ L[{j}] + 1) / 2" if stretched else f"L[{i}] @ L[{j}]"
@@ -207,14 +195,15 @@ class Writer:
         ]
 
 
-def preparing_code(model: Specification) -> list[str]:
+def _preparing_code(model: Specification) -> list[str]:
     """Write `prepare(df)`, after the functions that it calls."""
     design = model.whole
+    codings = [(name, reading.coding) for name, reading in design.readings.items()]
     body = [
         '"""Turn a data frame into arrays. With outcomes=False, the model is the prior."""',
-        *_codings(design),
+        *(f"require_coding(df, {name!r}, {list(values)})" for name, values in codings if values),
         "ones = np.ones(len(df))",
-        *_dict("x = {", ((name, one.code) for name, one in design.variables.items()), "}"),
+        *_dict("x = {", design.variables, "}"),
         'data = {"y": None, "coords": {"row": range(len(df))}}',
     ]
     for name, predictor in design.predictors.items():
@@ -222,8 +211,7 @@ def preparing_code(model: Specification) -> list[str]:
         body.append(f'data["offset{s}"] = {predictor.offset.code or "0 * ones"}')
         if predictor.offset.code:
             body.append(f'require(np.isfinite(data["offset{s}"]), "An offset is not finite.")')
-        if predictor.columns:
-            body += _matrix(f"X{s}", ((one.name, one) for one in predictor.columns))
+        body += _dict(f'data["X{s}"] = matrix({{', {one.name: one for one in predictor.columns})
         if predictor.shifted:
             kept = ""
             if 0 not in predictor.shifted:  # The intercept's column stays as it is.
@@ -234,7 +222,7 @@ def preparing_code(model: Specification) -> list[str]:
             ]
     for term, key in zip(model.terms, term_keys(model), strict=True):
         body += [
-            *_matrix(f"Z_{key}", ((one.name, one.column) for one in term.effects)),
+            *_dict(f'data["Z_{key}"] = matrix({{', {one.name: one.column for one in term.effects}),
             f'data["group_{key}"], found = groups(df, {", ".join(map(repr, term.keys))})',
             f'data["J_{key}"] = len(found)',
             f'data["coords"] |= {{"{key}_level": found, "{key}_effect": {list(term.names)!r}}}',
@@ -242,14 +230,6 @@ def preparing_code(model: Specification) -> list[str]:
     body += [*_outcome(design), "return data"]
     function = "\n".join(["def prepare(df, outcomes=True):", *indented(body, 4)]) + "\n"
     return [*_called_by(function), function]
-
-
-def _codings(design: ModelDesign) -> list[str]:
-    return [
-        f"require_coding(df, {name!r}, {list(reading.coding)})"
-        for name, reading in design.readings.items()
-        if reading.coding
-    ]
 
 
 def _outcome(design: ModelDesign) -> list[str]:
@@ -283,12 +263,8 @@ def _outcome(design: ModelDesign) -> list[str]:
     ]
 
 
-def _matrix(key: str, columns: Iterable[tuple[str, Column]]) -> list[str]:
-    return _dict(f'data["{key}"] = matrix({{', ((name, one.code) for name, one in columns), "})")
-
-
-def _dict(opening: str, items: Iterable[tuple[str, str]], closing: str) -> list[str]:
-    lines = [f"    {name!r}: {code}," for name, code in items]
+def _dict(opening: str, codes: Mapping[str, Column | Variable], closing: str = "})") -> list[str]:
+    lines = [f"    {name!r}: {one.code}," for name, one in codes.items()]
     return [opening, *lines, closing] if lines else []
 
 

@@ -16,8 +16,6 @@ from ...support.distributions import describe, parameters, uncut
 from ...support.table import as_given
 from ..models.specification import Specification
 
-_DIGITS = 6  # Of a number that was computed. One that the user typed is written in full.
-
 
 class Law(NamedTuple):
     """A target's call, and the bounds of its parameter. `cut` says whether they cut the law."""
@@ -122,8 +120,8 @@ def has_correlations(prior: JointPrior) -> bool:
     return prior.dim > 1 and isinstance(prior.corr, LKJ | PairwisePrior)
 
 
-def literal(value: float, target: str, digits: int = _DIGITS, unit: float = math.inf) -> str:
-    """Write a number. Python's libraries get a float, since some misread an integer."""
+def literal(value: float, target: str = "stan", digits: int = 6, unit: float = math.inf) -> str:
+    """Write a typed number in full, and round a computed one. Python targets get a float."""
     text = as_given(value, digits, unit)
     return text if target in ("stan", "brms") else repr(float(text))
 

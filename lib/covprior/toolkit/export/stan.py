@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 from ...priors.alternatives import Decov, HuangWand, InverseWishart
@@ -27,23 +26,21 @@ from .spellings import (
     term_keys,
 )
 
-_BLOCKS = (
-    "functions",
-    "data",
-    "transformed data",
-    "parameters",
-    "transformed parameters",
-    "model",
-    "generated quantities",
-)
 
-
-@dataclass
 class Program:
     """A header, and the lines of each block."""
 
-    header: list[str]
-    blocks: dict[str, list[str]] = field(default_factory=lambda: {name: [] for name in _BLOCKS})
+    def __init__(self, *header: str) -> None:
+        self.header = header
+        self.blocks: dict[str, list[str]] = {
+            "functions": [],
+            "data": [],
+            "transformed data": [],
+            "parameters": [],
+            "transformed parameters": [],
+            "model": [],
+            "generated quantities": [],
+        }
 
     def add(self, block: str, *lines: str) -> None:
         """Add lines to the end of a block."""
@@ -59,9 +56,9 @@ class Program:
 
 def prior_code(prior: Any, group: str | None) -> str:
     """Write a program for one term's effects, to which a user adds the likelihood."""
-    program = Program([f"Random effects, in order: {commented(*names_of(prior))}"])
+    program = Program(f"Random effects, in order: {commented(*names_of(prior))}")
     program.add("data", "int<lower=1> J;  // number of groups")
-    _effects(program, covariance_factor(program, prior, ""), prior.dim, "", "u", "b")
+    _effects(program, _factor(program, prior, ""), prior.dim, "", "u", "b")
     program.add("model", "// Add your likelihood here.")
     return str(program)
 
@@ -70,11 +67,9 @@ def model_code(model: Specification) -> str:
     """Write the whole program."""
     design, names = model.whole, stan_names(model)
     program = Program(
-        [
-            f"{commented(model.formula)}, {model.family}",
-            'Its data are in code.data, for code = cp.export(model, "stan"). Pass that to',
-            "CmdStanPy, or save it with json.dump for any other interface.",
-        ]
+        f"{commented(model.formula)}, {model.family}",
+        'Its data are in code.data, for code = cp.export(model, "stan"). Pass that to',
+        "CmdStanPy, or save it with json.dump for any other interface.",
     )
     outcomes = "array[N_y] int<lower=0>" if design.family.outcome.whole else "vector[N_y]"
     program.add(
@@ -97,7 +92,7 @@ def model_code(model: Specification) -> str:
                 Z = f"Z_{key}[:{some}]" if some else f"Z_{key}"
                 own.append(f"rows_dot_product({Z}, r_{key}[group_{key}{some}])")
     for name, prior in model.parameters.items():
-        scalar(program, name, prior)
+        _scalar(program, name, prior)
 
     for name, own in parts.items():
         first, *rest = own or ["rep_vector(0, N)"]
@@ -137,11 +132,11 @@ def _thresholds(program: Program, model: Specification) -> str:
         return ""
     name = found[0].sampled_name.partition("[")[0]
     values = [known_value(one.prior) for one in found]
-    if known := [literal(value, "stan") for value in values if value is not None]:
+    if known := [literal(value) for value in values if value is not None]:
         program.add("transformed data", f"vector[{len(found)}] {name} = [{', '.join(known)}]';")
     else:
         program.add("parameters", f"ordered[{len(found)}] {name};  // the thresholds")
-        program.add("model", *(statement(one.sampled_name, one.prior) for one in found))
+        program.add("model", *(_statement(one.sampled_name, one.prior) for one in found))
     return name
 
 
@@ -155,7 +150,7 @@ def _fixed_part(
         program.add("data", f"vector[N] known{s};  // the offset")
         parts.append(f"known{s}")
     for one in own:
-        scalar(program, names[one.sampled_name], one.prior)
+        _scalar(program, names[one.sampled_name], one.prior)
     p, X, shift = len(own), f"X{s}", ""
     beta = f"[{', '.join(names[one.sampled_name] for one in own)}]'"
     if own:
@@ -191,7 +186,7 @@ def _term(program: Program, term: Term, key: str, names: dict[str, str]) -> None
         f"matrix[N, {q}] Z_{key};  // columns: {commented(*term.names)}",
     )
     scales = [names[term.scale_name(k)] for k in range(q)]
-    factor = covariance_factor(program, term.prior, f"_{key}", scales)
+    factor = _factor(program, term.prior, f"_{key}", scales)
     _effects(program, factor, q, f"_{key}", "z", "r")
     if not isinstance(term.prior, JointPrior):
         for k, name in enumerate(scales, 1):
@@ -233,7 +228,7 @@ def _likelihood(program: Program, design: ModelDesign, thresholds: str) -> None:
     )
 
 
-def covariance_factor(program: Program, prior: Any, s: str, scales: Sequence[str] = ()) -> str:
+def _factor(program: Program, prior: Any, s: str, scales: Sequence[str] = ()) -> str:
     """Add a term's prior, and return the factor of its Sigma. Its names end in the suffix s.
 
     Its scales are single numbers with the names in `scales`, or else one vector, tau.
@@ -244,7 +239,7 @@ def covariance_factor(program: Program, prior: Any, s: str, scales: Sequence[str
     tau = f"[{', '.join(scales)}]'" if scales else f"tau{s}"
     if scales:
         for name, scale in zip(scales, prior.scales, strict=True):
-            scalar(program, name, scale)
+            _scalar(program, name, scale)
     else:
         _vector(program, tau, prior.scales)
     if prior.dim == 1 or not isinstance(prior.corr, LKJ | PairwisePrior):
@@ -253,17 +248,17 @@ def covariance_factor(program: Program, prior: Any, s: str, scales: Sequence[str
     return f"diag_pre_multiply({tau}, L{s})"
 
 
-def scalar(program: Program, name: str, prior: Any) -> None:
+def _scalar(program: Program, name: str, prior: Any) -> None:
     """Declare one number, with its prior or its known value."""
     value = known_value(prior)
     if value is None:
         program.add("parameters", f"real{_bounds_of(prior)} {name};")
-        program.add("model", statement(name, prior))
+        program.add("model", _statement(name, prior))
     else:
-        program.add("transformed data", f"real {name} = {literal(value, 'stan')};")
+        program.add("transformed data", f"real {name} = {literal(value)};")
 
 
-def statement(name: str, prior: Any) -> str:
+def _statement(name: str, prior: Any) -> str:
     """Write a prior's line, and say in words what it is where Stan's name would mislead."""
     if isinstance(prior, Flat):
         return f"// {name} has a flat prior."
@@ -283,9 +278,8 @@ def log_density(belief: Belief, factor: str) -> str:
 def _correlations(program: Program, corr: LKJ | PairwisePrior, L: str) -> None:
     if isinstance(corr, PairwisePrior) and corr.dim == 2 and corr.pairs:
         ((_, law, stretched),) = beliefs(corr, "stan", edges=True)
-        rho, low, high = f"rho{L[1:]}", max(law.low, -1.0), min(law.high, 1.0)
-        if stretched:
-            low = -1.0
+        rho = f"rho{L[1:]}"
+        low, high = (-1, 1) if stretched else (max(law.low, -1), min(law.high, 1))
         program.add("parameters", f"real{_bounds(low, high)} {rho};")
         program.add(
             "transformed parameters", f"matrix[2, 2] {L} = [[1, 0], [{rho}, sqrt(1 - {rho}^2)]];"
@@ -295,7 +289,7 @@ def _correlations(program: Program, corr: LKJ | PairwisePrior, L: str) -> None:
         return
     program.add("parameters", f"cholesky_factor_corr[{corr.dim}] {L};  // R = L * L'")
     if isinstance(corr, LKJ):
-        program.add("model", f"{L} ~ lkj_corr_cholesky({_number(corr.eta)});")
+        program.add("model", f"{L} ~ lkj_corr_cholesky({literal(corr.eta)});")
         return
     program.add("model", f"{L} ~ lkj_corr_cholesky(1);  // flat, times each belief:")
     program.add("model", *(f"target += {log_density(b, L)};" for b in beliefs(corr, "stan")))
@@ -312,8 +306,8 @@ def _other_prior(program: Program, prior: InverseWishart | HuangWand | Decov, s:
         )
         program.add(
             "model",
-            f"s{s} ~ gamma({_number(prior.shape)}, {_number(1 / prior.scale)});  // shape, rate",
-            f"share{s} ~ dirichlet(rep_vector({_number(prior.concentration)}, {q}));",
+            f"s{s} ~ gamma({literal(prior.shape)}, {literal(1 / prior.scale)});  // shape, rate",
+            f"share{s} ~ dirichlet(rep_vector({literal(prior.concentration)}, {q}));",
         )
         _correlations(program, LKJ(dim=q, eta=prior.regularization), f"L{s}")
         return f"diag_pre_multiply(s{s} * sqrt({q} * share{s}), L{s})"
@@ -322,10 +316,10 @@ def _other_prior(program: Program, prior: InverseWishart | HuangWand | Decov, s:
     if isinstance(prior, InverseWishart):
         df, root = prior.df, f"cholesky_decompose({prior.scale.tolist()})"
     else:
-        df, root = prior.nu + q - 1, f"diag_matrix(sqrt({_number(2 * prior.nu)} ./ a{s}))"
+        df, root = prior.nu + q - 1, f"diag_matrix(sqrt({literal(2 * prior.nu)} ./ a{s}))"
         program.add("parameters", f"vector<lower=0>[{q}] a{s};")
         program.add("model", f"a{s} ~ inv_gamma(0.5, inv_square({list(prior.scales)}'));")
-    program.add("model", f"C{s} ~ inv_wishart_cholesky({_number(df)}, {root});")
+    program.add("model", f"C{s} ~ inv_wishart_cholesky({literal(df)}, {root});")
     return f"C{s}"
 
 
@@ -336,11 +330,11 @@ def _vector(program: Program, name: str, priors: Sequence[Any]) -> None:
         comment = "scales; the bound halves a symmetric prior"
         program.add("parameters", f"vector{bounds.pop()}[{len(priors)}] {name};  // {comment}")
         for k, prior in enumerate(priors, 1):
-            program.add("model", statement(f"{name}[{k}]", prior))
+            program.add("model", _statement(f"{name}[{k}]", prior))
         return
     entries = [f"entry{k}_{name}" for k in range(1, len(priors) + 1)]
     for entry, prior in zip(entries, priors, strict=True):
-        scalar(program, entry, prior)
+        _scalar(program, entry, prior)
     program.add(
         "transformed parameters", f"vector[{len(priors)}] {name} = [{', '.join(entries)}]';"
     )
@@ -358,7 +352,3 @@ def _bounds_of(prior: Any) -> str | None:
 def _bounds(low: float, high: float) -> str:
     ends = [f"{k}={v:.15g}" for k, v in (("lower", low), ("upper", high)) if math.isfinite(v)]
     return f"<{', '.join(ends)}>" if ends else ""
-
-
-def _number(value: float) -> str:
-    return literal(value, "stan")
