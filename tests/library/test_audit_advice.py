@@ -302,7 +302,7 @@ def test_the_figure_takes_the_factor_with_a_random_slope_and_counts_its_levels()
 
 
 def test_a_misspelt_keyword_is_called_that():
-    with pytest.raises(TypeError, match="no keyword plausable. Did you mean plausible"):
+    with pytest.raises(TypeError, match="no keyword plausable. It takes .*plausible"):
         cp.audit(reading_model(), plausable=(150, 2000))
 
 

@@ -126,6 +126,14 @@ def test_a_model_is_a_value():
     assert_array_equal(draws(one), draws(model()))
 
 
+def test_a_changed_prior_is_checked_like_the_first():
+    changed = model().with_priors({"sigma": 20, "b_days": 3})
+    same = model(sigma=20, beta={"Intercept": 250, "days": 3})
+    assert cp.export(changed, "stan") == cp.export(same, "stan")
+    with pytest.raises(ValueError, match="allows values of 0 or less"):
+        model().with_priors({"sigma": stats.norm(0, 25)})
+
+
 def test_the_most_specific_prior_wins_and_defaults_are_shown():
     one = brms(
         """c(prior(normal(0.5, 2), class = sd, group = subject, coef = days), # the slope
@@ -187,13 +195,19 @@ def with_value(column, value, row=7):
         ({"data": with_value("reaction", None)}, "'reaction' has 1 missing"),
         ({"data": SLEEP.assign(days=[f"{d},5" for d in SLEEP.days.astype(int)])}, "decimal=','"),
         ({"data": SLEEP.assign(days=pd.to_timedelta(SLEEP.days, "D"))}, "dates or durations"),
-        ({"data": SLEEP.rename(columns={"reaction": "Reaction"})}, "Did you mean 'Reaction'"),
-        ({"data": pd.read_csv(io.StringIO(SLEEP.to_csv(sep=";")))}, "sep="),
-        ({"data": pd.concat([SLEEP, SLEEP.days], axis=1)}, "2 columns named 'days'"),
+        (
+            {"data": SLEEP.rename(columns={"reaction": "Reaction"})},
+            "'reaction', .* are .*'Reaction'",
+        ),
+        (
+            {"data": pd.read_csv(io.StringIO(SLEEP.to_csv(sep=";")))},
+            "its columns are ';subject;days",
+        ),
+        ({"data": pd.concat([SLEEP, SLEEP.days], axis=1)}, "one column named 'days'"),
         ({"data": dict(SLEEP, days=SLEEP.days[::-1])}, "different indexes"),
         ({"data": dict(SLEEP, days=np.ma.masked_equal(SLEEP.days, 3))}, "missing .* row 3"),
         ({"data": "sleep.csv"}, "read_csv"),
-        ({"formula": "reaction ~ day + (1 | subject)"}, "no column 'day'. Did you mean 'days'"),
+        ({"formula": "reaction ~ day + (1 | subject)"}, "named 'day', .* are .*'days'"),
         ({"formula": "reaction ~ s(days)"}, r"`s\(days\)` is not simulated"),
         (
             {"formula": "reaction | se(days) ~ 1"},
@@ -216,7 +230,7 @@ def with_value(column, value, row=7):
         ({"formula": "reaction ~ " + "*".join(f"x{k}" for k in range(30))}, "more than 1,000"),
         ({"beta": {"intercept": 1, "days": 1}}, r"beta=\{'Intercept': \.\.\., 'days': \.\.\.\}"),
         ({"beta": [250, 10]}, "map names"),
-        ({"effects": {}}, r"lacks 'subject'.*LKJ\(dim=2.*names=\['Intercept', 'days'\]"),
+        ({"effects": {}}, r"needs .*'subject'.*LKJ\(dim=2.*names=\['Intercept', 'days'\]"),
         ({"effects": {"subject": SCALES[0]}}, "2 effect"),
         ({"effects": {"subject": cp.Decov(dim=2, names=["a", "days"])}}, "names 'a', 'days'"),
         ({"sigma": None}, "needs sigma"),

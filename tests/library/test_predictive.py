@@ -71,7 +71,7 @@ def test_absurd_counts_are_reported():
         ({"groups": ["a", np.nan, "b", "a", "b"]}, "row 1"),
         ({"groups": pd.Series(["a", "b", "a", pd.NA, "b"], dtype="string")}, "row 3"),
         ({"groups": ["s308", "s308 ", "b", "b", "b"]}, "both 's308' and 's308 '"),
-        ({"sgima": 1}, "no keyword sgima. Did you mean sigma"),
+        ({"sgima": 1}, "no keyword sgima. It takes .*sigma"),
         ({"groups": [1, 2]}, r"\(2,\).*5 rows"),
         ({"Z": np.ones((5, 3))}, r"\(5, 3\).*2 effects"),
         ({"Z": X}, "column_stack"),

@@ -1,7 +1,6 @@
 """The door for the array calls: a prior, Z and groups become a model with one term."""
 
-import difflib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,21 +21,17 @@ from ...support.labels import (
 )
 from .design import Column, ModelDesign, Predictor, Variable
 from .families import FAMILIES
-from .records import Family
 from .specification import (
     Flat,
     Specification,
     coefficient_prior,
-    family_unknowns,
     fixed_unknowns,
-    parameter_prior,
-    refuse_others,
+    stated_parameters,
     with_term_prior,
 )
-from .terms import Effect, Grouping, is_unnamed, names_of
+from .terms import Effect, Term, is_unnamed, names_of
 
 _NO_FIXED_PART = Flat("To simulate outcomes, give the fixed part (beta or fixed); 0 will do.")
-_NOT_GIVEN = Flat("To simulate outcomes, give {}.")
 
 
 class Columns(NamedTuple):
@@ -64,9 +59,7 @@ def refuse_misspelt(keywords: Iterable[str], others: Sequence[str]) -> None:
     known = list(dict.fromkeys([*others, "family", "fixed", "beta", "X", *parameters]))
     for name in keywords:
         if name not in known:
-            close = difflib.get_close_matches(name, known, n=1)
-            hint = f"Did you mean {close[0]}?" if close else f"It takes {', '.join(known)}."
-            raise TypeError(f"There is no keyword {name}. {hint}")
+            raise TypeError(f"There is no keyword {name}. It takes {', '.join(known)}.")
 
 
 def one_term_model(
@@ -85,51 +78,45 @@ def one_term_model(
 
     Without `groups`, all rows belong to one. `names` replaces the names of the prior.
     """
-    record = _family(family)
+    outcomes = {name: one.outcome for name, one in FAMILIES.items()}
+    usable = [name for name, one in outcomes.items() if not (one.trials or one.thresholds)]
+    if family not in usable:
+        raise ValueError(
+            f"From arrays, family must be one of {', '.join(usable)}. For {family!r}, try Model."
+        )
     require_same_rows(Z=Z, groups=groups, X=X, fixed=fixed)
     columns = effect_columns(Z, names or names_of(prior))
     N = len(columns.values)
-    grouping = Grouping(
+    term = Term(
         "group",
         tuple(Effect(one.name, "mu", one) for one in columns.each()),
         *group_index(np.zeros(N) if groups is None else groups, N),
         correlated=not isinstance(getattr(prior, "corr", None), Uncorrelated),
     )
-    fixed_part, priors = _fixed_effects(beta, X, Z, columns)
-    if beta is None and fixed is None:
+    fixed_part = Columns(np.empty((N, 0)), ())
+    priors: list[Any] = []
+    if beta is not None:
+        fixed_part, priors = _fixed_effects(beta, X, Z, columns)
+    elif X is not None:
+        raise ValueError("X needs beta: one number or distribution for each column.")
+    elif fixed is None:
         fixed_part, priors = Columns(np.ones((N, 1)), ("Intercept",)), [_NO_FIXED_PART]
-    offset = Column("offset", _offset(0.0 if fixed is None else fixed, N))
+    known: Any = 0.0 if fixed is None else fixed
+    offset = Column("offset", vector(known if np.ndim(known) else [known] * N, "fixed", N))
     labelled: list[Any] = [one for one in (Z, groups, X, fixed) if is_labelled(one)]
     design = ModelDesign(
-        record.name,
-        next(iter(record.likelihoods)),
+        family,
+        next(iter(FAMILIES[family].likelihoods)),
         {"mu": Predictor(fixed_part.each(), offset)},
         variables={one.name: Variable(one.values) for one in columns.each()},
         index=labelled[0].index if labelled else None,
     )
-    given = {name: value for name, value in parameters.items() if value is not None}
-    refuse_others(design, list(given))
     unknowns = [
         one._replace(prior=p) for one, p in zip(fixed_unknowns(design), priors, strict=True)
     ]
-    unknowns += with_term_prior([grouping], 0, prior)
-    for one, parameter in zip(family_unknowns(design), record.parameters, strict=True):
-        own = parameter_prior(given[one.name], parameter) if one.name in given else _NOT_GIVEN
-        unknowns.append(one._replace(prior=own))
-    return Specification(
-        family=record.name, design=design, groupings=(grouping,), unknowns=tuple(unknowns)
-    )
-
-
-def _family(name: str) -> Family:
-    if name not in FAMILIES:
-        raise ValueError(f"family must be one of {', '.join(FAMILIES)}, not {name!r}.")
-    if FAMILIES[name].outcome.trials or FAMILIES[name].outcome.thresholds:
-        raise ValueError(
-            f"A {name} outcome needs a formula: use Model. For a binomial, family='bernoulli' "
-            "with a row for each trial will also do."
-        )
-    return FAMILIES[name]
+    unknowns += with_term_prior([term], 0, prior)
+    unknowns += stated_parameters(design, parameters)
+    return Specification(family, design, (term,), tuple(unknowns))
 
 
 def effect_columns(Z: ArrayLike, names: Sequence[str]) -> Columns:
@@ -137,12 +124,9 @@ def effect_columns(Z: ArrayLike, names: Sequence[str]) -> Columns:
     values, labels = matrix(Z, "Z"), entry_names(Z)
     if values.shape[1] != len(names):
         raise ValueError(f"Z has shape {values.shape}, but the prior has {len(names)} effects.")
-    if labels is None:
-        return Columns(values, tuple(names))
-    order = positions(names, labels)
-    if order is not None:
+    if labels and (order := positions(names, labels)):
         return Columns(values[:, order], tuple(names))
-    if is_unnamed(names):
+    if labels is None or is_unnamed(names):
         return Columns(values, tuple(names))
     raise ValueError(
         f"The columns of Z are {listed(labels)}, but the prior's effects are {listed(names)}. "
@@ -162,15 +146,7 @@ def fixed_columns(X: ArrayLike, effects: Columns) -> Columns:
     return Columns(values, tuple(f"x{k}" for k in range(values.shape[1])))
 
 
-def _offset(fixed: Any, N: int) -> Array:
-    return vector(fixed if np.ndim(fixed) else [fixed] * N, "fixed", N)
-
-
 def _fixed_effects(beta: Any, X: Any, Z: Any, effects: Columns) -> tuple[Columns, list[Any]]:
-    if beta is None:
-        if X is not None:
-            raise ValueError("X needs beta: one number or distribution for each column.")
-        return Columns(np.empty((len(effects.values), 0)), ()), []
     columns = fixed_columns(Z if X is None else X, effects)
     p = len(columns.names)
     if not hasattr(beta, "__len__") or isinstance(beta, set | str) or len(beta) != p:
@@ -178,26 +154,24 @@ def _fixed_effects(beta: Any, X: Any, Z: Any, effects: Columns) -> tuple[Columns
             "beta needs one entry for each column of X (by default Z), "
             f"whose shape is {columns.values.shape}."
         )
-
-    keys, values = list(range(p)), list(beta)
-    if isinstance(beta, Mapping) or is_labelled(beta):
-        keys, values = map(list, zip(*beta.items(), strict=True))
-    if set(keys) == set(range(p)):
-        if X is None and not np.array_equal(columns.values, effects.values):
-            raise ValueError(
-                f"Z orders its columns {listed(columns.names)}, and the prior "
-                f"{listed(effects.names)}. Say which beta follows, by giving it as a mapping "
-                "from those names."
-            )
-        order: list[int] | None = [keys.index(k) for k in range(p)]
-    else:
+    entries = dict(beta.items() if hasattr(beta, "items") else enumerate(beta))
+    keys = list(entries)
+    if set(keys) != set(range(p)):
         order = positions(columns.names, [str(key) for key in keys])
+    elif X is not None or np.array_equal(columns.values, effects.values):
+        order = [keys.index(k) for k in range(p)]
+    else:
+        raise ValueError(
+            f"Z orders its columns {listed(columns.names)}, and the prior "
+            f"{listed(effects.names)}. Say which beta follows, by giving it as a mapping "
+            "from those names."
+        )
     if order is None:
         raise ValueError(
             f"beta names {listed(keys)}, but the columns of X (by default Z) are "
             f"{listed(columns.names)}."
         )
-    return columns, [coefficient_prior(values[k], "Each entry of beta") for k in order]
+    return columns, [coefficient_prior(entries[keys[k]], "Each entry of beta") for k in order]
 
 
 def matrix(value: ArrayLike, name: str, rows: int | None = None) -> Array:

@@ -1,10 +1,8 @@
 """A model as simulation, audit, export and fits all share it: a design and a list of unknowns."""
 
-from __future__ import annotations
-
 import copy
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 from ...priors.draws import Prior
@@ -17,7 +15,7 @@ from ...support.distributions import describe, is_frozen, require_frozen, requir
 from ...support.labels import FrozenMap, listed
 from .design import ModelDesign, prefix
 from .records import Parameter
-from .terms import Grouping, Term
+from .terms import Term
 
 
 @dataclass(frozen=True, repr=False)
@@ -97,35 +95,35 @@ def family_unknowns(design: ModelDesign) -> list[Unknown]:
     ]
 
 
-def term_unknowns(groupings: Sequence[Grouping], t: int) -> list[Unknown]:
+def term_unknowns(terms: Sequence[Term], t: int) -> list[Unknown]:
     """List the scales and the correlations of term t, as yet without priors."""
-    term = groupings[t]
+    term = terms[t]
     found = [
         Unknown(term.scale_name(k), "sd", effect.parameter, k, t)
         for k, effect in enumerate(term.effects)
         if effect.name not in term.unscaled
     ]
     if term.correlation_names():
-        found.append(Unknown(_matrix_name("cor", groupings, t), "cor", term=t))
+        found.append(Unknown(_matrix_name("cor", terms, t), "cor", term=t))
     return found
 
 
-def with_term_prior(groupings: Sequence[Grouping], t: int, prior: Prior) -> list[Unknown]:
+def with_term_prior(terms: Sequence[Term], t: int, prior: Prior) -> list[Unknown]:
     """List the unknowns of term t under a prior on its covariance matrix."""
     if not isinstance(prior, JointPrior) or not prior.independent:
-        return [Unknown(_matrix_name("cov", groupings, t), "cov", term=t, prior=prior)]
+        return [Unknown(_matrix_name("cov", terms, t), "cov", term=t, prior=prior)]
     return [
         one._replace(prior=prior.corr if one.kind == "cor" else prior.scales[one.place])
-        for one in term_unknowns(groupings, t)
+        for one in term_unknowns(terms, t)
     ]
 
 
-def _matrix_name(kind: str, groupings: Sequence[Grouping], t: int) -> str:
+def _matrix_name(kind: str, terms: Sequence[Term], t: int) -> str:
     """Where a group has several matrices, the first effect tells them apart."""
-    term = groupings[t]
+    term = terms[t]
     if term.residual:
         return "rescor"
-    others = [one for one in groupings if one.group == term.group and one is not term]
+    others = [one for one in terms if one.group == term.group and one is not term]
     if any(kind == "cov" or one.correlation_names() for one in others):
         return f"{kind}_{term.group}__{term.names[0]}"
     return f"{kind}_{term.group}"
@@ -133,16 +131,11 @@ def _matrix_name(kind: str, groupings: Sequence[Grouping], t: int) -> str:
 
 def coefficient_prior(prior: Any, name: str) -> Any:
     """Return a fixed effect's known value, or its prior."""
-    if isinstance(prior, Flat):
+    if isinstance(prior, Flat):  # As in a pasted model's own beta.
         return prior
     if is_frozen(prior):
         return require_frozen(prior, name, "stats.norm(0, 1)")
-    try:
-        return check.number(prior, name)
-    except TypeError:
-        raise TypeError(
-            f"{name} must be a number or a distribution such as stats.norm(0, 1), not {prior!r}."
-        ) from None
+    return check.number(prior, f"{name}, unless it is a distribution such as stats.norm(0, 1),")
 
 
 def parameter_prior(prior: Any, parameter: Parameter) -> Any:
@@ -161,15 +154,19 @@ def parameter_prior(prior: Any, parameter: Parameter) -> Any:
     return prior
 
 
-def refuse_others(design: ModelDesign, given: Sequence[str]) -> None:
-    """Refuse a keyword that names none of the parameters that need a prior."""
-    open_ = [one.name for one in family_unknowns(design) if one.name not in design.fixed]
-    for name in given:
-        if name in design.predictors or name in design.fixed:
-            raise ValueError(f"The formula already settles {name}; leave {name}= out.")
+def stated_parameters(design: ModelDesign, given: Mapping[str, Any]) -> list[Unknown]:
+    """List the family's parameters with the priors that keywords give them, or else flat ones."""
+    found = {one.name: one for one in family_unknowns(design)}
+    open_ = [name for name in found if name not in design.fixed]
+    priors = dict.fromkeys(open_, Flat("To simulate outcomes, give {}."))
+    for name in (name for name in given if given[name] is not None):
         if name not in open_:
-            has = f"It has {' and '.join(open_)}." if open_ else "It has no such parameter."
-            raise ValueError(f"A {design.family_name} model has no {name}; leave it out. {has}")
+            raise ValueError(
+                f"Leave out {name}=. A {design.family_name} model has no {name}, or its formula "
+                f"already settles {name}. This one takes {listed(open_)}."
+            )
+        priors[name] = parameter_prior(given[name], design.family.parameter(name))
+    return [one._replace(prior=priors.get(name, one.prior)) for name, one in found.items()]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -182,16 +179,15 @@ class Specification:
 
     family: str
     design: ModelDesign | None
-    groupings: tuple[Grouping, ...]
+    terms: tuple[Term, ...]
     unknowns: tuple[Unknown, ...]
     formula: str = ""
     left_out: str = ""
     unread: tuple[str, ...] = ()
     keywords: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    terms: tuple[Term, ...] = field(init=False)
 
     def __post_init__(self) -> None:
-        assign(self, terms=tuple(map(self._term, range(len(self.groupings)))))
+        assign(self, terms=tuple(map(self._term, range(len(self.terms)))))
 
     @property
     def whole(self) -> ModelDesign:
@@ -243,7 +239,7 @@ class Specification:
         if strangers := [name for name in priors if name not in names]:
             raise ValueError(f"The model has no {listed(strangers)}. It has {listed(names)}.")
         unknowns = [
-            one._replace(prior=priors[one.name], default=False) if one.name in priors else one
+            self._with_prior(one, priors[one.name]) if one.name in priors else one
             for one in self.unknowns
         ]
         twin = copy.copy(self)
@@ -251,14 +247,19 @@ class Specification:
         twin.__post_init__()
         return twin
 
+    def _with_prior(self, one: Unknown, prior: Any) -> Unknown:
+        if one.kind == "parameter":
+            prior = parameter_prior(prior, self.whole.family.parameter(one.name))
+        elif one.term is None:
+            prior = coefficient_prior(prior, one.name)
+        return one._replace(prior=prior, default=False)
+
     def _term(self, t: int) -> Term:
-        grouping = self.groupings[t]
-        own = [one for one in self.unknowns if one.term == t]
-        parts = {part.name: getattr(grouping, part.name) for part in fields(Grouping)}
-        priors = {(one.kind, one.place): one.prior for one in own}
+        """Give term t with the prior that its unknowns make up."""
+        term, q = self.terms[t], len(self.terms[t].effects)
+        priors = {(one.kind, one.place): one.prior for one in self.unknowns if one.term == t}
         if ("cov", 0) in priors:
-            return Term(**parts, prior=priors["cov", 0])
-        q = len(grouping.effects)
+            return replace(term, prior=priors["cov", 0])
         scales = [priors.get(("sd", k)) or discrete([1], [1]) for k in range(q)]
         corr = priors.get(("cor", 0), Uncorrelated(dim=q))
-        return Term(**parts, prior=JointPrior(scales, corr, names=grouping.names))
+        return replace(term, prior=JointPrior(scales, corr, names=term.names))

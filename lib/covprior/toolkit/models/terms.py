@@ -1,7 +1,5 @@
 """A model's random effects. Each term is one covariance matrix, whose prior names its effects."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -29,12 +27,27 @@ class Effect(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Grouping:
-    """The design of one term such as ``(1 + x | g)``, before it has a prior.
+class Term:
+    r"""One set of random effects: :math:`b_j \sim N_q(0, \Sigma)` for each group j.
 
-    `keys` are the columns that name a row's group. The residuals of several outcomes have
-    no group, and count as a term for their correlation matrix. `unscaled` then names those
-    outcomes whose sigma is not one unknown; they are taken in units of it.
+    Attributes
+    ----------
+    group : str
+        The grouping factor; "rescor" for the residuals of a multivariate model.
+    names : tuple of str
+        The q effects, as brms spells them, such as ``Intercept`` or ``sigma_Intercept``.
+    prior : JointPrior, InverseWishart, HuangWand or Decov
+        The prior on their covariance matrix.
+    Z : ndarray, shape (N, q)
+        NaN where a predictor is itself estimated, as with ``mo(x)``.
+    labels : tuple
+        The J groups, in order of first appearance.
+    index : ndarray, shape (N,)
+        For each row, the place of its group in `labels`.
+    keys : tuple of str
+        The columns that name a row's group.
+    unscaled : tuple of str
+        In a `residual` term, the outcomes whose sigma is not one unknown. They are in its units.
     """
 
     group: str
@@ -45,6 +58,7 @@ class Grouping:
     keys: tuple[str, ...] = ()
     residual: bool = False
     unscaled: tuple[str, ...] = ()
+    prior: Any = None  # A model sets it from its unknowns.
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -76,29 +90,6 @@ class Grouping:
         return f"({' + '.join(self.names)} {bar} {self.group})"
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Term(Grouping):
-    r"""One set of random effects: :math:`b_j \sim N_q(0, \Sigma)` for each group j.
-
-    Attributes
-    ----------
-    group : str
-        The grouping factor; "rescor" for the residuals of a multivariate model.
-    names : tuple of str
-        The q effects, as brms spells them, such as ``Intercept`` or ``sigma_Intercept``.
-    prior : JointPrior, InverseWishart, HuangWand or Decov
-        The prior on their covariance matrix.
-    Z : ndarray, shape (N, q)
-        NaN where a predictor is itself estimated, as with ``mo(x)``.
-    labels : tuple
-        The J groups, in order of first appearance.
-    index : ndarray, shape (N,)
-        For each row, the place of its group in `labels`.
-    """
-
-    prior: Prior
-
-
 def names_of(prior: Prior) -> tuple[str, ...]:
     """Return the names of any prior's effects."""
     if isinstance(prior, JointPrior):  # Its correlations can be slow to draw.
@@ -127,14 +118,7 @@ def rearranged(prior: WholePrior, order: Sequence[int], names: Sequence[str]) ->
         corr = PairwisePrior(dim=corr.dim, pairs=pairs)
     if prior.corr_dependence:
         tied = order.index(tied[0]), order.index(tied[1])
-    return JointPrior(
-        scales,
-        corr,
-        names=names,
-        scale_dependence=prior.scale_dependence,
-        corr_dependence=prior.corr_dependence,
-        tied_pair=tied,
-    )
+    return replace(prior, scales=scales, corr=corr, names=names, tied_pair=tied)
 
 
 def shared_names(priors: Sequence[Prior]) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """A model in words: what it is and a table of its priors, for the screen and for a paper."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Protocol
+from typing import Any
 
 from ...priors.alternatives import Decov, HuangWand, InverseWishart
 from ...priors.joint import JointPrior
@@ -11,7 +11,7 @@ from ...support.distributions import describe, is_frozen, known_value
 from ...support.report import as_html
 from ...support.table import Table, as_given, short
 from .design import ModelDesign
-from .specification import Flat, Specification, Unknown
+from .specification import Specification, Unknown
 from .terms import Term
 
 _NOTATION = {
@@ -83,8 +83,6 @@ def _words(prior: Any, names: Sequence[str], digits: int) -> str:
     if is_frozen(prior):
         return describe(prior, digits)
     match prior:
-        case Flat():
-            return "flat"
         case LKJ(dim=q, eta=eta):
             return f"LKJ({number(eta)}), {q} × {q}"
         case PairwisePrior(pairs=pairs):
@@ -128,17 +126,6 @@ def joined(words: Sequence[str]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
-class Check(Protocol):
-    """A sensitivity check, which can describe itself."""
-
-    @property
-    def knows_defaults(self) -> bool:
-        """Whether the fit is known to have had the defaults that the model assumes."""
-
-    def paragraph(self) -> str:
-        """Say what was varied, how, and what came of it."""
-
-
 class Methods(str):
     """Text for a paper. A notebook shows its `paragraphs`, and its `table` of priors."""
 
@@ -152,8 +139,8 @@ class Methods(str):
         printer.text(str(self))
 
 
-def methods(model: Specification, check: Check | None) -> Methods:
-    """Write the text."""
+def methods(model: Specification, check: Any) -> Methods:
+    """Write the text. `check` is None, or the result of `sensitivity`."""
     sentences = [*_model(model), *_coding(model.design), *_priors(model, check)]
     paragraphs = [" ".join(sentences), *([check.paragraph()] if check else [])]
     rows = {_label(one, model): _row(one, model) for one in shown(model)}
@@ -194,7 +181,7 @@ def _coding(design: ModelDesign | None) -> Iterator[str]:
         yield f"Among the predictors, {joined(parts)}."
 
 
-def _priors(model: Specification, check: Check | None) -> Iterator[str]:
+def _priors(model: Specification, check: Any) -> Iterator[str]:
     which = "priors" if model.design else "priors of the covariance matrices"
     listed = f"The table lists the {which}, which were independent"
     if not model.defaults:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..models.design import Column, prefix
-from ..models.terms import Effect, Grouping
+from ..models.terms import Effect, Term
 from .calls import arguments, truth, word
 from .formulas import Part
 from .matrices import Side, columns_of, expand, require_distinct
@@ -60,7 +60,7 @@ def split(right: Node) -> tuple[Side, list[Bar]]:
 
 def groupings(
     parts: dict[str, Part], variables: Variables, thresholds: dict[str, int]
-) -> tuple[Grouping, ...]:
+) -> tuple[Term, ...]:
     """Return one grouping for each covariance matrix. Terms with the same id share one.
 
     `parts` has each formula under the name of its parameter, and `thresholds` their number
@@ -166,7 +166,7 @@ def _by_threshold(terms: list[tuple[Node, ...]], variables: Variables, count: in
     raise ValueError("cs() needs an ordinal outcome in the data, and a group term of its own.")
 
 
-def _matrices(bar: Bar, effects: list[Effect], variables: Variables) -> list[Grouping]:
+def _matrices(bar: Bar, effects: list[Effect], variables: Variables) -> list[Term]:
     """With ``by = f``, each level of f has a covariance matrix of its own."""
     data = variables.data
     found = [data.groups(list(keys)) for keys in bar.members]
@@ -174,7 +174,7 @@ def _matrices(bar: Bar, effects: list[Effect], variables: Variables) -> list[Gro
     if len(found) > 1:
         labels = tuple(dict.fromkeys(label for own, _ in found for label in own))
     keys = tuple(key for keys in bar.members for key in keys)
-    whole = Grouping(bar.group, tuple(effects), labels, index, bar.correlated, keys)
+    whole = Term(bar.group, tuple(effects), labels, index, bar.correlated, keys)
     if bar.by is None:
         return [whole]
     if not isinstance(bar.by, Name):

@@ -11,7 +11,7 @@ from ..models.design import Column, ModelDesign, Predictor, Response
 from ..models.families import FAMILIES
 from ..models.records import Family
 from ..models.specification import parameter_prior
-from ..models.terms import Grouping
+from ..models.terms import Term
 from . import bars
 from .calls import whole_number
 from .formulas import Equation, Part, Written
@@ -29,7 +29,7 @@ MOST_THRESHOLDS = 200
 
 def whole_design(
     written: Written, variables: Variables, *, centre: bool, thresholds: int = 0
-) -> tuple[ModelDesign, tuple[Grouping, ...]]:
+) -> tuple[ModelDesign, tuple[Term, ...]]:
     """Find all that the formula names in the data. Only brms would `centre` the predictors.
 
     Raises
@@ -159,36 +159,31 @@ def read_response(
     node, data = equation.outcome, variables.data
     if is_call(node, "cbind"):
         raise ValueError("brms takes no cbind(). For a binomial, write y | trials(n) ~ ...")
-    if stated := equation.addition("thres"):
-        if not family.outcome.thresholds:
-            raise ValueError(f"A {family.name} model has no thres().")
-        thresholds = whole_number(stated.args[0])
+    trials, stated = equation.addition("trials"), equation.addition("thres")
+    if bool(trials) != family.outcome.trials or (stated and not family.outcome.thresholds):
+        raise ValueError(
+            "A binomial model needs y | trials(n) ~ ..., and only an ordinal one takes thres(). "
+            f"The left side of this formula does not suit the {family.name} family."
+        )
     text = node.id if isinstance(node, Name) else deparse(node)
-    response = Response(text, columns=names_in(node), trials=_trials(equation, family, variables))
+    response = Response(text, columns=names_in(node), trials=_trials(trials, variables))
 
     if any(map(data.lacks, response.columns)):
-        code = _planned_code(equation, response.columns)
-        response = replace(response, code=code)
+        # Two made-up rows give the code that will compute the outcome.
+        blank = Data({name: [2.0 + k, 3.0 + 2 * k] for k, name in enumerate(response.columns)})
+        with np.errstate(all="ignore"):
+            response = replace(response, code=Variables(blank, polynomial=False).evaluate(node)[1])
     else:
-        response = _with_values(response, equation, family, variables)
+        response = _with_values(response, node, family, variables)
     if family.outcome.thresholds:
+        thresholds = whole_number(stated.args[0]) if stated else thresholds
         response = replace(response, thresholds=_threshold_count(response, thresholds))
     if response.y is not None:
         _require_possible(response, family, data)
     return response
 
 
-def _planned_code(equation: Equation, columns: tuple[str, ...]) -> str:
-    """The code that will compute the outcome, found by computing it from two made-up rows."""
-    blank = Data({name: [2.0 + k, 3.0 + 2 * k] for k, name in enumerate(columns)})
-    with np.errstate(all="ignore"):
-        return Variables(blank, polynomial=False).evaluate(equation.outcome)[1]
-
-
-def _with_values(
-    response: Response, equation: Equation, family: Family, variables: Variables
-) -> Response:
-    node = equation.outcome
+def _with_values(response: Response, node: Node, family: Family, variables: Variables) -> Response:
     if isinstance(node, Name) and _has_labels(node.id, family, variables.data):
         labels = variables.data.levels(node.id)
         y = variables.coded(node.id, labels).values.astype(float)
@@ -216,17 +211,9 @@ def _has_labels(name: str, family: Family, data: Data) -> bool:
     return data.is_ordered(name)
 
 
-def _trials(equation: Equation, family: Family, variables: Variables) -> Column | None:
-    call = equation.addition("trials")
+def _trials(call: Call | None, variables: Variables) -> Column | None:
     if call is None:
-        if family.outcome.trials:
-            left = deparse(equation.outcome)
-            raise ValueError(
-                f"A {family.name} model needs its trials: write {left} | trials(n) ~ ..."
-            )
         return None
-    if not family.outcome.trials:
-        raise ValueError(f"A {family.name} model has no trials(). Did you mean binomial?")
     found = variables.numbers(call.args[0])
     faulty = (found.values < 0) | (found.values > 2**53) | (found.values % 1 != 0)
     if faulty.any():

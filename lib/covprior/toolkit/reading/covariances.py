@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..models.design import Column
-from ..models.terms import Effect, Grouping
+from ..models.terms import Effect, Term
 from . import bars
 from .brms_families import WrittenFamily
 from .brms_text import LKJ_NAMES, Statement
@@ -43,7 +43,7 @@ _BY_GROUP = ("df", "delta", "corme", "Lme", "sbhaz")  # With thres(gr =), Interc
 _MATRICES = ("corme", "Lme", "cortime", "Lcortime")
 
 
-def read_covariances(written: Written, variables: Variables) -> tuple[list[Grouping], Keywords]:
+def read_covariances(written: Written, variables: Variables) -> tuple[list[Term], Keywords]:
     """Read the group terms of every linear formula, and any correlation between residuals."""
     parts, thresholds, keywords = {}, {}, {}
     _require_complete_rows(written, variables)
@@ -163,12 +163,12 @@ def _has_rescor(written: Written) -> bool:
     return written.rescor
 
 
-def _residuals(written: Written, rows: int) -> Grouping:
+def _residuals(written: Written, rows: int) -> Term:
     names = [equation.resp for equation in written.equations]
     effects = tuple(Effect(name, name, Column(name, np.ones(rows))) for name in names)
     unscaled = tuple(one.resp for one in written.equations if not _has_one_sigma(one))
     labels = tuple(range(rows))
-    return Grouping("rescor", effects, labels, np.arange(rows), residual=True, unscaled=unscaled)
+    return Term("rescor", effects, labels, np.arange(rows), residual=True, unscaled=unscaled)
 
 
 def _has_one_sigma(equation: Equation) -> bool:

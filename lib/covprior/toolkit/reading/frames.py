@@ -1,6 +1,5 @@
 """The columns of a data frame, checked for what would be misread."""
 
-import difflib
 import unicodedata
 from collections.abc import Mapping
 from typing import Any
@@ -26,9 +25,6 @@ class Data:
             data = {column.name: _from_polars(column) for column in data.get_columns()}
         if isinstance(data, Mapping):
             require_same_rows(**{repr(name): column for name, column in data.items()})
-            lengths = {name: len(column) for name, column in data.items() if np.ndim(column)}
-            if len(set(lengths.values())) != 1:
-                raise ValueError(f"The columns must be of one length, but they are {lengths}.")
             data = pd.DataFrame(dict(data))
         if not isinstance(data, pd.DataFrame):
             raise TypeError(
@@ -44,7 +40,7 @@ class Data:
 
     def lacks(self, name: str) -> bool:
         """Return whether a column is absent. One that is there under a near name is refused."""
-        if _near_names(name, self.names) and name not in self.names:
+        if name not in self.names and name.casefold() in [x.strip().casefold() for x in self.names]:
             self.column(name)
         return name not in self.names
 
@@ -52,10 +48,10 @@ class Data:
         """Return one column, with no value missing."""
         if name in self._checked:
             return self._checked[name]
-        if self.names.count(name) > 1:
-            raise ValueError(f"data has {self.names.count(name)} columns named {name!r}. Keep one.")
-        if name not in self.names:
-            raise ValueError(f"data has no column {name!r}. {_what_there_is(name, self.names)}")
+        if self.names.count(name) != 1:
+            raise ValueError(
+                f"data needs one column named {name!r}, but its columns are {listed(self.names)}."
+            )
         column = self.frame[name]
         missing = column.isna()
         if not pd.api.types.is_numeric_dtype(column):
@@ -79,7 +75,7 @@ class Data:
                 f"Column {name!r} must hold numbers, but it has text or categories, such as "
                 f"{column.iloc[int(np.argmax(text))]!r} in {self.row(text)}."
             )
-        self._note(name)
+        self.note(name)
         return portable.numbers(self.frame, name)
 
     def levels(self, name: str) -> tuple[str, ...]:
@@ -96,7 +92,7 @@ class Data:
         else:
             order = sorted(found, key=lambda level: collation(found[level]))
         levels = tuple(dict.fromkeys(found[level] for level in order))
-        self._note(name, levels=levels)
+        self.note(name, levels=levels)
         return levels
 
     def groups(self, names: list[str]) -> tuple[tuple[Any, ...], Any]:
@@ -119,10 +115,6 @@ class Data:
         """Return whether a column is an ordered Categorical."""
         return bool(getattr(self.column(name).dtype, "ordered", False))
 
-    def mark_ordered(self, name: str) -> None:
-        """Note that the order of a column's levels counts."""
-        self._note(name, ordered=True)
-
     def mark_coding(self, name: str) -> None:
         """Note a predictor's values if they are a coding, on which its prior's meaning rests."""
         reading = self.readings.get(name)
@@ -130,7 +122,7 @@ class Data:
             return
         values = self.column(name).unique()
         if 2 <= len(values) <= 3:
-            self._note(name, coding=tuple(sorted(map(float, values))))
+            self.note(name, coding=tuple(sorted(map(float, values))))
 
     def row(self, faulty: Any) -> str:
         """Name the first faulty row for a message."""
@@ -140,7 +132,8 @@ class Data:
             return f"row {place} (counting from 0)"
         return f"row {place} (counting from 0; its index is {label})"
 
-    def _note(self, name: str, **how: Any) -> None:
+    def note(self, name: str, **how: Any) -> None:
+        """Add to what is known of how a column was read."""
         kind = self.column(name).dtype.kind
         earlier = self.readings.get(name, Reading(numeric=kind in "iuf", logical=kind == "b"))
         self.readings[name] = earlier._replace(**how)
@@ -177,18 +170,6 @@ def _from_polars(column: Any) -> Any:
     if type(column.dtype).__name__ == "Enum":
         return pd.Categorical(column.to_list(), column.dtype.categories.to_list())
     return column.to_numpy()
-
-
-def _near_names(name: str, names: list[str]) -> list[str]:
-    return [other for other in names if other.strip().casefold() == name.casefold()]
-
-
-def _what_there_is(name: str, names: list[str]) -> str:
-    if len(names) == 1 and any(mark in names[0] for mark in ";\t"):
-        return f"Its only column is {names[0]!r}: give pd.read_csv the file's separator, as sep=."
-    close = _near_names(name, names) or difflib.get_close_matches(name, names, n=1)
-    hint = f"Did you mean {close[0]!r}? " if close else ""
-    return f"{hint}Its columns are {listed(names)}."
 
 
 def collation(text: str) -> tuple[list[tuple[int, str]], str, str]:

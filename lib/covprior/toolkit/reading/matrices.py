@@ -45,9 +45,11 @@ def columns_of(
     columns = [Column("Intercept", np.ones(rows), "ones")] if intercept else []
     first_is_full = cell_means and not intercept
     earlier: list[set[Node]] = [set()]
-    for term in in_written_order(terms):
+    # brms writes the terms out and reads them again, so R orders a product by first mention.
+    mentioned = list(dict.fromkeys(node for term in terms for node in term))
+    for term in terms:
         parts = []
-        for node in term:
+        for node in sorted(term, key=mentioned.index):
             if node in RESERVED and not intercept:
                 parts.append([Column(deparse(node), np.ones(rows), "ones")])
                 continue
@@ -105,19 +107,13 @@ def _coded(node: Node, variable: Variable, contrasts: bool, variables: Variables
             Column(name + end, weights[places], f"np.array({weights.tolist()})[{code}]", own)
             for end, weights in _contrasts(variable.contrasts, len(variable.levels)).items()
         ]
-    levels = _as_r_spells(node, variable, variables)
+    levels = list(variable.levels)
+    if levels[0] != "FALSE" and variables.data.column(names_in(node)[0]).dtype.kind == "f":
+        levels = [number_text(float(level)) for level in levels]  # In R, 0.0001 is 1e-04.
     found = [
         Column(name + level, values == k, f"({code} == {k})", own) for k, level in enumerate(levels)
     ]
     return found[1:] if contrasts else found
-
-
-def _as_r_spells(node: Node, variable: Variable, variables: Variables) -> list[str]:
-    """R writes a level that is a decimal number in its own way: 0.0001 is 1e-04."""
-    data = variables.data
-    if variable.levels[0] != "FALSE" and data.column(names_in(node)[0]).dtype.kind == "f":
-        return [number_text(float(level)) for level in variable.levels]
-    return list(variable.levels)
 
 
 def _contrasts(kind: str, n: int) -> dict[str, Array]:
@@ -162,12 +158,6 @@ def expand(node: Node) -> Side:
         if len(term) > 1 and set(term) & set(offsets):
             raise ValueError(f"In `{deparse(node)}`, an offset must stand alone.")
     return Side(expansion.intercept, [term for term in terms if term[0] not in offsets], offsets)
-
-
-def in_written_order(terms: list[tuple[Node, ...]]) -> list[tuple[Node, ...]]:
-    """brms writes the terms out and reads them again, so R orders a product by first mention."""
-    mentioned = list(dict.fromkeys(variable for term in terms for variable in term))
-    return [tuple(sorted(term, key=mentioned.index)) for term in terms]
 
 
 class _Expansion:

@@ -1,15 +1,12 @@
 """A mixed model: its formula, its rows and a prior for every parameter."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from dataclasses import fields
 from typing import Any, Self
 
 from ...support.report import Heading, as_html
 from ...support.table import Table
 from ..models.specification import Specification
-from ..models.wording import Check, methods, overview, prior_table
+from ..models.wording import methods, overview, prior_table
 
 
 class Model(Specification):
@@ -40,8 +37,6 @@ class Model(Specification):
     effects : mapping
         For each group, a prior on its covariance matrix; a scale prior will do for one
         effect. A group with several terms takes a list, in the formula's order.
-    brms_prior : str, optional
-        All priors as R text, in place of the other arguments. See `from_brms`.
     **parameters
         A number or a prior for each of the family's parameters that has no formula:
         `sigma`, `shape`, `zi` or `ndt`. An ordinal model takes `thresholds`: one prior for
@@ -78,21 +73,13 @@ class Model(Specification):
         family: str | None = None,
         beta: Mapping[str, Any] | None = None,
         effects: Mapping[str, Any] | None = None,
-        brms_prior: str | None = None,
         **parameters: Any,
     ) -> None:
-        from .pasted import pasted_model  # pandas loads only now.
-        from .stated import stated_model
+        from .stated import stated_model  # pandas loads only now.
 
         if "prior" in parameters:
             raise TypeError("For priors as R text, use Model.from_brms(formula, data, prior=...).")
-        if brms_prior is None:
-            read = stated_model(formula, data, family, beta, effects, parameters)
-        elif beta is None and effects is None and not parameters:
-            read = pasted_model(formula, data, family, brms_prior)
-        else:
-            raise TypeError("Give the priors either as R text or in Python, not both.")
-        super().__init__(**{one.name: getattr(read, one.name) for one in fields(read) if one.init})
+        vars(self).update(vars(stated_model(formula, data, family, beta, effects, parameters)))
 
     @classmethod
     def from_brms(
@@ -125,13 +112,17 @@ class Model(Specification):
         >>> model.beta["days"], model.terms[0].prior.corr
         (flat, LKJ(dim=2, eta=2))
         """
-        return cls(formula, data, family=family, brms_prior="" if prior is None else prior)
+        from .pasted import pasted_model
+
+        model = cls.__new__(cls)
+        vars(model).update(vars(pasted_model(formula, data, family, prior)))
+        return model
 
     def priors(self) -> Table:
         """Tabulate every parameter's prior, and say which are brms's defaults."""
         return prior_table(self)
 
-    def methods(self, sensitivity: Check | None = None) -> str:
+    def methods(self, sensitivity: Any = None) -> str:
         """Write a paragraph and a table of priors for a paper.
 
         Parameters

@@ -20,7 +20,7 @@ from ..models.specification import (
     fixed_unknowns,
     term_unknowns,
 )
-from ..models.terms import Grouping
+from ..models.terms import Term
 from .brms_text import Address, Statement, bounded, read_law, read_priors
 from .building import whole_design
 from .calls import arithmetic, one_expression, word
@@ -198,7 +198,7 @@ def _round_as_r(value: float) -> float:
     return up / 10
 
 
-def pasted_model(formula: str, data: Any, family: str | None, prior: str) -> Specification:
+def pasted_model(formula: str, data: Any, family: str | None, prior: str | None) -> Specification:
     """Read the arguments of `Model.from_brms`."""
     written, statements = read_formula(formula, family), read_priors(prior)
     variables = Variables(Data(data), polynomial=True)
@@ -210,11 +210,11 @@ def pasted_model(formula: str, data: Any, family: str | None, prior: str) -> Spe
 
 
 def _whole(written: Written, variables: Variables, statements: list[Statement]) -> Specification:
-    design, groupings = whole_design(written, variables, centre=True)
+    design, terms = whole_design(written, variables, centre=True)
     outcomes = Outcomes(written.equations[0], variables)
     parameters = family_unknowns(design)
     slots = [_fixed_slot(one, design, outcomes) for one in fixed_unknowns(design)]
-    slots += _term_slots(groupings, written, variables, {})
+    slots += _term_slots(terms, written, variables, {})
     for one in parameters:
         if one.name not in design.fixed:
             record = design.family.parameter(one.name)
@@ -224,16 +224,16 @@ def _whole(written: Written, variables: Variables, statements: list[Statement]) 
     thresholds = [one.prior for one in unknowns if one.kind == "threshold"]
     if not all(is_frozen(prior) and uncut(prior) is prior for prior in thresholds):
         raise NotSimulated("Thresholds that are fixed, flat or bounded are not simulated.")
-    return Specification(design.family_name, design, groupings, unknowns, written.text)
+    return Specification(design.family_name, design, terms, unknowns, written.text)
 
 
 def _covariance_level(
     written: Written, variables: Variables, statements: list[Statement], reason: str
 ) -> Specification:
-    groupings, keywords = read_covariances(written, variables)
-    if not groupings:
+    terms, keywords = read_covariances(written, variables)
+    if not terms:
         raise ValueError(f"{reason} And it has no group term, so no covariance prior to look at.")
-    slots = _term_slots(groupings, written, variables, keywords)
+    slots = _term_slots(terms, written, variables, keywords)
     residuals = {slot.address for slot in slots if slot.address.kind == "sigma"}
     kinds = ("sd", "cor", "rescor")
     read = [one for one in statements if one.address.kind in kinds or one.address in residuals]
@@ -244,7 +244,7 @@ def _covariance_level(
         family=" and ".join(dict.fromkeys(one.family.name for one in written.equations)),
         formula=written.text,
         design=None,
-        groupings=tuple(groupings),
+        terms=tuple(terms),
         unknowns=assign(slots, read),
         left_out=reason,
         keywords=FrozenMap(keywords),
@@ -268,11 +268,11 @@ def _fixed_slot(one: Unknown, design: ModelDesign, outcomes: Outcomes) -> Slot:
 
 
 def _term_slots(
-    groupings: Sequence[Grouping], written: Written, variables: Variables, keywords: Keywords
+    terms: Sequence[Term], written: Written, variables: Variables, keywords: Keywords
 ) -> list[Slot]:
     slots, equations = [], {one.resp: one for one in written.equations}
-    for t, term in enumerate(groupings):
-        for one in term_unknowns(groupings, t):
+    for t, term in enumerate(terms):
+        for one in term_unknowns(terms, t):
             effect = term.effects[one.place]
             resp = keywords.get(effect.parameter, {}).get("resp", "")
             outcomes = Outcomes(equations[resp], variables)

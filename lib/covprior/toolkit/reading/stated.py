@@ -12,16 +12,15 @@ from ...support.distributions import is_frozen, require_scale
 from ...support.labels import is_labelled, listed, positions
 from ..models.design import ModelDesign
 from ..models.specification import (
+    Flat,
     Specification,
     Unknown,
     coefficient_prior,
-    family_unknowns,
     fixed_unknowns,
-    parameter_prior,
-    refuse_others,
+    stated_parameters,
     with_term_prior,
 )
-from ..models.terms import Grouping, WholePrior, is_unnamed, rearranged
+from ..models.terms import Term, WholePrior, is_unnamed, rearranged
 from .building import whole_design
 from .formulas import UNSTATED, read_formula
 from .frames import Data
@@ -36,29 +35,23 @@ def stated_model(
     written = read_formula(formula, family)
     if written.equations[0].family is UNSTATED:
         raise TypeError('A Model needs its family, such as family="gaussian".')
-    given = {name: value for name, value in given.items() if value is not None}
     thresholds = given.get("thresholds")
     count = len(thresholds) if isinstance(thresholds, Sequence | np.ndarray) else 0
     variables = Variables(Data(data), polynomial=False)
     try:
-        design, groupings = whole_design(written, variables, centre=False, thresholds=count)
+        design, terms = whole_design(written, variables, centre=False, thresholds=count)
     except NotSimulated as error:
         raise ValueError(f"{error} Model.from_brms can still read its covariance priors.") from None
     if design.response.thresholds:
         given.pop("thresholds", None)
-    refuse_others(design, list(given))
-    unknowns = [
-        *_fixed(design, beta, thresholds),
-        *_terms(effects, groupings),
-        *_parameters(design, given),
-    ]
-    return Specification(
-        family=design.family_name,
-        formula=written.text,
-        design=design,
-        groupings=groupings,
-        unknowns=tuple(unknowns),
-    )
+    parameters = stated_parameters(design, given)
+    unknowns = (*_fixed(design, beta, thresholds), *_terms(effects, terms), *parameters)
+    if lacking := [one.name for one in parameters if isinstance(one.prior, Flat)]:
+        raise ValueError(
+            f"A {design.family_name} model needs {lacking[0]}=..., a number or a prior for the "
+            f"{design.family.parameter(lacking[0]).words}."
+        )
+    return Specification(design.family_name, design, terms, unknowns, written.text)
 
 
 def _fixed(design: ModelDesign, beta: Any, thresholds: Any) -> list[Unknown]:
@@ -84,30 +77,15 @@ def _thresholds(given: Any, count: int) -> list[Any]:
     return priors
 
 
-def _parameters(design: ModelDesign, given: dict[str, Any]) -> list[Unknown]:
-    found = []
-    for one in family_unknowns(design):
-        record = design.family.parameter(one.name)
-        if one.name in given:
-            one = one._replace(prior=parameter_prior(given[one.name], record))
-        if one.prior is None:
-            raise ValueError(
-                f"A {design.family_name} model needs {one.name}=..., a number or a prior for the "
-                f"{record.words}."
-            )
-        found.append(one)
-    return found
-
-
-def _terms(effects: Any, groupings: Sequence[Grouping]) -> list[Unknown]:
+def _terms(effects: Any, terms: Sequence[Term]) -> list[Unknown]:
     """A group with several terms has a list of priors."""
-    groups: dict[str, list[Grouping]] = {}
-    for grouping in groupings:
-        groups.setdefault(grouping.group, []).append(grouping)
+    groups: dict[str, list[Term]] = {}
+    for term in terms:
+        groups.setdefault(term.group, []).append(term)
     template = ", ".join(f"{group!r}: {_template(own)}" for group, own in groups.items())
     given = _by_name(effects, list(groups), "effects", template)
 
-    priors: dict[Grouping, Any] = {}
+    priors: dict[Term, Any] = {}
     for group, own in groups.items():
         offered = given[group] if isinstance(given[group], list | tuple) else [given[group]]
         if len(offered) != len(own):
@@ -115,11 +93,11 @@ def _terms(effects: Any, groupings: Sequence[Grouping]) -> list[Unknown]:
                 f"effects[{group!r}] needs one prior for each of {listed(own)}: {_template(own)}"
             )
         priors |= dict(zip(own, offered, strict=True))
-    fitted = [_fitted(priors[one], one) for one in groupings]
-    return [one for t, prior in enumerate(fitted) for one in with_term_prior(groupings, t, prior)]
+    fitted = [_fitted(priors[one], one) for one in terms]
+    return [one for t, prior in enumerate(fitted) for one in with_term_prior(terms, t, prior)]
 
 
-def _fitted(prior: Any, term: Grouping) -> WholePrior:
+def _fitted(prior: Any, term: Term) -> WholePrior:
     """Return the prior with the term's names, in the term's order."""
     if is_frozen(prior):
         prior = JointPrior([require_scale(prior, f"effects[{term.group!r}]")])
@@ -136,9 +114,7 @@ def _fitted(prior: Any, term: Grouping) -> WholePrior:
             f"Uncorrelated(dim={q}), and | with any other prior on the correlations."
         )
     own = check.effect_names(prior.names, q)
-    if is_unnamed(own):
-        return rearranged(prior, range(q), term.names)
-    order = positions(term.names, [brms_name(name) for name in own])
+    order = range(q) if is_unnamed(own) else positions(term.names, list(map(brms_name, own)))
     if order is None:
         raise ValueError(
             f"The prior for {term.group!r} names {listed(own)}, but the formula gives it "
@@ -147,7 +123,7 @@ def _fitted(prior: Any, term: Grouping) -> WholePrior:
     return rearranged(prior, order, term.names)
 
 
-def _template(own: Sequence[Grouping]) -> str:
+def _template(own: Sequence[Term]) -> str:
     """Code to paste for one group's priors, with dots where the user must choose."""
     if len(own) > 1:
         return f"[{', '.join(_template([one]) for one in own)}]"
@@ -166,11 +142,6 @@ def _by_name(given: Any, names: Sequence[str], what: str, template: str) -> Mapp
     advice = f"This model needs {what}={{{template}}}"
     if not isinstance(given, Mapping):
         raise TypeError(f"{what} must map names to priors, but it is {given!r}. {advice}")
-    faults = []
-    if unknown := [name for name in given if name not in names]:
-        faults.append(f"{what} has {listed(unknown)}, which the model does not.")
-    if missing := [name for name in names if name not in given]:
-        faults.append(f"{what} lacks {listed(missing)}.")
-    if faults:
-        raise ValueError(" ".join([*faults, advice]))
+    if set(given) != set(names):
+        raise ValueError(f"{what} names {listed(list(given))}. {advice}")
     return given

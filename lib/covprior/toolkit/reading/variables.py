@@ -82,7 +82,7 @@ class Variables:
         levels = self.data.levels(name)
         if not (self._polynomial and self.data.is_ordered(name)):
             return self.coded(name, levels)
-        self.data.mark_ordered(name)
+        self.data.note(name, ordered=True)
         return self.coded(name, levels, "polynomial")
 
     def _relevelled(self, node: Node, inner: Node | None, reference: Node | None) -> Variable:
