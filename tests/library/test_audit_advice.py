@@ -257,7 +257,8 @@ def test_differences_are_factors_and_probabilities():
     given = {"beta": {"Intercept": -1}, "effects": {"id": known(0.7)}}
     report = cp.audit(cp.Model("answer ~ (1 | id)", answers, family="bernoulli", **given))
     low, high = special.expit([-1.7, -0.3])
-    assert f"P(answer = 'error') is {low:.0%} and {high:.0%}" in " ".join(str(report).split())
+    text = " ".join(str(report).split())
+    assert f"'error') is {low:.0%} in a group one SD below the average, and {high:.0%} in" in text
     assert report.figure().axes[0].get_ylabel() == "P(answer = 'error')"
     assert "P(answer = 'error')" in report.tables["Outcomes"]
     text = read(cp.Model("n ~ (1 | id)", answers, family="poisson", **given))[1]

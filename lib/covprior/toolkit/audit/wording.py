@@ -1,7 +1,7 @@
 """The evidence in words: a verdict first, and then what a colleague can nod at."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -223,12 +223,14 @@ def _in_the_mean(found: TermEvidence, design: ModelDesign) -> str:
     if not design.link.latent or np.isnan(found.either_side).any():
         shifts = [one.name for one in design.family.parameters if one.below_outcomes]
         return _change(found.sd["mu"], design.link, " beyond ".join([name, *shifts]))
-    if design.family.outcome.probability:
-        usual, wide = (f"{percent(low)} and {percent(high)}" for low, high in found.either_side)
-    else:
-        name = f"the mean {name}"
-        usual, wide = (f"{low:.1f} and {high:.1f}" for low, high in found.either_side)
-    return f"One SD below and above the average, {name} is {usual}; it could be {wide}."
+    write: Callable[[float], str] = percent
+    if not design.family.outcome.probability:
+        name, write = f"the mean {name}", "{:.1f}".format
+    below, above, far_below, far_above = map(write, found.either_side.ravel())
+    return (
+        f"Typically {name} is {below} in a group one SD below the average, and {above} in one "
+        f"above. With that SD at its 95% limit, they are {far_below} and {far_above}."
+    )
 
 
 def _effects(found: TermEvidence, link: Link) -> Iterator[str]:
@@ -236,8 +238,8 @@ def _effects(found: TermEvidence, link: Link) -> Iterator[str]:
     if parts:
         factor = "a factor of " if link.name == "log" else ""
         yield (
-            f"Effects{_UNITS.get(link.name, '')}, over each predictor's range, typically differ by "
-            f"{factor}{_few(parts)}."
+            f"The change{_UNITS.get(link.name, '')} over a predictor's whole range varies between "
+            f"groups. Its SD is typically {factor}{_few(parts)}."
         )
 
 
