@@ -20,7 +20,7 @@ import numpy as np
 from ...priors.draws import quantiles
 from ...support.arguments import Array
 from ..models.design import Column, ModelDesign
-from ..models.records import Link
+from ..models.families import Link
 from ..models.simulation import Parameters, given_by, median_coefficients
 from ..models.specification import Specification
 from .estimates import Share, share

@@ -14,7 +14,7 @@ from ...priors.draws import Draws, Prior, draw_from, quantiles
 from ...support import arguments as check
 from ...support.arguments import Array
 from ..models.design import ModelDesign
-from ..models.records import Link
+from ..models.families import Link
 from ..models.simulation import Predictive, draw_parameters, only_term, simulate
 from ..models.specification import Specification
 from .culprits import Action, Culprit, Source, Symptom, blame, sources_of

@@ -9,7 +9,7 @@ from ...priors.draws import Draws
 from ...priors.pairwise import PairwisePrior
 from ...support.table import short
 from ..models.design import ModelDesign
-from ..models.records import Link, exp
+from ..models.families import Link, exp
 from ..models.wording import joined
 from .culprits import Action, Culprit, Source
 from .estimates import (

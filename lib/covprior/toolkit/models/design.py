@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 
 from ...support.arguments import Array, floats, read_only
 from ...support.labels import is_labelled
-from .families import FAMILIES
-from .records import LINKS, LOG, Family, Likelihood, Link
+from .families import FAMILIES, LINKS, LOG, Family, Likelihood, Link
 
 
 class Column(NamedTuple):

@@ -16,7 +16,7 @@ from ...support.distributions import describe, draw, is_frozen
 from ...support.table import Table
 from .arrays import one_term_model, refuse_misspelt, whole_prior
 from .design import ModelDesign
-from .records import Given
+from .families import Given
 from .specification import Flat, Specification
 from .terms import Term
 

@@ -14,7 +14,7 @@ from ...support.arguments import assign
 from ...support.distributions import describe, is_frozen, require_frozen, require_scale
 from ...support.labels import FrozenMap, listed
 from .design import ModelDesign, prefix
-from .records import Parameter
+from .families import Parameter
 from .terms import Term
 
 

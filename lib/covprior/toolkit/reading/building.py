@@ -8,8 +8,7 @@ import numpy as np
 from ...support.arguments import read_only
 from ...support.labels import FrozenMap
 from ..models.design import Column, ModelDesign, Predictor, Response
-from ..models.families import FAMILIES
-from ..models.records import Family
+from ..models.families import FAMILIES, Family
 from ..models.specification import parameter_prior
 from ..models.terms import Term
 from . import bars
