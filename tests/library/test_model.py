@@ -221,7 +221,7 @@ def with_value(column, value, row=7):
         ({"data": SLEEP.assign(days=[Decimal("0.5"), Decimal(2)] * 90)}, "objects such as Decimal"),
         ({"data": SLEEP.assign(days=[date(2024, 1, 1), date(2024, 1, 2)] * 90)}, "objects such as"),
         ({"formula": "reaction ~ log(days)"}, r"log\(days\) is not a finite number in row 0"),
-        ({"formula": "reaction ~ days + 1 | subject"}, "brackets of its own"),
+        ({"formula": "reaction ~ days + 1 | subject"}, "its own brackets"),
         ({"formula": "reaction ~ days + (1 | subject"}, r"at `.*subject`.* bracket"),
         ({"formula": "reaction ~ days days"}, "Cannot read"),
         ({"formula": "reaction ~ days +"}, r"days [+]`.* missing name"),
@@ -237,7 +237,7 @@ def with_value(column, value, row=7):
         ({"shape": 2}, "no shape"),
         ({"family": "poisson", "sigma": None}, "must be a count"),
         ({"family": "binomial", "sigma": None}, "trials"),
-        ({"family": "bernoulli(link = 'cloglog')"}, "logit or probit link only"),
+        ({"family": "bernoulli(link = 'cloglog')"}, "`link = cloglog` is not simulated"),
     ],
 )
 def test_errors_name_their_cause(change, message):

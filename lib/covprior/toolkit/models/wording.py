@@ -47,15 +47,6 @@ def _group_sizes(model: Specification) -> list[str]:
     return [f"{size:,} levels of {group}" for group, size in sizes.items()]
 
 
-def prior_table(model: Specification) -> Table:
-    """Return one row for each unknown, under brms's name for it."""
-    rows = {}
-    for one in shown(model):
-        label = f"{one.name}, at the predictors' means" if is_moved(one, model) else one.name
-        rows[label] = [prior_words(one, model), "brms default" if one.default else "given"]
-    return Table(["prior", "source"], rows)
-
-
 def shown(model: Specification) -> list[Unknown]:
     """List the unknowns, less any parameter that brms fixes without being asked."""
     records = model.design.family.parameters if model.design else ()

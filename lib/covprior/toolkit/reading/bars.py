@@ -47,12 +47,10 @@ class Bar:
 
 def split(right: Node) -> tuple[Side, list[Bar]]:
     """Return the fixed part of a formula's right side, and its group terms."""
-    if is_call(right, *_BARS):
-        raise ValueError(f"In `{deparse(right)}`, each bar term needs brackets of its own.")
     side, bars = expand(right), []
     for term in side.terms:
-        if len(term) > 1 and _calls(term, *_BARS):
-            raise ValueError(f"In `{deparse(right)}`, each bar term needs a + before and after it.")
+        if _calls(term, *_BARS) and (len(term) > 1 or term[0] is right):
+            raise ValueError(f"In `{deparse(right)}`, a bar term needs its own brackets and +.")
         if is_call(term[0], *_BARS):
             bars += _read(term[0])
     return replace(side, terms=[term for term in side.terms if not is_call(term[0], *_BARS)]), bars
@@ -91,16 +89,13 @@ def _read(call: Call) -> list[Bar]:
         id_ = f" {deparse(effects.args[1])} "  # brms keeps the spaces, so |p| is not id = "p".
         effects = effects.args[0]
     side, text = expand(effects), f"({deparse(call)})"
-    if side.offsets or any(_calls(term, *_BARS) for term in side.terms):
-        raise ValueError(f"{text} has an offset or a further bar among its effects.")
-    if not side.intercept and not side.terms:
-        raise ValueError(f"{text} has no effect in it.")
+    is_empty = not side.intercept and not side.terms
+    if is_empty or side.offsets or any(_calls(term, *_BARS) for term in side.terms):
+        raise ValueError(f"{text} needs one or more effects, with no offset or further bar.")
     bar = Bar(side, "", (), correlated=call.function == "|", id=id_)
     if any(_calls(term, *_ESTIMATED, "cs") for term in side.terms):
         bar = replace(bar, beyond=text)
-    bars = [_on_group(bar, term, text) for term in expand(groups).terms]
-    if not bars:
-        raise ValueError(f"In {text}, the group must be a column's plain name.")
+    bars = [_on_group(bar, term, text) for term in expand(groups).terms or [(groups,)]]
     return [one if one.correlated else replace(one, id="") for one in bars]
 
 
@@ -170,9 +165,8 @@ def _matrices(bar: Bar, effects: list[Effect], variables: Variables) -> list[Ter
     """With ``by = f``, each level of f has a covariance matrix of its own."""
     data = variables.data
     found = [data.groups(list(keys)) for keys in bar.members]
-    labels, index = found[0]
-    if len(found) > 1:
-        labels = tuple(dict.fromkeys(label for own, _ in found for label in own))
+    labels = tuple(dict.fromkeys(label for own, _ in found for label in own))
+    index = found[0][1]
     keys = tuple(key for keys in bar.members for key in keys)
     whole = Term(bar.group, tuple(effects), labels, index, bar.correlated, keys)
     if bar.by is None:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..models.families import FAMILIES
-from .calls import not_written_out, whole_number, word
+from .calls import whole_number, word
 from .rsyntax import Call, Name, Node, Text, deparse, resolved
 
 # Each family of brms 2.23: its default link, and then its parameters besides mu.
@@ -88,12 +88,10 @@ def read_family(node: Node) -> WrittenFamily:
             given = dict(zip(("family", "link"), parts, strict=False)) | dict(named)
             if "family" in given:
                 return _known(word(resolved(given.pop("family"))), given)
-        case Call("get" | "do.call" | "switch" | "ifelse" | "paste0" | "paste"):
-            raise not_written_out(node, "the family")
         case Call(name, parts, named) if len(parts) < 2:
             link: dict[str, Node] = {"link": Text("inverse")} if name == "Gamma" else {}
             return _known(name, link | dict(zip(["link"], parts, strict=False)) | dict(named))
-    raise ValueError(f"Cannot read the family `{deparse(node)}`. Name the arguments in it.")
+    raise ValueError(f"Cannot read the family `{deparse(node)}`. Write it out, and name its link.")
 
 
 def _known(name: str, given: dict[str, Node]) -> WrittenFamily:

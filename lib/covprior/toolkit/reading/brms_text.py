@@ -76,9 +76,7 @@ class Statement(NamedTuple):
 def read_priors(text: str | None) -> list[Statement]:
     """Read calls such as ``prior(...)``, joined by ``c()`` or ``+``, after any assignments."""
     lines = [] if text is None else parse(text, "The prior")
-    node = last_value(lines, "the prior", _MAKERS)
-    if node is None:
-        return []
+    node = last_value(lines, "the prior", _MAKERS) or Name("NULL")
     known = _stan_variables(lines)
     return [one for call in _calls(node) for one in _statements(call, known)]
 

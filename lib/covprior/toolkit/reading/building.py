@@ -75,15 +75,12 @@ def _family(written: Written) -> Family:
     if stated.name not in FAMILIES:
         raise NotSimulated(f"The {stated.name} family is not simulated.")
     family = FAMILIES[stated.name]
-    if stated.link not in family.likelihoods:
-        raise NotSimulated(
-            f"The {family.name} family is simulated with the {' or '.join(family.likelihoods)} "
-            f"link only, not {stated.link}."
-        )
     usual = {f"link_{one.name}": one.link.name for one in family.parameters}
     usual["threshold"] = "flexible"
     unusual = [f"{key} = {value}" for key, value in stated.options if usual.get(key) != value]
     unusual += equation.aside
+    if stated.link not in family.likelihoods:
+        unusual.append(f"link = {stated.link}")
     if unusual:
         raise NotSimulated(f"A model with `{unusual[0]}` is not simulated.")
     require_parameters([*equation.parts, *equation.fixed], ("mu", *stated.parameters))
@@ -175,8 +172,14 @@ def read_response(
     else:
         response = _with_values(response, node, family, variables)
     if family.outcome.thresholds:
-        thresholds = whole_number(stated.args[0]) if stated else thresholds
-        response = replace(response, thresholds=_threshold_count(response, thresholds))
+        shown = 0 if response.y is None else int(response.y.max()) - 1
+        count = whole_number(stated.args[0]) if stated else thresholds or shown
+        if not 1 <= count <= MOST_THRESHOLDS:
+            raise ValueError(
+                f"{text} needs from 2 to {MOST_THRESHOLDS + 1} categories, numbered from 1. "
+                f"If the data do not show how many, say so: {text} | thres(4) ~ ... has five."
+            )
+        response = replace(response, thresholds=count)
     if response.y is not None:
         _require_possible(response, family, data)
     return response
@@ -218,16 +221,6 @@ def _trials(call: Call | None, variables: Variables) -> Column | None:
     if faulty.any():
         raise ValueError(f"{deparse(call)} is no count in {variables.data.row(faulty)}.")
     return Column(deparse(call.args[0]), found.values, found.code)
-
-
-def _threshold_count(response: Response, stated: int) -> int:
-    count = stated or (0 if response.y is None else int(min(response.y.max(), 1e9)) - 1)
-    if not 1 <= count <= MOST_THRESHOLDS:
-        raise ValueError(
-            f"{response.text} needs from 2 to {MOST_THRESHOLDS + 1} categories, numbered from 1. "
-            f"If the data do not show how many, say so: {response.text} | thres(4) ~ ... has five."
-        )
-    return count
 
 
 def _require_possible(response: Response, family: Family, data: Data) -> None:

@@ -8,7 +8,6 @@ import numpy as np
 from ..models.design import Column
 from ..models.terms import Effect, Term
 from . import bars
-from .brms_families import WrittenFamily
 from .brms_text import LKJ_NAMES, Statement
 from .building import require_parameters
 from .calls import whole_number
@@ -105,7 +104,7 @@ def _linear_parts(
 ) -> Iterator[tuple[dict[str, str], Part]]:
     """Yield each formula in brms's order, with the dpar, resp and nlpar that lead its names."""
     parts, family, resp = dict(equation.parts), equation.family, equation.resp
-    main, means = parts.pop("mu"), _means(equation, family, variables)
+    main, means = parts.pop("mu"), _means(equation, variables)
     parts = {name: main for name in means} | parts  # A mean's own formula replaces the main one.
     dpars = (*means, *family.parameters)
     used = [name for part in parts.values() if part.nonlinear for name in names_in(part.right)]
@@ -119,7 +118,8 @@ def _linear_parts(
             yield {key: word for key, word in words.items() if word}, parts[name]
 
 
-def _means(equation: Equation, family: WrittenFamily, variables: Variables) -> list[str]:
+def _means(equation: Equation, variables: Variables) -> list[str]:
+    family = equation.family
     if family.components:
         return [f"mu{k + 1}" for k in range(family.components)]
     if family.name not in _BY_CATEGORY:

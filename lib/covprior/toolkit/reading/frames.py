@@ -67,12 +67,10 @@ class Data:
     def numbers(self, name: str) -> Array:
         """Return a column that must hold numbers."""
         column = self.column(name)
-        if column.dtype.kind in "mM":
-            raise ValueError(f"Column {name!r} holds dates or durations. Express them as numbers.")
         if column.dtype.kind not in "biuf":
             text = pd.to_numeric(column.astype(str), errors="coerce").isna()
             raise ValueError(
-                f"Column {name!r} must hold numbers, but it has text or categories, such as "
+                f"Column {name!r} must hold numbers, not text, categories, dates or durations. See "
                 f"{column.iloc[int(np.argmax(text))]!r} in {self.row(text)}."
             )
         self.note(name)

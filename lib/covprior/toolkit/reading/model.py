@@ -6,7 +6,7 @@ from typing import Any, Self
 from ...support.report import Heading, as_html
 from ...support.table import Table
 from ..models.specification import Specification
-from ..models.wording import methods, overview, prior_table
+from ..models.wording import is_moved, methods, overview, prior_words, shown
 
 
 class Model(Specification):
@@ -120,7 +120,11 @@ class Model(Specification):
 
     def priors(self) -> Table:
         """Tabulate every parameter's prior, and say which are brms's defaults."""
-        return prior_table(self)
+        rows = {}
+        for one in shown(self):
+            label = f"{one.name}, at the predictors' means" if is_moved(one, self) else one.name
+            rows[label] = [prior_words(one, self), "brms default" if one.default else "given"]
+        return Table(["prior", "source"], rows)
 
     def methods(self, sensitivity: Any = None) -> str:
         """Write a paragraph and a table of priors for a paper.

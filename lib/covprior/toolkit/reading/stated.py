@@ -8,8 +8,9 @@ import numpy as np
 from ...priors.joint import JointPrior
 from ...priors.uncorrelated import Uncorrelated
 from ...support import arguments as check
-from ...support.distributions import is_frozen, require_scale
+from ...support.distributions import is_frozen
 from ...support.labels import is_labelled, listed, positions
+from ..models.arrays import whole_prior
 from ..models.design import ModelDesign
 from ..models.specification import (
     Flat,
@@ -79,9 +80,7 @@ def _thresholds(given: Any, count: int) -> list[Any]:
 
 def _terms(effects: Any, terms: Sequence[Term]) -> list[Unknown]:
     """A group with several terms has a list of priors."""
-    groups: dict[str, list[Term]] = {}
-    for term in terms:
-        groups.setdefault(term.group, []).append(term)
+    groups = {one.group: [term for term in terms if term.group == one.group] for one in terms}
     template = ", ".join(f"{group!r}: {_template(own)}" for group, own in groups.items())
     given = _by_name(effects, list(groups), "effects", template)
 
@@ -99,9 +98,7 @@ def _terms(effects: Any, terms: Sequence[Term]) -> list[Unknown]:
 
 def _fitted(prior: Any, term: Term) -> WholePrior:
     """Return the prior with the term's names, in the term's order."""
-    if is_frozen(prior):
-        prior = JointPrior([require_scale(prior, f"effects[{term.group!r}]")])
-    q = len(term.names)
+    prior, q = whole_prior(prior), len(term.names)
     if not isinstance(prior, WholePrior) or prior.dim != q:
         raise ValueError(
             f"{term!r} has {q} effect(s), so effects[{term.group!r}] needs a prior like "

@@ -58,15 +58,18 @@ class Variables:
 
     def _factor(self, node: Node) -> Variable | None:
         match node:
-            case Name(name) if self.data.is_factor(name):
-                return self._column_as_factor(name)
-            case Call("factor" | "as.factor", (Name(name),), ()):
-                return self._column_as_factor(name)
+            case Name(name) if not self.data.is_factor(name):
+                return None
+            case Name(name) | Call("factor" | "as.factor", (Name(name),), ()):
+                levels = self.data.levels(name)
+                if not (self._polynomial and self.data.is_ordered(name)):
+                    return self.coded(name, levels)
+                self.data.note(name, ordered=True)
+                return self.coded(name, levels, "polynomial")
             case Call("ordered" | "as.ordered", (Name(name),), ()):
                 return self.coded(name, self.data.levels(name), "polynomial")
             case Call("relevel"):
-                given = arguments(node, "x", "ref")
-                return self._relevelled(node, given.get("x"), given.get("ref"))
+                return self._relevelled(node)
             case Call("C", (inner, contrast), ()) | Call("C", (inner,), (("contr", contrast),)):
                 found, name = self._factor(inner), word(contrast)
                 if found and name in _CONTRASTS:
@@ -78,20 +81,12 @@ class Variables:
                 return Variable(found.values.astype(int), ("FALSE", "TRUE"), f"1 * {found.code}")
         return None
 
-    def _column_as_factor(self, name: str) -> Variable:
-        levels = self.data.levels(name)
-        if not (self._polynomial and self.data.is_ordered(name)):
-            return self.coded(name, levels)
-        self.data.note(name, ordered=True)
-        return self.coded(name, levels, "polynomial")
-
-    def _relevelled(self, node: Node, inner: Node | None, reference: Node | None) -> Variable:
-        match inner:
-            case Name(name) | Call("factor" | "as.factor", (Name(name),), ()):
-                levels = self.data.levels(name)
-                if isinstance(reference, Text) and reference.value in levels:
-                    rest = [level for level in levels if level != reference.value]
-                    return self.coded(name, (reference.value, *rest))
+    def _relevelled(self, node: Call) -> Variable:
+        given = arguments(node, "x", "ref")
+        match given.get("x"), given.get("ref"):
+            case Name(name) | Call("factor" | "as.factor", (Name(name),), ()), Text(first):
+                if first in (levels := self.data.levels(name)):
+                    return self.coded(name, (first, *(one for one in levels if one != first)))
         raise ValueError(f"In {deparse(node)}, ref must be one of the column's levels, in quotes.")
 
     def _columns(self, node: Node) -> Variable:
