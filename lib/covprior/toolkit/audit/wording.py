@@ -226,7 +226,7 @@ def _in_the_mean(found: TermEvidence, design: ModelDesign) -> str:
     write: Callable[[float], str] = percent
     if not design.family.outcome.probability:
         name, write = f"the mean {name}", "{:.1f}".format
-    below, above, far_below, far_above = map(write, found.either_side.ravel())
+    below, above, far_below, far_above = map(write, found.either_side.ravel().tolist())
     return (
         f"Typically {name} is {below} in a group one SD below the average, and {above} in one "
         f"above. With that SD at its 95% limit, they are {far_below} and {far_above}."
