@@ -108,4 +108,4 @@ def test_rounding_is_valid_and_collinearity_is_not(dtype, q):
 def test_a_batch_report():
     report = cp.check_correlation([three(0, 0, 0), three(0.4, -0.2, 0.82), three(0, 0, np.inf)])
     assert report.valid.tolist() == [True, False, False]
-    assert report.reason == "1 of 3 matrices are valid."
+    assert "0.8180" in report.reason[1]

@@ -51,8 +51,8 @@ def test_groups_are_sorted_along_the_predictor(ax):
 
 def test_scale_against_rho(ax):
     draws = cp.Decov(dim=3).sample(5, rng=0)
-    plots.scale_against_rho(ax, draws)
-    assert_allclose(ax.lines[0].get_data(), [draws.tau[:, 0], draws.corr[:, 0, 1]])
+    plots.scale_against_rho(ax, draws, pair=(1, 2))
+    assert_allclose(ax.lines[0].get_data(), [draws.tau[:, 1], draws.corr[:, 1, 2]])
 
 
 def test_eigenvalues_are_drawn_on_the_axes_of_the_ellipse(ax):

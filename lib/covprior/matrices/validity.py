@@ -21,20 +21,20 @@ from ..support.arguments import Array, pair, squares
 
 @dataclass(frozen=True, repr=False)
 class CorrelationCheck:
-    """What `check_correlation` found. For a batch, all but `reason` are arrays.
+    """What `check_correlation` found. For a batch, each field is an array.
 
     Attributes
     ----------
     valid : bool
         Whether the matrix is symmetric and positive definite, with a unit diagonal.
     reason : str
-        The verdict in plain words. For a batch it counts the valid matrices.
+        The verdict in plain words.
     determinant, min_eigenvalue : float
         NaN where the matrix has missing entries.
     """
 
     valid: Any
-    reason: str
+    reason: Any
     determinant: Any
     min_eigenvalue: Any
 
@@ -42,7 +42,23 @@ class CorrelationCheck:
         return bool(self.valid)
 
     def __repr__(self) -> str:
-        return self.reason
+        if isinstance(self.reason, str):
+            return self.reason
+        return f"{self.valid.sum():,} of {self.valid.size:,} matrices are valid."
+
+
+class _Reasons:
+    """The reasons of a batch, each worded only when it is asked for by index."""
+
+    def __init__(self, R: Array, floor: float) -> None:
+        self._R, self._floor = R.copy(), floor
+
+    def __len__(self) -> int:
+        return len(self._R)
+
+    def __getitem__(self, index: Any) -> Any:
+        R = self._R[index]
+        return _reason(R, self._floor) if R.ndim == 2 else _Reasons(R, self._floor)
 
 
 def check_correlation(R: ArrayLike) -> CorrelationCheck:
@@ -56,10 +72,15 @@ def check_correlation(R: ArrayLike) -> CorrelationCheck:
     R : array_like, shape (..., q, q)
         One matrix or a batch. An invalid matrix gives a report, not an exception.
 
+    Returns
+    -------
+    CorrelationCheck
+
     Notes
     -----
-    docs/library.md says what counts as rounding. For float32 input, a smallest eigenvalue of up
-    to 4 sqrt(q) times float32's eps counts as singular.
+    Asymmetry and errors on the diagonal up to 1e-6 count as rounding. A smallest
+    eigenvalue of at most 4 q eps counts as singular, with eps = 2.2e-16. For float32
+    input that becomes 4 sqrt(q) times float32's eps.
 
     Examples
     --------
@@ -74,8 +95,7 @@ def check_correlation(R: ArrayLike) -> CorrelationCheck:
     with np.errstate(invalid="ignore", over="ignore"):
         determinant = np.linalg.det(matrix)
     if matrix.ndim > 2:
-        reason = f"{valid.sum():,} of {valid.size:,} matrices are valid."
-        return CorrelationCheck(valid, reason, determinant, lowest)
+        return CorrelationCheck(valid, _Reasons(matrix, floor), determinant, lowest)
     reason = _reason(matrix, floor)
     return CorrelationCheck(bool(valid), reason, float(determinant), float(lowest))
 
@@ -136,19 +156,29 @@ def _first(faults: NDArray[np.bool_]) -> tuple[int, ...]:
     return tuple(np.argwhere(faults)[:1].ravel().tolist())
 
 
+def _is_triangular(R: Array) -> bool:
+    below, above = np.abs(np.tril(R, -1)).max(), np.abs(np.triu(R, 1)).max()
+    return bool(min(below, above) == 0 and max(below, above) > ROUNDING)
+
+
 def _reason(R: Array, floor: float) -> str:
     if place := _first(~np.isfinite(R)):
         return f"R{list(place)} is {R[place]}, not a finite number.{_repairs(R, floor)}"
-    if place := _first(np.abs(R - R.T) > ROUNDING):
-        i, j = place
+    if _is_triangular(R):
         return (
-            f"Not symmetric: R[{i}, {j}] is {R[i, j]:.7g} but R[{j}, {i}] is {R[j, i]:.7g}. "
-            "If this is a lower Cholesky factor L, use L @ L.T."
+            "Not symmetric: it is all zeros on one side of the diagonal. If it is a lower "
+            "Cholesky factor L, use L @ L.T. Otherwise fill in the other side."
         )
     if place := _first(np.diag(np.abs(np.diag(R) - 1) > ROUNDING)):
         return (
             f"R{list(place)} is {R[place]:.7g}, but the diagonal must be all ones. "
             "If this is a covariance matrix, decompose gives its correlations."
+        )
+    if place := _first(np.abs(R - R.T) > ROUNDING):
+        i, j = place
+        return (
+            f"Not symmetric: R[{i}, {j}] is {R[i, j]:.7g} but R[{j}, {i}] is "
+            f"{R[j, i]:.7g}.{_repairs(R, floor)}"
         )
     if place := _first(np.triu(np.abs(R), 1) > 1 + ROUNDING):
         return f"R{list(place)} is {R[place]:.7g}, outside -1 to 1.{_repairs(R, floor)}"
@@ -164,13 +194,13 @@ def _reason(R: Array, floor: float) -> str:
     return fault + (_repairs(R, floor) or " No change to a single entry can mend it.")
 
 
-def _repairs(R: Array, floor: float) -> str:
+def _repairs(R: Array, floor: float, most: int = 3) -> str:
     """Name entries that can mend R alone: R must be valid without either effect."""
     if len(R) < 2:
         return ""
     culprits = [k for k in range(len(R)) if is_correlation(_without(R, k), floor)]
     options = [
         "R[{}, {}] strictly between {:.4f} and {:.4f}".format(i, j, *_bounds(R, i, j))
-        for i, j in list(combinations(culprits, 2))[:3]
+        for i, j in list(combinations(culprits, 2))[:most]
     ]
     return f" One change would mend it: put {', or '.join(options)}." if options else ""

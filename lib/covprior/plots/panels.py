@@ -15,11 +15,10 @@ from ..matrices.covariance import decompose
 from ..priors.draws import Draws
 from ..priors.lkj import LKJ
 from ..priors.pairwise import PairwisePrior
-from ..support.arguments import HUGE, Array, Distribution
+from ..support.arguments import Array, Distribution
 from .style import BLUE, GREEN, GREY, PALE, RED
 
 RHO = "correlation ρ"
-_THIN: dict[str, Any] = {"color": BLUE, "linestyle": "-", "linewidth": 1.2, "alpha": 0.6}
 
 
 def literal(text: str) -> str:
@@ -110,7 +109,8 @@ def ellipse(ax: Axes, cov: ArrayLike, *, mass: float = 0.95, **style: Any) -> Ax
 def lines(ax: Axes, coefficients: ArrayLike, x: ArrayLike, **style: Any) -> Axes:
     """Draw one line for each row (intercept, slope) of `coefficients`."""
     intercept, slope = np.transpose(coefficients)
-    ax.plot(x, intercept + np.outer(np.asarray(x), slope), **_THIN | style)
+    look: dict[str, Any] = {"color": BLUE, "linestyle": "-", "linewidth": 1.2, "alpha": 0.6}
+    ax.plot(x, intercept + np.outer(np.asarray(x), slope), **look | style)
     return ax
 
 
@@ -123,10 +123,10 @@ def valid_slice(ax: Axes, a: float) -> Axes:
     return ax
 
 
-def scale_against_rho(ax: Axes, draws: Draws, **style: Any) -> Axes:
-    """Draw the first correlation against the first scale, on a logarithmic axis."""
-    cloud(ax, draws.tau[:, 0], draws.corr[:, 0, 1], **style)
-    label = f"scale τ of {literal(draws.names[0])}"
+def scale_against_rho(ax: Axes, draws: Draws, pair: tuple[int, int] = (0, 1), **style: Any) -> Axes:
+    """Draw a correlation against the first of its two scales, on a logarithmic axis."""
+    cloud(ax, draws.tau[:, pair[0]], draws.corr[:, *pair], **style)
+    label = f"scale τ of {literal(draws.names[pair[0]])}"
     ax.set(xscale="log", xlabel=label, ylabel=RHO, ylim=(-1.05, 1.05), yticks=[-1, 0, 1])
     return ax
 
@@ -140,19 +140,37 @@ def written_and_obtained(ax: Axes, prior: PairwisePrior, pair: tuple[int, int]) 
     return ax
 
 
-def groups(ax: Axes, simulated: Any, *, draw: int = 0) -> Axes:
-    """Draw one data set of a `Predictive` along the last column of Z, for up to 30 groups.
+def groups(
+    ax: Axes,
+    simulated: Any,
+    x: ArrayLike | None = None,
+    *,
+    draw: int = 0,
+    most: int = 30,
+    **style: Any,
+) -> Axes:
+    """Draw one simulated data set: each group's expected outcome, and its outcomes as dots.
 
-    A line is a group's expected outcome, and the dots are its outcomes.
+    Parameters
+    ----------
+    ax : Axes
+    simulated : Predictive
+    x : array_like, shape (N,), optional
+        The horizontal position of each row; the last column of Z by default.
+    draw : int
+        Which data set to show.
+    most : int
+        The largest number of groups to show.
     """
-    x = simulated.Z[:, -1]
+    x = simulated.Z[:, -1] if x is None else np.asarray(x)
+    look: dict[str, Any] = {"color": BLUE, "linestyle": "-", "linewidth": 1.2, "alpha": 0.6} | style
     order = np.argsort(x)
-    for group in range(min(30, len(simulated.labels))):
+    for group in range(min(most, len(simulated.labels))):
         rows = order[simulated.index[order] == group]
         # Matplotlib's axes overflow near the largest float.
-        mean, y = np.minimum([simulated.mean[draw, rows], simulated.y[draw, rows]], HUGE)
-        ax.plot(x[rows], mean, **_THIN)
-        cloud(ax, x[rows], y)
+        mean, y = np.minimum([simulated.mean[draw, rows], simulated.y[draw, rows]], 1e100)
+        ax.plot(x[rows], mean, **look)
+        cloud(ax, x[rows], y, color=look["color"])
     ax.set(xlabel="predictor", ylabel="outcome")
     return ax
 
