@@ -24,6 +24,10 @@ def covariance(tau: ArrayLike, corr: ArrayLike) -> Array:
     corr : array_like, shape (..., q, q)
         Valid correlation matrices. The leading axes broadcast with those of `tau`.
 
+    Returns
+    -------
+    ndarray, shape (..., q, q)
+
     Examples
     --------
     >>> covariance([0.4, 0.3], [[1, -0.6], [-0.6, 1]]).round(3).tolist()
@@ -85,6 +89,10 @@ def recentre(cov: ArrayLike, at: float) -> Array:
         Covariance of the intercept and the slope, in that order.
     at : float
         The value of the predictor that becomes its new zero.
+
+    Returns
+    -------
+    ndarray, shape (..., 2, 2)
 
     Examples
     --------

@@ -70,7 +70,17 @@ class LKJ:
     def from_statement(cls, *, dim: int, within: float, prob: float) -> Self:
         r"""Find the LKJ prior with :math:`P(|\rho| < \text{within}) = \text{prob}`.
 
-        If no eta meets the statement in this dimension, the error gives the possible range.
+        Parameters
+        ----------
+        dim : int
+            The number of random effects, at least 2.
+        within, prob : float
+            Both strictly between 0 and 1.
+
+        Raises
+        ------
+        ValueError
+            If no eta meets the statement. The message gives the possible range.
 
         Examples
         --------
@@ -143,7 +153,14 @@ class LKJ:
         .. math:: c = \prod_{k=1}^{q-1} \pi^{k/2}\,
             \frac{\Gamma(\eta + (q - 1 - k)/2)}{\Gamma(\eta + (q - 1)/2)}
 
-        R has shape (..., q, q). The result is ``-inf`` where it is no valid correlation matrix.
+        Parameters
+        ----------
+        R : array_like, shape (..., q, q)
+
+        Returns
+        -------
+        float or ndarray, shape (...)
+            ``-inf`` where R is not a valid correlation matrix.
         """
         R = check.squares(R, "R", self.dim)
         flat = R.reshape(-1, self.dim, self.dim)
@@ -161,8 +178,15 @@ class LKJ:
         :math:`\det R = \prod_k L_{kk}^2`. So the log density is
         :math:`\sum_k (2\eta + q - 3 - k) \log L_{kk} - \log c`, as in Stan.
 
-        L has shape (..., q, q). The result is ``-inf`` unless it is lower triangular, with a
-        positive diagonal and rows of unit length.
+        Parameters
+        ----------
+        L : array_like, shape (..., q, q)
+
+        Returns
+        -------
+        float or ndarray, shape (...)
+            ``-inf`` unless L is lower triangular, with a positive diagonal and rows of
+            unit length.
         """
         L = check.squares(L, "L", self.dim)
         valid = (
@@ -175,9 +199,20 @@ class LKJ:
         return np.where(valid.all(axis=-1), density - self._log_constant(), -np.inf)[()]
 
     def sample_cholesky(self, n: int, rng: Seed = None) -> Array:
-        r"""Draw n Cholesky factors L, shape (n, q, q), so that :math:`L L^\mathsf{T}` is LKJ.
+        r"""Draw Cholesky factors L, so that :math:`L L^\mathsf{T}` follows this prior.
 
         The method is that of `draw_one`, at the top of this module.
+
+        Parameters
+        ----------
+        n : int
+            The number of draws. A result above 4 GiB is refused.
+        rng : int, Generator or None
+            A seed or a generator.
+
+        Returns
+        -------
+        ndarray, shape (n, q, q)
         """
         result = np.empty((check.draw_count(n, self.dim**2), self.dim, self.dim))
         for part, L in bartlett.factors(self._row_df(), n, np.random.default_rng(rng)):
@@ -185,10 +220,24 @@ class LKJ:
         return result
 
     def sample(self, n: int, rng: Seed = None) -> Array:
-        r"""Draw n correlation matrices :math:`R = L L^\mathsf{T}`, shape (n, q, q).
+        r"""Draw correlation matrices :math:`R = L L^\mathsf{T}`; see `sample_cholesky`.
 
-        Every correlation is multiplied by 1 - 8 q eps, so that even at small eta each draw can
-        be factored in float64. `sample_cholesky` needs no such step.
+        Parameters
+        ----------
+        n : int
+            The number of draws. A result above 4 GiB is refused.
+        rng : int, Generator or None
+            A seed or a generator.
+
+        Returns
+        -------
+        ndarray, shape (n, q, q)
+
+        Notes
+        -----
+        At small eta, many exact draws lie closer to a singular matrix than float64 can
+        express. Every correlation is therefore multiplied by 1 - 8 q eps (eps is
+        2.2e-16), so that every draw can be factored. `sample_cholesky` needs no such step.
         """
         R = np.empty((check.draw_count(n, self.dim**2), self.dim, self.dim))
         length = math.sqrt(inside(self.dim))

@@ -168,6 +168,13 @@ def correlation_between(low: float, high: float, *, prob: float) -> Distribution
 
     Give it to `PairwisePrior` as the belief about one pair.
 
+    Parameters
+    ----------
+    low, high : float
+        Both strictly between -1 and 1.
+    prob : float
+        Strictly between 0 and 1.
+
     Examples
     --------
     >>> correlation_between(0.2, 0.7, prob=0.8).cdf([0.2, 0.7]).round(3).tolist()

@@ -41,6 +41,13 @@ def scale_between(low: float, high: float, *, prob: float) -> Distribution:
     .. math:: \log\tau \sim N(\mu, s^2), \qquad \mu = \tfrac12 \log(\text{low} \cdot
         \text{high}), \quad s = \frac{\log(\text{high} / \text{low})}{2z}.
 
+    Parameters
+    ----------
+    low, high : float
+        Both above 0, in the units of the scale.
+    prob : float
+        Strictly between 0 and 1.
+
     Examples
     --------
     >>> scale_between(20, 60, prob=0.9).ppf([0.05, 0.5, 0.95]).round(2).tolist()
@@ -57,9 +64,14 @@ def scale_between(low: float, high: float, *, prob: float) -> Distribution:
 
 
 def half_normal(scale: float) -> Distribution:
-    r"""The size of a normal variable whose SD s is `scale`: :math:`\tau = s\,|Z|`.
+    r"""The size of a normal variable: :math:`\tau = s\,|Z|`.
 
     :math:`E(\tau) = s \sqrt{2/\pi}` and :math:`E(\tau^2) = s^2`.
+
+    Parameters
+    ----------
+    scale : float
+        The standard deviation s of the normal before it is folded.
 
     Examples
     --------
@@ -70,11 +82,18 @@ def half_normal(scale: float) -> Distribution:
 
 
 def half_t(df: float, scale: float) -> Distribution:
-    r"""The size of a Student t variable, with `df` :math:`\nu` and `scale` s: :math:`s\,|T_\nu|`.
+    r"""The size of a Student t variable: :math:`\tau = s\,|T_\nu|`.
 
     For :math:`k < \nu`, :math:`E(\tau^k) = s^k \nu^{k/2}\,\Gamma(\frac{k+1}{2})\,
     \Gamma(\frac{\nu-k}{2}) / (\sqrt{\pi}\,\Gamma(\frac{\nu}{2}))`. Higher moments are
     infinite.
+
+    Parameters
+    ----------
+    df : float
+        Degrees of freedom :math:`\nu`. Fewer give a heavier tail.
+    scale : float
+        The factor s.
 
     Examples
     --------
@@ -87,7 +106,10 @@ def half_t(df: float, scale: float) -> Distribution:
 def half_cauchy(scale: float) -> Distribution:
     r"""The half-t with one degree of freedom: :math:`p(\tau) \propto 1/(s^2 + \tau^2)`.
 
-    `scale` is the median s. The mean is infinite.
+    Parameters
+    ----------
+    scale : float
+        The median s. The mean is infinite.
 
     Examples
     --------
@@ -100,7 +122,10 @@ def half_cauchy(scale: float) -> Distribution:
 def exponential(*, mean: float | None = None, rate: float | None = None) -> Distribution:
     r"""The exponential prior :math:`p(\tau) = \lambda e^{-\lambda \tau}`.
 
-    Name either its `rate`, :math:`\lambda`, or its `mean`, :math:`1/\lambda`.
+    Parameters
+    ----------
+    mean, rate : float
+        Name exactly one. The rate is :math:`\lambda` and the mean is :math:`1/\lambda`.
 
     Examples
     --------
@@ -115,7 +140,14 @@ def exponential(*, mean: float | None = None, rate: float | None = None) -> Dist
 
 
 def discrete(values: ArrayLike, probs: ArrayLike) -> Distribution:
-    r"""A scale with a few possible `values`, which have the `probs` :math:`P(\tau = v_i) = p_i`.
+    r"""A scale with a few possible values: :math:`P(\tau = v_i) = p_i`.
+
+    Parameters
+    ----------
+    values : array_like
+        Different positive numbers.
+    probs : array_like
+        Their probabilities, which sum to 1.
 
     Examples
     --------

@@ -53,8 +53,14 @@ def rho_likelihood(
     .. math:: L(\rho) = \int L(\tau_0, \tau_1, \rho, \sigma)\,
         p(\tau_0)\,p(\tau_1)\,p(\sigma)\,d\tau_0\,d\tau_1\,d\sigma
 
-    `model` is a `MixedModel`. For tau_0, tau_1 and sigma there is a prior, and a grid that covers
-    the posterior and is evenly spaced in its logarithm.
+    Parameters
+    ----------
+    model : MixedModel
+    rho : ndarray
+        The correlations at which to evaluate it.
+    priors, grids : sequences of three
+        For tau_0, tau_1 and sigma: the prior, and rising values that cover the
+        posterior and are evenly spaced in their logarithm.
     """
     tau0, tau1, sigma = points = [axis.ravel() for axis in np.meshgrid(*grids)]
     log_weight = sum(p.logpdf(x) + np.log(x) for p, x in zip(priors, points, strict=True))

@@ -12,7 +12,12 @@ from ..support.arguments import Array, Seed
 
 @dataclass(frozen=True, kw_only=True)
 class Uncorrelated:
-    r"""The certainty that :math:`R = I` among `dim` effects: ``(x || g)`` in a formula.
+    r"""The certainty that :math:`R = I`, which a formula writes as ``(x || g)``.
+
+    Parameters
+    ----------
+    dim : int
+        The number of random effects, q.
 
     Examples
     --------

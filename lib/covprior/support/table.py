@@ -36,7 +36,12 @@ def as_given(value: float, digits: int, unit: float = math.inf) -> str:
 class Table:
     """Named rows of numbers or text. ``table[row][column]`` is one entry, unrounded.
 
-    `rows` maps each row's heading to its values, one for each of the `columns`.
+    Parameters
+    ----------
+    columns : sequence of str
+        The column headings.
+    rows : mapping
+        For each row heading, one value for each column.
 
     Examples
     --------
