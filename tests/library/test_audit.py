@@ -295,6 +295,6 @@ def test_half_a_request_is_refused():
     with pytest.raises(ValueError, match="pass Z"):
         cp.audit(PRIOR, plausible=(0, 1))
     with pytest.raises(ValueError, match="same dimension"):
-        cp.audit({"two": PRIOR, "three": cp.Decov(dim=3)})
+        cp.audit([PRIOR, cp.Decov(dim=3)])
     with pytest.raises(TypeError, match="leave out sigma"):
         cp.audit(reading_model(), sigma=1)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -110,7 +110,7 @@ class Audit(Report):
 
 
 def audit(
-    prior: Model | Prior | Mapping[str, Model | Prior],
+    prior: Model | Prior | Mapping[str, Model | Prior] | Sequence[Model | Prior],
     Z: ArrayLike | None = None,
     groups: ArrayLike | None = None,
     *,
@@ -175,6 +175,8 @@ def audit(
     ['Scales in context', 'Correlations', 'Joint draws', 'Support']
     """
     refuse_misspelt(arrays, ["Z", "groups", "plausible", "n", "rng"])
+    if isinstance(prior, Sequence):
+        prior = {f"prior {k}": one for k, one in enumerate(prior, 1)}
     given = prior if isinstance(prior, Mapping) else {"prior": prior}
     models = {str(label): one for label, one in given.items() if isinstance(one, Model)}
     priors = {str(k): whole_prior(one) for k, one in given.items() if not isinstance(one, Model)}
