@@ -237,7 +237,7 @@ def with_value(column, value, row=7):
         ({"shape": 2}, "no shape"),
         ({"family": "poisson", "sigma": None}, "must be a count"),
         ({"family": "binomial", "sigma": None}, "trials"),
-        ({"family": "bernoulli(link = 'cloglog')"}, "`link = cloglog` is not simulated"),
+        ({"family": "bernoulli(link = 'cloglog')"}, "logit or probit link only"),
     ],
 )
 def test_errors_name_their_cause(change, message):

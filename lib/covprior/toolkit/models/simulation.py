@@ -182,10 +182,7 @@ class Predictive:
         The family's other parameters, such as sigma: with shape (n,), or (n, N) if one has
         a formula. The thresholds of an ordinal model have shape (n, K).
     terms : tuple
-        For each term, its `term`, `draws` and `effects`.
-    draws, effects, labels, index, Z
-        The same and its design, where the model has just one term.
-    family : str
+        For each term, its `term`, `draws` and `effects`. A single term's are also properties.
     """
 
     linear: Array

@@ -141,10 +141,9 @@ def _columns(bar: Bar, part: Part, variables: Variables, thresholds: int) -> lis
     columns = columns_of(plain, variables, intercept=bar.side.intercept, cell_means=part.cell_means)
     unknown = np.full(variables.data.rows, np.nan)
     special = sorted((one for one in terms if one not in plain), key=lambda t: not _calls(t, "mmc"))
-    for term in special:
-        others = [node for node in term if not is_call(node, *_ESTIMATED)]
-        if any(variables.predictor(node).levels for node in others):
-            raise NotSimulated(f"A factor with {deparse(term[0])} cannot be read in a group term.")
+    others = [node for term in special for node in term if not is_call(node, *_ESTIMATED)]
+    if any(variables.predictor(node).levels for node in others):
+        raise NotSimulated(f"A factor cannot be read beside an estimated predictor: {bar.beyond}")
     names = [brms_name(":".join(map(deparse, term))) for term in special]
     return [*columns, *(Column(name, unknown) for name in names)]
 

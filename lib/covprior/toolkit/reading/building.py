@@ -29,13 +29,7 @@ MOST_THRESHOLDS = 200
 def whole_design(
     written: Written, variables: Variables, *, centre: bool, thresholds: int = 0
 ) -> tuple[ModelDesign, tuple[Term, ...]]:
-    """Find all that the formula names in the data. Only brms would `centre` the predictors.
-
-    Raises
-    ------
-    NotSimulated
-        If the model is beyond our simulation.
-    """
+    """Find all that the formula names in the data. Only brms would `centre` the predictors."""
     family = _family(written)
     (equation,) = written.equations
     fixed = _fixed(equation, family)
@@ -44,7 +38,7 @@ def whole_design(
         for name, part in equation.parts.items()
     }
     groupings = bars.groupings(equation.parts, variables, {})
-    response = read_response(equation, family, variables, thresholds)
+    response = _response(equation, family, variables, thresholds)
     if equation.outcome in variables.found:
         raise ValueError(f"{response.text} stands on both sides of the formula.")
     found = {
@@ -75,12 +69,15 @@ def _family(written: Written) -> Family:
     if stated.name not in FAMILIES:
         raise NotSimulated(f"The {stated.name} family is not simulated.")
     family = FAMILIES[stated.name]
+    if stated.link not in family.likelihoods:
+        raise NotSimulated(
+            f"The {family.name} family is simulated with the {' or '.join(family.likelihoods)} "
+            f"link only, not {stated.link}."
+        )
     usual = {f"link_{one.name}": one.link.name for one in family.parameters}
     usual["threshold"] = "flexible"
     unusual = [f"{key} = {value}" for key, value in stated.options if usual.get(key) != value]
     unusual += equation.aside
-    if stated.link not in family.likelihoods:
-        unusual.append(f"link = {stated.link}")
     if unusual:
         raise NotSimulated(f"A model with `{unusual[0]}` is not simulated.")
     require_parameters([*equation.parts, *equation.fixed], ("mu", *stated.parameters))
@@ -144,8 +141,8 @@ def _with_explicit_intercept(right: Node) -> Node:
     return Call("-", (explicit, Number(1))) if expand(explicit).intercept else explicit
 
 
-def read_response(
-    equation: Equation, family: Family, variables: Variables, thresholds: int = 0
+def _response(
+    equation: Equation, family: Family, variables: Variables, thresholds: int
 ) -> Response:
     """Read the left side. A planned study has no outcomes yet, and is read without them."""
     for one in equation.additions:

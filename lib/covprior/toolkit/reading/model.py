@@ -44,16 +44,12 @@ class Model(Specification):
 
     Attributes
     ----------
-    beta, parameters : mapping
-        The prior of each coefficient, and of each of the family's parameters.
     terms : tuple of Term
         One for each covariance matrix, with its `group`, `names` and `prior`.
     unknowns : tuple
         All that has a prior, each with its `name` in brms, its `kind` and its `prior`.
-    centred : bool
-        Whether the intercept's prior is for predictors at their means, as in brms.
     left_out : str
-        Why only the covariance priors were read; empty for a whole model.
+        Why `from_brms` read only the covariance priors; empty for a whole model.
 
     Examples
     --------
@@ -90,9 +86,6 @@ class Model(Specification):
         As in brms, a prior of class Intercept is on :math:`\beta_0 + \bar x^\mathsf{T} \beta`,
         the intercept with the fixed predictors at their means, unless the formula has
         ``0 + Intercept`` or ``center = FALSE``. Priors on scales are cut off at zero.
-
-        Of a model that cannot be simulated, such as one with a smooth, only the covariance
-        matrices and their priors are read. `left_out` then says why.
 
         Parameters
         ----------
