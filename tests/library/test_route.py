@@ -63,4 +63,4 @@ def test_the_bayes_factors_are_those_of_fresh_fits(names, capsys):
         lkj = cp.LKJ(dim=2, eta=int(eta))
         rho = cp.posterior(cp.JointPrior(scales, lkj), **data, n=20_000, rng=0).corr[:, 0, 1]
         fresh = np.mean(abs(rho) < 0.05) / lkj.prob_within(0.05)
-        assert_allclose(float(factor), fresh, rtol=0.25)  # Two errors of the stored draws.
+        assert_allclose(float(factor), fresh, rtol=0.2)  # Two errors of the stored draws.
