@@ -125,9 +125,9 @@ def test_a_short_word_does_not_stand_in_for_a_long_one(phone):
 
 
 def test_printed_findings_wrap_and_wide_figures_can_be_read(phone):
-    visit(phone, "lessons/11_subjects_and_items.html")
+    visit(phone, "lessons/13_finding_a_correlation.html")
     open_all_folds(phone)
-    findings = phone.locator(".cell_output pre", has_text="Too wide").first
+    findings = phone.locator(".cell_output pre", has_text="simulated studies").first
     assert findings.evaluate("(pre) => pre.scrollWidth <= pre.clientWidth")
     visit(phone, "lessons/05_lkj.html")
     open_all_folds(phone)
@@ -139,7 +139,7 @@ def test_the_contents_list_every_page_and_follow_the_parts_of_lesson_00(phone):
     listed = phone.locator(".bd-docs-nav a").evaluate_all("(links) => links.map((a) => a.href)")
     assert {f"{SITE.as_uri()}/{name}" for name in COURSE + REFERENCE} <= set(listed)
     last_part = phone.locator("article .toctree-wrapper", has_text="Part 3")
-    expect(last_part.get_by_role("link").first).to_contain_text("Does the prior matter?")
+    expect(last_part.get_by_role("link").first).to_contain_text("10 · Your own model")
 
 
 def test_exported_code_can_be_copied(phone):
