@@ -73,9 +73,9 @@ class Statement(NamedTuple):
         return self.low is not None or self.high is not None
 
 
-def read_priors(text: str | None) -> list[Statement]:
+def read_priors(text: str) -> list[Statement]:
     """Read calls such as ``prior(...)``, joined by ``c()`` or ``+``, after any assignments."""
-    lines = [] if text is None else parse(text, "The prior")
+    lines = parse(text, "The prior")
     node = last_value(lines, "the prior", _MAKERS) or Name("NULL")
     known = _stan_variables(lines)
     return [one for call in _calls(node) for one in _statements(call, known)]

@@ -39,6 +39,8 @@ class Model(Specification):
     effects : mapping
         For each group, a prior on its covariance matrix; a scale prior will do for one
         effect. A group with several terms takes a list, in the formula's order.
+    brms_prior : str, optional
+        All priors as R text, in place of the other arguments. See `from_brms`.
     **parameters
         A number or a prior for each of the family's parameters that has no formula:
         `sigma`, `shape`, `zi` or `ndt`. An ordinal model takes `thresholds`: one prior for
@@ -46,10 +48,14 @@ class Model(Specification):
 
     Attributes
     ----------
+    beta, parameters : mapping
+        The prior of each coefficient, and of each of the family's parameters.
     terms : tuple of Term
         One for each covariance matrix, with its `group`, `names` and `prior`.
     unknowns : tuple
         All that has a prior, each with its `name` in brms, its `kind` and its `prior`.
+    centred : bool
+        Whether the intercept's prior is for predictors at their means, as in brms.
     left_out : str
         Why `from_brms` read only the covariance priors; empty for a whole model.
 
@@ -71,13 +77,21 @@ class Model(Specification):
         family: str | None = None,
         beta: Mapping[str, Any] | None = None,
         effects: Mapping[str, Any] | None = None,
+        brms_prior: str | None = None,
         **parameters: Any,
     ) -> None:
-        from .stated import stated_model  # pandas loads only now.
+        from .pasted import pasted_model  # pandas loads only now.
+        from .stated import stated_model
 
         if "prior" in parameters:
             raise TypeError("For priors as R text, use Model.from_brms(formula, data, prior=...).")
-        vars(self).update(vars(stated_model(formula, data, family, beta, effects, parameters)))
+        if brms_prior is None:
+            read = stated_model(formula, data, family, beta, effects, parameters)
+        elif beta is None and effects is None and not parameters:
+            read = pasted_model(formula, data, family, brms_prior)
+        else:
+            raise TypeError("Give the priors either as R text or in Python, not both.")
+        vars(self).update(vars(read))
 
     @classmethod
     def from_brms(
@@ -107,11 +121,7 @@ class Model(Specification):
         >>> model.beta["days"], model.terms[0].prior.corr
         (flat, LKJ(dim=2, eta=2))
         """
-        from .pasted import pasted_model
-
-        model = cls.__new__(cls)
-        vars(model).update(vars(pasted_model(formula, data, family, prior)))
-        return model
+        return cls(formula, data, family=family, brms_prior="" if prior is None else prior)
 
     def priors(self) -> Table:
         """Tabulate every parameter's prior, and say which are brms's defaults."""

@@ -198,7 +198,7 @@ def _round_as_r(value: float) -> float:
     return up / 10
 
 
-def pasted_model(formula: str, data: Any, family: str | None, prior: str | None) -> Specification:
+def pasted_model(formula: str, data: Any, family: str | None, prior: str) -> Specification:
     """Read the arguments of `Model.from_brms`."""
     written, statements = read_formula(formula, family), read_priors(prior)
     variables = Variables(Data(data), polynomial=True)
