@@ -37,15 +37,12 @@ def means(draws, model=MODEL):
 
 @pytest.mark.parametrize("times, name", [(0.5, "halved"), (2, "doubled"), (0.1, "tenth")])
 def test_against_refits_in_brms(times, name):
-    """These refits have only 2,000 draws, so their own errors count too."""
     answer = cp.posterior(MODEL, draws=DATA / "naming_draws.csv").under(naming(times))
-    refit = cp.posterior(naming(times), draws=DATA / f"naming_{name}.csv").answer
-    found, expected, errors = (
-        np.array(list(numbers.values()))
-        for numbers in (answer.summaries, refit.summaries, refit.errors)
-    )
-    assert not (abs(found - expected) > 0.25 * expected[:, [1]] + errors).any()
-    assert np.isnan(found).all() == (name == "tenth")
+    refit = pd.read_csv(DATA / f"naming_{name}.csv")[list(answer.summaries)]
+    expected = np.c_[refit.mean(), refit.std(), refit.quantile([0.5, 0.025, 0.975]).T]
+    errors = abs(list(answer.summaries.values()) - expected) / expected[:, [1]]
+    assert not (errors > 0.25).any()
+    assert np.isnan(errors).all() == (name == "tenth")
 
 
 EFFECTS = pd.DataFrame({f"r_child[é{k},day]": DRAWS.b_day for k in range(24)})
