@@ -121,7 +121,7 @@ def _narrow(scale: Scale, scales: Sequence[Scale], at: At) -> Try:
         prompt=f"Narrow {scale.name}. Do the outcomes tell you when it has become too narrow?",
         start={},
         move=scale.name,
-        notice=f"{notice}Groups that are almost identical can still give believable outcomes. "
+        notice=f"{notice}That share does not rise just because groups are almost identical. "
         "To find a prior that is too narrow, compare the SDs with what you know about your groups.",
         check=lambda s: _it_alone_follows(s, scale, scales),
     )
