@@ -199,10 +199,7 @@ def with_value(column, value, row=7):
             {"data": SLEEP.rename(columns={"reaction": "Reaction"})},
             "'reaction', .* are .*'Reaction'",
         ),
-        (
-            {"data": pd.read_csv(io.StringIO(SLEEP.to_csv(sep=";")))},
-            "its columns are ';subject;days",
-        ),
+        ({"data": pd.read_csv(io.StringIO(SLEEP.to_csv(sep=";")))}, "sep="),
         ({"data": pd.concat([SLEEP, SLEEP.days], axis=1)}, "one column named 'days'"),
         ({"data": dict(SLEEP, days=SLEEP.days[::-1])}, "different indexes"),
         ({"data": dict(SLEEP, days=np.ma.masked_equal(SLEEP.days, 3))}, "missing .* row 3"),

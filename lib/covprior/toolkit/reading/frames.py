@@ -48,6 +48,8 @@ class Data:
         """Return one column, with no value missing."""
         if name in self._checked:
             return self._checked[name]
+        if len(self.names) == 1 and ";" in self.names[0]:
+            raise ValueError(f"data has only the column {self.names[0]!r}. Read it with sep=';'.")
         if self.names.count(name) != 1:
             raise ValueError(
                 f"data needs one column named {name!r}, but its columns are {listed(self.names)}."
