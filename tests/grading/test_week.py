@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 import tempfile
+from pathlib import Path
 from subprocess import PIPE, Popen
 
 import pytest
@@ -290,6 +291,17 @@ def test_a_later_release_marks_the_kept_files_again(first, tmp_path, monkeypatch
     assert run_grade("--no-run", out=moved).entered() == {1: 5, 2: 6}
     monkeypatch.setattr(marking, "release", lambda: "a later one")
     assert run_grade("--no-run", out=moved).entered() == {1: 7, 2: 6}
+
+
+def test_a_corrected_question_makes_a_later_release(monkeypatch):
+    read = Path.read_bytes
+
+    def corrected(path):
+        return b"corrected" if path.name == "reading_parts.py" else read(path)
+
+    before = marking.release()
+    monkeypatch.setattr(Path, "read_bytes", corrected)
+    assert marking.release.__wrapped__() != before
 
 
 def test_questions_that_most_notebooks_lack_were_not_set(tmp_path):

@@ -24,6 +24,7 @@ from ..record.ledger import NEEDS_A_RUN, Entry, Line, Marking
 from . import copies
 from .answers import as_read, written
 
+_COURSE = Path(__file__).parents[2]
 _RECORDS_ONLY = "From the answers that the checks saved. No student's code is run"
 _ABOUT_HINTS = re.compile(r" ?Open a hint[^.]*\.")  # A feedback page has none.
 
@@ -60,7 +61,7 @@ def is_due(entry: Entry, settings: Settings | None) -> bool:
 @cache
 def release() -> str:
     """Return a digest of the course's code, since an update can correct a question."""
-    return digest(b"".join(map(Path.read_bytes, sorted(Path(__file__).parents[1].rglob("*.py")))))
+    return digest(b"".join(map(Path.read_bytes, sorted(_COURSE.rglob("*.py")))))
 
 
 def mark_all(
