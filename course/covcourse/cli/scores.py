@@ -27,25 +27,11 @@ def _example(args: Arguments) -> None:
 
 def _grade(args: Arguments) -> None:
     """Add a download to a class's results. Students' code runs only in a sandbox."""
-    from ..grading.batch import Options, grade
+    from ..grading.batch import grade
 
     if args.jobs < 1 or not args.timeout > 0:
         raise ValueError("--jobs and --timeout must be above 0.")
-    options = Options(
-        gradebook=args.gradebook,
-        columns=args.column,
-        sheet=args.sheet and args.sheet.zfill(2),
-        assignments=args.assignment,
-        layout=args.layout,
-        withdraw=args.withdraw,
-        restore=args.restore,
-        count_missing=args.count_missing,
-        run=not args.no_run,
-        sandboxed=not args.no_sandbox,
-        timeout=args.timeout,
-        jobs=args.jobs,
-    )
-    results = grade(args.submissions, args.out, options, _say)
+    results = grade(args, _say)
     graded = sum(result.score is not None for result in results)
     print(f"{graded} of {len(results)} graded. Open {args.out / 'report.html'}")
 
@@ -64,7 +50,7 @@ def register(command: AddCommand) -> None:
     add("--out", type=Path, required=True, metavar="DIR", help="one class's results, for the term")
     add("--gradebook", type=Path, metavar="FILE", help="a Canvas export or Moodle worksheet")
     add("--column", action="append", default=[], help='where a sheet goes, as in "01=Homework 3"')
-    add("--sheet", help="grade this sheet only, such as 01")
+    add("--sheet", type=lambda typed: typed.zfill(2), help="grade this sheet only, such as 01")
     add("--layout", choices=LAYOUTS, help="how the first download names students (default: found)")
     add(
         "--assignment",

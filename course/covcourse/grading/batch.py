@@ -1,7 +1,7 @@
 """One run of `covcourse grade`: add to a term's results, and work everything out again."""
 
+from argparse import Namespace
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from .. import bank
@@ -14,39 +14,20 @@ from .incoming import systems
 from .incoming.base import Gradebook
 from .marking import by_hand, notebooks
 from .marking.grades import Grade, worked_out, written_answers
-from .notices import Notice, Topic, in_order
+from .notices import Notice, in_order
 from .outgoing import pages, spreadsheets, summary, upload
 from .record.folder import MARKS, Folder, opened
 from .record.homework import Homework
 from .record.ledger import Entry
 
 
-@dataclass(frozen=True, kw_only=True)
-class Options:
-    """The options of `covcourse grade`."""
-
-    gradebook: Path | None = None
-    columns: Sequence[str] = ()
-    sheet: str | None = None
-    assignments: Sequence[str] = ()
-    layout: str | None = None
-    withdraw: Sequence[str] = ()
-    restore: Sequence[str] = ()
-    count_missing: bool = False
-    run: bool = True
-    sandboxed: bool = True
-    timeout: float = 30
-    jobs: int = 2
-
-
-def grade(
-    sources: Sequence[Path], out: Path, options: Options, tell: Callable[[Notice], None]
-) -> list[Grade]:
-    """Add the downloads to the results in `out`, and pass each line of the summary to `tell`.
+def grade(options: Namespace, tell: Callable[[Notice], None]) -> list[Grade]:
+    """Carry out the command's options, and pass each line of the summary to `tell`.
 
     Return the grades on the homework that was named or handed in, or else on all. Everything
     that can refuse the run is checked before any student's code starts.
     """
+    sources, out = options.submissions, options.out
     if options.sheet:
         bank.outline(options.sheet)  # Refuses a sheet that does not exist.
     if any(out.resolve().is_relative_to(source.resolve()) for source in sources):
@@ -55,20 +36,18 @@ def grade(
         term = _Term(folder, options)
         if not sources and not term.ledger.entries:
             raise ValueError(f"{out} holds no results yet. Name a download to grade.")
-        term.receive(sources)
+        term.receive(sources, tell)
         term.read_marks()
-        named = [options.gradebook, *(Path(a.rpartition("=")[2]) for a in options.assignments)]
+        named = [options.gradebook, *(Path(a.rpartition("=")[2]) for a in options.assignment)]
         hidden = [*sources, out, *filter(None, named)]
-        wanted = Settings(options.sandboxed, options.timeout, hidden) if options.run else None
-        settings, how = notebooks.how_to_run(wanted)
-        opening = [how, *(notice for notice in term.notices if notice.topic == Topic.LAYOUT)]
-        for notice in opening:
-            tell(notice)
+        wanted = Settings(not options.no_sandbox, options.timeout, hidden)
+        settings, how = notebooks.how_to_run(None if options.no_run else wanted)
+        tell(how)
         term.mark(settings)
         grades = term.save()
     shown = {homework.name for homework in term.current or term.ledger.homework.values()} | {""}
     for notice in term.notices:
-        if notice not in opening and notice.homework in shown:
+        if notice.homework in shown:
             tell(notice)
     return [grade for grade in grades if grade.homework.name in shown]
 
@@ -80,7 +59,7 @@ class _Term:
     homework that it is about. `kept` has the gradebooks by the names of our copies.
     """
 
-    def __init__(self, folder: Folder, options: Options) -> None:
+    def __init__(self, folder: Folder, options: Namespace) -> None:
         self.folder, self.options = folder, options
         self.ledger, self.notices = migration.ledger_of(folder)
         folder.require_unedited(self.ledger)
@@ -90,16 +69,19 @@ class _Term:
         self.books: dict[str, Gradebook] = {}
         self.students: list[Student] = []
 
-    def receive(self, sources: Sequence[Path]) -> None:
+    def receive(self, sources: Sequence[Path], tell: Callable[[Notice], None]) -> None:
         """Take in all that the command names, and settle whose it is and where it goes."""
         ledger, options = self.ledger, self.options
-        self._read_gradebooks()
+        if options.gradebook:
+            columns.receive(options.gradebook, ledger, self.folder)
+        exports = {ledger.export, *(h.export for h in ledger.homework.values())} - {""}
+        self.kept = {name: systems.gradebook(self.folder.kept(name)) for name in exports}
         book = self.kept.get(ledger.export)
         for k, source in enumerate(sources):
             layout = options.layout if k == 0 else None
             entries, notice = intake.read(source, layout, book, ledger, self.folder)
             self.given += intake.add(ledger, entries)
-            self.notices.append(notice)
+            tell(notice)
         for names, withdrawn in ((options.withdraw, True), (options.restore, False)):
             for entry in (entry for name in names for entry in intake.called(ledger, name)):
                 entry.withdrawn = withdrawn
@@ -148,26 +130,17 @@ class _Term:
         self.folder.save(ledger, files, by_hand.with_rows(self.folder.path / MARKS, awaited))
         return grades
 
-    def _read_gradebooks(self) -> None:
-        ledger = self.ledger
-        if self.options.gradebook:
-            book = columns.receive(self.options.gradebook, ledger, self.folder)
-            self.kept[ledger.export] = book
-        for name in {ledger.export, *(h.export for h in ledger.homework.values())} - {""}:
-            if name not in self.kept:
-                self.kept[name] = systems.gradebook(self.folder.kept(name))
-
     def _file(self) -> list[Homework]:
         """List the entries under their homework. Return any that is new, or else the current."""
         ledger, options, before = self.ledger, self.options, set(self.ledger.homework)
         entries, keys = self.given or ledger.entries, Keys(ledger, self.folder)
-        if self.given or options.sheet or options.assignments:
+        if self.given or options.sheet or options.assignment:
             self.current = assignments.find(
-                ledger, keys, entries, options.sheet, options.assignments
+                ledger, keys, entries, options.sheet, options.assignment
             )
         new = [homework for homework in self.current if homework.name not in before]
         book = self.kept.get(ledger.export)
-        if options.assignments:
+        if options.assignment:
             assignments.require_some_are_for(self.current, self.given, ledger)
         elif before or (book and len(book.rows) > 1):
             assignments.require_no_lone_public_sheet(self.given, new)
@@ -188,7 +161,7 @@ class _Term:
         ledger, is_new = self.ledger, bool(self.options.gradebook)
         if ledger.export:
             columns.attach(ledger, main, self.kept, is_new)
-        self.notices += columns.choose(self._in_use(), main, self.options.columns, self.kept)
+        self.notices += columns.choose(self._in_use(), main, self.options.column, self.kept)
         self.books = {h.name: self.kept[h.export] for h in ledger.homework.values() if h.export}
         for one in main:
             if is_new and one.export and not columns.column_of(one, self.books[one.name]):

@@ -14,16 +14,16 @@ from ..record.homework import Homework, homework_named
 from ..record.ledger import Ledger
 
 
-def receive(path: Path, ledger: Ledger, folder: Folder) -> Gradebook:
-    """Read a new export, and keep a copy."""
-    book, content = systems.gradebook(path), path.read_bytes()
+def receive(path: Path, ledger: Ledger, folder: Folder) -> None:
+    """Keep a copy of a new export."""
+    systems.gradebook(path)  # Refuses any other file.
+    content = path.read_bytes()
     if any(digest(content) in known for known in ledger.written.values()):
         raise ValueError(
             f"{path} is an upload that I wrote, which has only some of the class. Leave out "
             "--gradebook to use the last export, or give a new export."
         )
     ledger.export = folder.keep(content, ".csv")
-    return book
 
 
 def attach(
