@@ -140,7 +140,7 @@ def test_in_another_language_unusual_rows_are_pointed_out(tmp_path):
     )
     outcome = grade(tmp_path, HANDED_IN, book=book)
     assert [line[:6] for line in outcome.lines("Status")] == ["Ana Li", "Cy Po "]
-    assert "also the first, grade with a new worksheet and tick the import's box" in outcome.said
+    assert "also in the first upload" in outcome.said and "tick the import's box" in outcome.said
 
 
 def test_a_zero_that_moodle_may_ignore_is_listed(tmp_path):

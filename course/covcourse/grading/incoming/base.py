@@ -71,7 +71,8 @@ class Gradebook(ABC):
             rows.append(list(self.rows[id_].cells))
             rows[-1][column.position] = grade
         wanted = sorted({*self._needed_in_upload(column), column.position})
-        return self.table.content([cells[k] for k in wanted] for cells in rows)
+        text = self.table.text([cells[k] for k in wanted] for cells in rows)
+        return (self.table.mark + text).encode("utf-8", "surrogateescape")
 
     def grade(self, score: float, points: float, column: Column) -> str:
         """Return a score as a cell, scaled to the column and in its decimal mark."""

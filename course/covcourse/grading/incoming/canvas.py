@@ -156,7 +156,11 @@ def named_by_canvas(files: Sequence[File], book: Gradebook | None) -> bool:
         return False
     if all(match["name"] and not names.person(match["name"]) for match in parsed.values()):
         return False  # As in homework_1_2026_x.ipynb.
-    _require_one_name_for_each_id(parsed)
+    for id_, found in _grouped((m["id"], m["name"]) for m in parsed.values()).items():
+        if len(found) > 1:
+            who = " and ".join(sorted(found)[:2])
+            why = f"They look like Canvas's, but {who} have the same id, {id_}."
+            raise ambiguous(why, ["canvas", "files"])
     _require_a_class(parsed, book)
     return True
 
@@ -178,14 +182,6 @@ def _number_is_a_year(parsed: Parsed) -> bool:
     )
     several_names = len({match["name"] for match in parsed.values()}) > 1
     return several_names or any(len(found) > 1 for found in people.values())
-
-
-def _require_one_name_for_each_id(parsed: Parsed) -> None:
-    for id_, found in _grouped((m["id"], m["name"]) for m in parsed.values()).items():
-        if len(found) > 1:
-            who = " and ".join(sorted(found)[:2])
-            why = f"They look like Canvas's, but {who} have the same id, {id_}."
-            raise ambiguous(why, ["canvas", "files"])
 
 
 def _require_a_class(parsed: Parsed, book: Gradebook | None) -> None:

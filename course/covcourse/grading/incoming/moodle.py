@@ -16,14 +16,11 @@ _IDENTIFIER = r"[^\d,;\t]+(\d+)"
 _UNUSUAL = re.compile(r"draft|late|overdue|reopened|no submission")
 _ADDRESS = re.compile(r"\S+@\S+")
 _TIME = re.compile(r"-|(?=.*\d{4}).{0,60}\d ?[:.h時时] ?\d\d.{0,20}")
-_BOX = "tick the import's box that allows updating records modified more recently"
 _STALE = (
     "Moodle skips a student whose grade was changed after you downloaded the worksheet, as by an "
-    f"earlier upload. To change grades, grade with a new worksheet, and {_BOX}."
-)
-_ALWAYS_STALE = (
-    f"For every upload, also the first, grade with a new worksheet and {_BOX}. Moodle cannot read "
-    "its own times in most languages, and may otherwise skip every student."
+    "earlier upload. If it is not in English it may skip every student, also in the first upload. "
+    "In both cases, grade with a new worksheet and tick the import's box that allows updating "
+    "records modified more recently."
 )
 _PREFIX = re.compile(r"(?P<name>.+?)(_(?P<id>\d+))?_assignsubmission_\w")
 _BLIND = "Participant"  # Everybody's name under blind marking.
@@ -66,19 +63,17 @@ class MoodleWorksheet(Gradebook):
         """In every language, the grade comes just before a maximum that all rows share."""
         keys, header = self.table.keys, self.table.header
         shared = {k: only for k in range(len(keys)) if (only := self._shared_number(k))}
-        if "scale" in keys or not shared:
+        if "grade" in keys:
+            places = [(keys.index("grade"), k) for k in shared if keys[k] == "maximum grade"]
+        else:
+            places = [(k - 1, k) for k in shared if k and k + 1 not in shared]
+        if not places or "scale" in keys:
             raise ValueError(
                 'The worksheet has no "Maximum grade" with one number in every row. If the '
                 "assignment is graded on a scale, scores cannot be entered: set its grade type to "
                 "Point in Moodle and download the worksheet again, or leave out --gradebook."
             )
-        if "grade" not in keys:
-            last = [k for k in shared if k and k + 1 not in shared]
-            return [Column(k - 1, header[k - 1], shared[k]) for k in last]
-        if "maximum grade" not in keys or keys.index("maximum grade") not in shared:
-            raise ValueError('The worksheet needs one number in every row of "Maximum grade".')
-        grade = keys.index("grade")
-        return [Column(grade, header[grade], shared[keys.index("maximum grade")])]
+        return [Column(grade, header[grade], shared[most]) for grade, most in places]
 
     def members(self, group: str) -> list[Row]:
         """Return the rows that have this group's name, as a folder spells it."""
@@ -97,7 +92,7 @@ class MoodleWorksheet(Gradebook):
         self, column: Column, handed_in: Sequence[Row], grades: Mapping[str, str]
     ) -> Iterator[Notice]:
         """Point out the rows that Moodle may skip, and drafts and late work."""
-        yield Notice(Topic.GRADEBOOK, _STALE if self._english else _ALWAYS_STALE)
+        yield Notice(Topic.GRADEBOOK, _STALE)
         if zeros := [str(self.rows[id_]) for id_, grade in grades.items() if not value(grade)]:
             text = "Some versions of Moodle ignore an uploaded 0. Check these, or type them in"
             yield Notice(Topic.GRADEBOOK, f"{text}: {'; '.join(zeros)}.")

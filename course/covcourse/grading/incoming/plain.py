@@ -1,6 +1,7 @@
 """Downloads that people put together: a folder for each student, or a file for each."""
 
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Sequence, Set
+from os.path import commonprefix
 
 from . import names
 from .base import Gradebook, Layout, Owner, Row, Unmatched, ambiguous
@@ -107,33 +108,30 @@ def choose(files: Sequence[File], book: Gradebook | None, zipped: bool) -> Layou
     people = _people_by_folder(work)
     if _knows(book, people):
         return Folders(depth)
-    if _knows(book, set().union(*people.values())) or _one_folder_around_the_class(work, people):
+    everyone = set().union(*people.values())
+    crowded = [folder for folder, found in people.items() if len(found) > 1]
+    is_one_folder = len({path[0] for path in work}) == 1
+    if _knows(book, everyone) or (is_one_folder and crowded):
         return Files(files)
-    _require_no_sections(people)
+    # Sections would hold several names each, and not the same ones.
+    if len(crowded) > len(people) / 2 and everyone not in people.values():
+        found = " and ".join(sorted(people[crowded[0]])[:2])
+        why = f"{crowded[0]}/ could be a student, or a section that holds the students {found}."
+        raise ambiguous(why, [Folders.name, Files.name])
     return Folders(depth)
 
 
 def wrapping(files: Sequence[File], book: Gradebook | None, zipped: bool) -> int:
     """Return how many folders are wrapped around the class. A lone student's is not one."""
-    paths = [file for file in files if file.could_be_work] or [f for f in files if f.open]
-    wrapped = 0
-    for depth, (folder, inside) in enumerate(_sole_folders(paths), start=1):
-        if inside & _COURSE_FOLDERS or _knows(book, [folder]):
+    work = [file for file in files if file.could_be_work] or [f for f in files if f.open]
+    paths, wrapped = [file.parts for file in work], 0
+    for depth, folder in enumerate(commonprefix(paths), start=1):
+        inside = {path[depth] for path in paths if len(path) > depth + 1}
+        if not inside or inside & _COURSE_FOLDERS or _knows(book, [folder]):
             break
         if zipped or len(inside) > 1 or _knows(book, inside):
             wrapped = depth
     return wrapped
-
-
-def _sole_folders(files: Sequence[File]) -> Iterator[tuple[str, set[str]]]:
-    """Going down, yield each folder that holds all the files, with the folders inside it."""
-    paths = [file.parts for file in files]
-    while len({path[0] for path in paths}) == 1:
-        inside = {path[1] for path in paths if len(path) > 2}
-        if not inside:
-            return
-        yield paths[0][0], inside
-        paths = [path[1:] for path in paths]
 
 
 def _people_by_folder(paths: Sequence[tuple[str, ...]]) -> dict[str, set[str]]:
@@ -143,23 +141,6 @@ def _people_by_folder(paths: Sequence[tuple[str, ...]]) -> dict[str, set[str]]:
         if len(path) == 2 and (person := names.person(path[1])):
             people[path[0]].add(person)
     return people
-
-
-def _one_folder_around_the_class(
-    paths: Sequence[tuple[str, ...]], people: dict[str, set[str]]
-) -> bool:
-    is_alone = len({path[0] for path in paths}) == 1
-    return is_alone and any(len(found) > 1 for found in people.values())
-
-
-def _require_no_sections(people: dict[str, set[str]]) -> None:
-    """Refuse if most folders hold several names, and not the same ones, as sections would."""
-    crowded = [folder for folder, found in people.items() if len(found) > 1]
-    everyone = set().union(*people.values())
-    if len(crowded) > len(people) / 2 and everyone not in people.values():
-        found = " and ".join(sorted(people[crowded[0]])[:2])
-        why = f"{crowded[0]}/ could be a student, or a section that holds the students {found}."
-        raise ambiguous(why, [Folders.name, Files.name])
 
 
 def _knows(book: Gradebook | None, people: Iterable[str]) -> bool:

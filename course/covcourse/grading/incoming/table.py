@@ -50,10 +50,6 @@ class CsvFile:
         csv.writer(text, delimiter=self.separator, lineterminator=self.newline).writerows(rows)
         return text.getvalue()
 
-    def content(self, rows: Iterable[Cells]) -> bytes:
-        """Return a file of these rows, saved as this one was."""
-        return (self.mark + self.text(rows)).encode("utf-8", "surrogateescape")
-
 
 def read(path: Path, is_header: Callable[[list[str], Cells], bool]) -> CsvFile | None:
     """Return the table, or None if no row is a header.
@@ -61,7 +57,11 @@ def read(path: Path, is_header: Callable[[list[str], Cells], bool]) -> CsvFile |
     `is_header` gets a row's keys and the row below it. The separator is the one with
     which a header shows.
     """
-    text = _text(path)
+    if path.stat().st_size > MAX_BYTES:
+        raise ValueError(f"{path.name} passes the limit of {MAX_BYTES // 2**20} MiB.")
+    text = path.read_bytes().decode("utf-8", "surrogateescape")
+    if "\0" in text:
+        raise ValueError(f'{path.name} is a workbook or UTF-16 text. Save it as "CSV UTF-8".')
     mark = "\ufeff" if text.startswith("\ufeff") else ""
     newline = "\r\n" if "\r\n" in text else "\n"
     lines = io.StringIO(text.removeprefix(mark) + "\n", newline="").readlines()
@@ -103,15 +103,6 @@ def same(first: str, second: str) -> bool:
 def printable(cell: str) -> str:
     """Return a cell for a message, with "?" for each byte that is not UTF-8."""
     return cell.strip().encode(errors="replace").decode()
-
-
-def _text(path: Path) -> str:
-    if path.stat().st_size > MAX_BYTES:
-        raise ValueError(f"{path.name} passes the limit of {MAX_BYTES // 2**20} MiB.")
-    text = path.read_bytes().decode("utf-8", "surrogateescape")
-    if "\0" in text:
-        raise ValueError(f'{path.name} is a workbook or UTF-16 text. Save it as "CSV UTF-8".')
-    return text
 
 
 def _require_closed_quotes(path: Path, lines: list[str], separator: str) -> None:
