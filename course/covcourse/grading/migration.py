@@ -221,9 +221,7 @@ class _Migration:
         labels: dict[str, str] = {}
         for student in gathered(self._ledger, books):
             labels |= {str(entry.number): student.name for entry in student.entries}
-            for name, (row, *others) in student.rows.items():
-                if not others and name not in student.for_group:
-                    labels[f"row {row.id}"] = student.name
+            labels |= {f"row {row.id}": student.name for row in student.own_rows.values()}
         rows = [
             {"student": labels.get(who, who), "assignment": name} | cells
             for (who, name), cells in self._marks.items()

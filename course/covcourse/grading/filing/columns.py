@@ -89,7 +89,10 @@ def choose(
             continue
         other = taken.setdefault((one.export, found[0].position), one)
         if other is one or isinstance(kept[one.export], MoodleWorksheet):
-            yield from _move(one, found[0])
+            if one.column and identity(one.column) != identity(found[0].heading):
+                text = f"The scores for {one.label} no longer go into {printable(one.column)!r}."
+                yield Notice(Topic.LOOK, f"{text} Clear any that you uploaded there.", one.name)
+            one.column = found[0].heading
         elif one in chosen or one.column:
             raise ValueError(
                 f"{one.name} and {other.name} cannot both go into {printable(found[0].heading)!r}. "
@@ -164,13 +167,3 @@ def identity(heading: str) -> str:
     """Return what stays of a heading when its column is renamed: Canvas's id, if it has one."""
     found = re.search(r"\((\d+)\)$", heading.strip())
     return found[1] if found else names.key(heading)
-
-
-def _move(homework: Homework, column: Column) -> Iterator[Notice]:
-    if homework.column and identity(homework.column) != identity(column.heading):
-        text = (
-            f"The scores for {homework.label} no longer go into {printable(homework.column)!r}. If "
-            "you have uploaded them there, clear that column yourself."
-        )
-        yield Notice(Topic.LOOK, text, homework.name)
-    homework.column = column.heading

@@ -77,10 +77,8 @@ class Keys:
             elif one.composition and (why := self._reworded(parse(one.composition), one)):
                 faults.append(f"The key that this folder has for {one.name} does not fit: {why}.")
         if faults:
-            advice = "Give --assignment the TOML file that you made it from"
-            if len(faults) > 1:
-                advice += ", for each of them in one command"
-            raise ValueError("\n".join([*faults, f"{advice}."]))
+            advice = "In one command, give --assignment the TOML file of each homework above."
+            raise ValueError("\n".join([*faults, advice]))
 
     def _misfit(self, key: Composition, homework: Homework) -> str:
         """Say how a key differs from what a homework asked, or return ""."""

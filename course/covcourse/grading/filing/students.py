@@ -37,10 +37,15 @@ class Student:
         return self.labels[0]
 
     @property
+    def own_rows(self) -> dict[str, Row]:
+        """Their row for each homework in which it is theirs, and not a group's."""
+        single = {name: rows[0] for name, rows in self.rows.items() if len(rows) == 1}
+        return {name: row for name, row in single.items() if name not in self.for_group}
+
+    @property
     def aliases(self) -> set[str]:
         """Every name that the spreadsheets may have had for them, as before their first file."""
-        rows = filter(None, (_own_row(self, homework) for homework in self.rows))
-        numbered = (f"{printable(row.name)} ({row.id})" for row in rows)
+        numbered = (f"{printable(row.name)} ({row.id})" for row in self.own_rows.values())
         return {*self.labels, self.shown, *numbered}
 
     @property
@@ -115,7 +120,7 @@ class _Roster:
     def add_gradebook(self, homework: str, book: Gradebook) -> None:
         """Give each row a student, so that marks.csv can name one who handed nothing in."""
         placed = {s for s in self.students if homework in s.rows or homework in s.unmatched}
-        taken = {row.id for s in placed if (row := _own_row(s, homework))}
+        taken = {row.id for s in placed if (row := s.own_rows.get(homework))}
         for row in book.rows.values():
             if row.id not in taken and book.is_student(row):
                 name, ids = printable(row.name), book.ids(row, homework)
@@ -171,15 +176,10 @@ def _matched(owner: Owner, entries: list[Entry], layout: type[Layout], books: Bo
                 continue
             if layout.stands_for_group(owner, found.rows[homework], book):
                 found.for_group.add(homework)
-            elif row := _own_row(found, homework):
+            elif row := found.own_rows.get(homework):
                 found.ids |= book.ids(row, homework)
                 found.full_name = printable(row.name)
     return found
-
-
-def _own_row(student: Student, homework: str) -> Row | None:
-    rows = student.rows.get(homework, [])
-    return rows[0] if len(rows) == 1 and homework not in student.for_group else None
 
 
 def _only(students: set[Student], ids: Mapping[str, str]) -> Student | None:

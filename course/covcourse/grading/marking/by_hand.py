@@ -58,8 +58,7 @@ def read(
                 shown = ", ".join(row[key] for key in HEADINGS[:4])
                 problems.append(f"Row {file.number(cells)} ({shown}): {problem}.")
     if problems:
-        more = [f"And {len(problems) - 10} more."] if len(problems) > 10 else []
-        raise ValueError("\n".join([f"Mend {path}, and grade again.", *problems[:10], *more]))
+        raise ValueError("\n".join([f"Mend {path}, and grade again.", *problems]))
     return found
 
 
@@ -150,9 +149,8 @@ class _Directory:
                 self._exact[_spaced(inert(label))].add(student)
             for alias in student.aliases:
                 self._loose[_loosely(alias)].add(student)
-            for homework, (row, *others) in student.rows.items():
-                if not others and homework not in student.for_group:
-                    self._by_row[homework, row.id].add(student)
+            for homework, row in student.own_rows.items():
+                self._by_row[homework, row.id].add(student)
 
     def student(self, typed: str, homework: str) -> Student:
         """Return the one student who is meant."""

@@ -175,9 +175,8 @@ def _refusal(entry: Entry, homework: Homework) -> str:
     if not entry.is_work:
         return entry.reason
     if entry.sheet != homework.sheet:
-        if entry.sheet in bank.sheets():
-            return f"is sheet {entry.sheet}, which was not being graded"
-        return f"is {called([entry.assignment])}, and has other questions than were being graded"
+        what = f"sheet {entry.sheet}" if entry.sheet in bank.sheets() else entry.assignment
+        return f"is {what}, which has other questions than were being graded"
     return f"is {called([entry.assignment])}, not {called(homework.assignments)}"
 
 

@@ -26,8 +26,8 @@ def about_term(
     """Yield what there is to say about each homework, and then about each grade."""
     for homework, own in classes.items():
         book = books.get(homework.name)
-        absent = _about_absent(homework, own, _absent(homework, grades, students, book))
-        for notice in (*copies.compare(homework, own, book), *_about(homework, own), *absent):
+        about = _about(homework, own, _absent(homework, grades, students, book))
+        for notice in (*copies.compare(homework, own, book), *about):
             yield notice._replace(homework=homework.name)
     for grade in grades:
         label = ", ".join(filter(None, [grade.student.called, grade.homework.label]))
@@ -62,16 +62,6 @@ def set_aside(grades: Sequence[Grade], entries: Sequence[Entry]) -> Iterator[Not
         yield Notice(Topic.SET_ASIDE, f"Named after nobody: {some(strays, 10)}.")
 
 
-def _about(homework: Homework, grades: Sequence[Grade]) -> Iterator[Notice]:
-    """Say what a homework is, and what is still to be marked."""
-    yield Notice(Topic.HOW, f"The homework {homework.name} is {called(homework.assignments)}.")
-    waiting = Counter(q for g in grades if g.score is None for q in g.open(NEEDS_MARKING))
-    for question, count in waiting.items():
-        page = written_page(homework, question)
-        text = f"{count} to go for {question}. Read {page}, and fill in their rows of marks.csv."
-        yield Notice(Topic.NEEDS_MARKING, text)
-
-
 def _absent(
     homework: Homework, grades: Sequence[Grade], students: Sequence[Student], book: Gradebook | None
 ) -> list[str]:
@@ -92,8 +82,15 @@ def _absent(
     ]
 
 
-def _about_absent(homework: Homework, grades: Sequence[Grade], who: list[str]) -> Iterator[Notice]:
-    """Canvas's export does not say who is in a group, so its other members only look absent."""
+def _about(homework: Homework, grades: Sequence[Grade], who: list[str]) -> Iterator[Notice]:
+    """Say what a homework is, what is still to be marked, and `who` has not tried."""
+    yield Notice(Topic.HOW, f"The homework {homework.name} is {called(homework.assignments)}.")
+    waiting = Counter(q for g in grades if g.score is None for q in g.open(NEEDS_MARKING))
+    for question, count in waiting.items():
+        page = written_page(homework, question)
+        text = f"{count} to go for {question}. Read {page}, and fill in their rows of marks.csv."
+        yield Notice(Topic.NEEDS_MARKING, text)
+    # Canvas's export does not say who is in a group, so its other members only look absent.
     groups = [
         f"{g.student.name} in {g.student.rows[homework.name][0]}"
         for g in grades

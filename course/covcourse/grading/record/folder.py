@@ -101,10 +101,8 @@ class Folder:
         self.stored, self._new = files[LEDGER], set()
 
     def _content(self, name: str) -> bytes | None:
-        try:
-            return (self.path / name).read_bytes()
-        except FileNotFoundError:
-            return None
+        path = self.path / name
+        return path.read_bytes() if path.exists() else None
 
 
 @contextmanager
