@@ -149,7 +149,7 @@ def test_a_misplaced_answer_is_pointed_out_to_both(outcome, name, words):
 def test_several_files_and_none(outcome):
     several = outcome.row("several")
     assert several["score"] == "10" and "notes.pdf is a PDF" in several["note"]
-    assert "Used several/b.zip/work/final.ipynb, because" in several["note"]
+    assert "Used several/b.zip/work/final.ipynb. Nothing else counts" in several["note"]
     assert "a.ipynb scored 8" in several["note"]
     assert outcome.row("one unchecked")["status"] == "needs a run"
     assert (outcome.row("nothing")["score"], outcome.row("nothing")["note"]) == ("", "No files.")

@@ -77,7 +77,7 @@ class Keys:
             elif one.composition and (why := self._reworded(parse(one.composition), one)):
                 faults.append(f"The key that this folder has for {one.name} does not fit: {why}.")
         if faults:
-            advice = "In one command, give --assignment the TOML file of each homework above."
+            advice = "Give --assignment the TOML file of each homework above, in one command."
             raise ValueError("\n".join([*faults, advice]))
 
     def _misfit(self, key: Composition, homework: Homework) -> str:

@@ -194,14 +194,14 @@ def _choose(grade: Grade, counting: list[Entry]) -> None:
     for one in alone:
         one.lines = _lines(one.marking, grade.homework, {})
     if PUBLIC in grade.homework.assignments:
-        used = max(alone, key=_promise)
+        used, rule = max(alone, key=_promise), "it scored no higher"
     else:
-        used = max(alone, key=lambda one: one.marking.checked_at)
+        used, rule = max(alone, key=lambda g: g.marking.checked_at), "it was checked no later"
     grade.entry = used.entry
     for one in alone:
         if one.entry and one is not used:
             scored = NEEDS_A_RUN if one.open(NEEDS_A_RUN) else f"scored {one.earned:g}"
-            grade.aside[one.entry] = f"{scored}, and was not used"
+            grade.aside[one.entry] = f"{scored}, and was not used: {rule} than the one that counts"
 
 
 def _promise(grade: Grade) -> tuple[float, bool]:
@@ -267,13 +267,7 @@ def _notes(grade: Grade) -> list[str]:
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"And {len(notes) - _MOST_NOTES} more files that do not count."]
     if grade.entry and notes:
-        used = f"Used {grade.file_name(grade.entry)}"
-        if not any(entry.counts_for(grade.homework) for entry in odd):
-            notes.insert(0, f"{used}. Nothing else counts:")
-        elif PUBLIC in grade.homework.assignments:
-            notes.insert(0, f"{used}, because no other file scored higher.")
-        else:
-            notes.insert(0, f"{used}, because none was checked later.")
+        notes.insert(0, f"Used {grade.file_name(grade.entry)}. Nothing else counts:")
     if grade.aside and not grade.entry and not notes:
         is_empty = all(entry.kind == Kind.NOTHING for entry in grade.aside)
         notes = ["No files." if is_empty else "No answered sheet was found."]

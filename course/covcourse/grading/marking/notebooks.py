@@ -1,11 +1,14 @@
 """Mark files, each by itself: from its records, and by running it where we can."""
 
+import ast
 import re
 import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
@@ -15,15 +18,17 @@ from ...execution.kernel import Kernel, NoKernel, Settings
 from ...execution.marks import Mark, marks
 from ...execution.runner import Run, run_sheet
 from ...execution.work import Work, has_one_try
-from ...questions import Function, Question, Verdict, typos
+from ...exercises import source
+from ...questions import Choice, Function, Question, Verdict, reading, typos, wording
 from ...questions.base import UNKNOWN
-from ...questions.own import Own
+from ...questions.own import Own, is_blank_text
 from ..notices import Notice, Topic, some
 from ..record.folder import Folder, digest
 from ..record.ledger import NEEDS_A_RUN, Entry, Line, Marking
 from . import copies
-from .answers import as_read, written
 
+_LONGEST = 800
+_LONGEST_WRITTEN = 50_000
 _COURSE = Path(__file__).parents[2]
 _RECORDS_ONLY = "From the answers that the checks saved. No student's code is run"
 _ABOUT_HINTS = re.compile(r" ?Open a hint[^.]*\.")  # A feedback page has none.
@@ -68,17 +73,14 @@ def mark_all(
     entries: Sequence[Entry], folder: Folder, settings: Settings | None, jobs: int
 ) -> None:
     """Give each entry its marking. Without `settings`, nothing is run."""
-    if settings is None:
-        for entry in tqdm(entries, "Grading", unit=" files", delay=2):
-            _mark(entry, folder, None)
-        return
-    with ThreadPoolExecutor(jobs) as pool:
+    with ThreadPoolExecutor(jobs if settings else 1) as pool:
         try:
             waiting = as_completed([pool.submit(_mark, e, folder, settings) for e in entries])
             for done in tqdm(waiting, "Grading", len(entries), unit=" files", delay=2):
                 done.result()
         finally:  # After Ctrl-C, this ends the running kernels and starts no others.
-            settings.stop.set()
+            if settings:
+                settings.stop.set()
             pool.shutdown(cancel_futures=True)
 
 
@@ -127,7 +129,7 @@ def _line(mark: Mark, work: Work) -> Line:
     """Keep what the reports need of a mark."""
     question = mark.question
     is_written = isinstance(question, Own) and question.form == "text"
-    answer = written(mark, work) if is_written else as_read(mark, work)
+    answer = _written(mark, work) if is_written else _as_read(mark, work)
     if mark.verdict is None:
         return Line(question.name, NEEDS_A_RUN, None, answer)
     code = "".join(work.code(question)[-1:])
@@ -148,3 +150,79 @@ def _named(question: Question, verdict: Verdict, code: str) -> str:
         return ""
     # A function's message quotes one of its results, which names nothing.
     return typos.explain_silent(code) if isinstance(question, Function) else verdict.message
+
+
+def _as_read(mark: Mark, work: Work) -> str:
+    """Return a value, an option's words or, for a function and for an error, the code."""
+    if mark.verdict and mark.verdict.status == "unanswered":
+        return ""
+    answer = mark.answer if isinstance(mark.answer, dict) else {}
+    if "value" not in answer or answer["value"] == {"type": "blank"}:
+        return _shortened(_code(mark.question.name, work))
+    if isinstance(mark.question, Choice):
+        with suppress(reading.Unreadable):
+            letter = reading.letter(answer["value"], "".join(mark.question.options))
+            return f"{letter}. {wording.markdown(mark.question.options[letter].text)}"
+    try:
+        return _shortened(_value(answer["value"]))
+    except (KeyError, TypeError, AttributeError, OverflowError, RecursionError):
+        return "(unreadable)"
+
+
+def _written(mark: Mark, work: Work) -> str:
+    """Return a written answer in full, as it stands in the notebook, checked or not."""
+    name, cells = mark.question.name, work.code(mark.question)
+    for statement in reversed(source.statements(cells[-1]) or ()) if cells else ():
+        match statement.node:
+            case ast.Assign(value=ast.Constant(str(text))) if name in statement.sets:
+                return text.strip()[:_LONGEST_WRITTEN]
+    if isinstance(value := (mark.answer or {}).get("value"), str) and not is_blank_text(value):
+        return value.strip()[:_LONGEST_WRITTEN]
+    made_markdown = [text for text in work.notebook.text if text.lstrip().startswith(f"{name} =")]
+    return (_code(name, work) or "\n".join(made_markdown))[:_LONGEST_WRITTEN]
+
+
+def _code(name: str, work: Work) -> str:
+    """The last `def` of this name, or else the last cell that sets it."""
+    cells = [cell.source for cell in work.cells if cell.sets(name) or cell.label == name]
+    for cell in reversed(cells):
+        for statement in reversed(source.statements(cell) or ()):
+            if isinstance(statement.node, ast.FunctionDef) and statement.node.name == name:
+                with suppress(RecursionError, ValueError):
+                    return ast.unparse(statement.node)
+    return cells[-1].strip() if cells else ""
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_value, value))}]"
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    if not isinstance(value, dict):
+        return repr(value)
+    match value.get("type"):
+        case None:
+            pairs = (f"{key!r}: {_value(item)}" for key, item in value.items())
+            return f"{{{', '.join(pairs)}}}"
+        case "blank":
+            return "..."
+        case "other":
+            return f"<{value['name']}>"
+        case "scale" if value["points"][0]:
+            return f"discrete({', '.join(map(_value, value['points']))})"
+        case "scale":
+            return _call(value["family"], value["given"])
+        case kind:
+            return _call(kind, {key: item for key, item in value.items() if key != "type"})
+
+
+def _call(name: object, given: dict[str, Any]) -> str:
+    """Write a prior as a call, without the arguments that are left at zero."""
+    shown = {key: item for key, item in given.items() if item != 0}
+    if "corr_dependence" not in shown:
+        shown.pop("tied_pair", None)
+    return f"{name}({', '.join(f'{key}={_value(item)}' for key, item in shown.items())})"
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
