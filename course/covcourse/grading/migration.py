@@ -14,7 +14,6 @@ import shutil
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from .. import bank
@@ -82,7 +81,11 @@ class _Migration:
         marks = self._marks_csv()
         if (path := out / MARKS).exists() and path.read_bytes() != marks:
             raise ValueError(f"I need the name {path} for your marks. Rename that file.")
-        archive = _archive(out, [*derived, LEDGER])
+        numbered = (out / "earlier" / str(k) for k in itertools.count(1))
+        archive = next(folder for folder in numbered if not folder.exists())
+        for name in [*derived, LEDGER]:
+            (archive / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(out / name, archive / name)
         self._ledger.written = {name: [digest(content)] for name, content in derived.items()}
         self._folder.save(self._ledger, derived, marks)
         text = (
@@ -261,12 +264,3 @@ def _line(row: Cells) -> Line:
     return Line(
         row["question"], row["verdict"], points, row["answer"], words, row["mistake_id"], words
     )
-
-
-def _archive(out: Path, files: list[str]) -> Path:
-    numbered = (out / "earlier" / str(k) for k in itertools.count(1))
-    archive = next(folder for folder in numbered if not folder.exists())
-    for name in files:
-        (archive / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(out / name, archive / name)
-    return archive

@@ -83,9 +83,7 @@ def called(ledger: Ledger, typed: str) -> list[Entry]:
     ]
     if len({(entry.download, entry.path) for entry in found}) == 1:
         return found
-    fits = "; ".join(f"{e.number} is {e.path} from {e.source}" for e in (found or whole)[:6])
-    problem = f"Several files are called {typed}: {fits}" if fits else f"No file is called {typed}"
-    raise ValueError(f"{problem}. Give its number, from files.csv.")
+    raise ValueError(f"No single file is called {typed}. Give its number, from files.csv.")
 
 
 def _holder(source: Path) -> str:

@@ -4,7 +4,6 @@ import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 from ..notices import Notice
@@ -55,6 +54,10 @@ class Gradebook(ABC):
                     f"The gradebook's ID {printable(written)!r} is not a whole number. A "
                     "spreadsheet may have reformatted it; export the gradebook again."
                 )
+        self._by_name: dict[str, list[Row]] = defaultdict(list)
+        for row in self.rows.values():
+            for name in set(map(names.sorted_key, self.known_as(row))):
+                self._by_name[name].append(row)
 
     @abstractmethod
     def columns(self) -> list[Column]:
@@ -91,14 +94,6 @@ class Gradebook(ABC):
         """Return the rows with this full name, login, address or id."""
         key = names.sorted_key(name)
         return [] if names.is_sheet_number(key) else self._by_name.get(key, [])
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[Row]]:
-        found = defaultdict(list)
-        for row in self.rows.values():
-            for name in set(map(names.sorted_key, self.known_as(row))):
-                found[name].append(row)
-        return found
 
     def members(self, group: str) -> list[Row]:
         """Return the students of a group, where the export says who they are."""

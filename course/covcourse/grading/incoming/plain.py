@@ -105,7 +105,11 @@ def choose(files: Sequence[File], book: Gradebook | None, zipped: bool) -> Layou
     if all(len(file.parts) <= depth + 1 for file in files if file.open):
         return Files(files)
     work = [file.parts[depth:] for file in files if file.could_be_work]
-    people = _people_by_folder(work)
+    # Each top folder, with the people that the files right inside it are named after.
+    people: dict[str, set[str]] = {path[0]: set() for path in work if len(path) > 1}
+    for path in work:
+        if len(path) == 2 and (person := names.person(path[1])):
+            people[path[0]].add(person)
     if _knows(book, people):
         return Folders(depth)
     everyone = set().union(*people.values())
@@ -132,15 +136,6 @@ def wrapping(files: Sequence[File], book: Gradebook | None, zipped: bool) -> int
         if zipped or len(inside) > 1 or _knows(book, inside):
             wrapped = depth
     return wrapped
-
-
-def _people_by_folder(paths: Sequence[tuple[str, ...]]) -> dict[str, set[str]]:
-    """Return each top folder, with the people that the files right inside it are named after."""
-    people: dict[str, set[str]] = {path[0]: set() for path in paths if len(path) > 1}
-    for path in paths:
-        if len(path) == 2 and (person := names.person(path[1])):
-            people[path[0]].add(person)
-    return people
 
 
 def _knows(book: Gradebook | None, people: Iterable[str]) -> bool:

@@ -19,10 +19,7 @@ def all_spreadsheets(
         "files.csv": _files(grades, students, entries),
         "grades.csv": _grades(listed),
     }
-    return {
-        name: table.spreadsheet([_cell(value) for value in row] for row in rows)
-        for name, rows in tables.items()
-    }
+    return {name: table.spreadsheet(map(_cells, rows)) for name, rows in tables.items()}
 
 
 def _grades(grades: Sequence[Grade]) -> Iterator[Sequence[object]]:
@@ -59,7 +56,6 @@ def _files(
         yield entry.path, whose.get(entry), *fate, entry.number, entry.source, entry.homework, copy
 
 
-def _cell(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:g}"
-    return "" if value is None else " ".join(str(value).split())
+def _cells(row: Sequence[object]) -> list[str]:
+    values = (f"{value:g}" if isinstance(value, float) else value for value in row)
+    return ["" if value is None else " ".join(str(value).split()) for value in values]
