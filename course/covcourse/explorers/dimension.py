@@ -62,13 +62,6 @@ class Dimension(Explorer):
                 np.mean(s.at(1).det < 0.1) > 0.8,
             ],
         ),
-        Try(
-            prompt="At q = 10, try to make the left curve flat.",
-            start={"q": 10},
-            move="eta",
-            notice="You cannot. Flat needs α = 1, and at q = 10 every η gives α > 4.",
-            check=lambda s: [s["density"].max(axis=1) > 35 / 32],  # The height at α = 4.
-        ),
     ]
 
     def __init__(self) -> None:

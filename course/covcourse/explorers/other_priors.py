@@ -90,16 +90,7 @@ class OtherPriors(Explorer):
             ],
         ),
         Try(
-            prompt="Move the other SDs' priors from × 0.5 to × 2. Can they reach the correlation?",
-            start={"others": 0.5},
-            move="others",
-            notice="Yes: its median goes from −0.34 to −0.48, although η has not changed. If the "
-            "children start further apart, the slow ones must gain more, or they would not be as "
-            "close together in mid-study as the data show.",
-            check=lambda s: [s["rho"][[1, -2], 0].round(2) == [-0.34, -0.48]],
-        ),
-        Try(
-            prompt="Now move that slider out to each end. What happens to the bar?",
+            prompt="Move the other SDs' priors out to each end. What happens to the bar?",
             start={},
             move="others",
             notice="It shrinks on both sides, and in the end no interval is left. Those priors "

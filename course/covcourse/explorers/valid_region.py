@@ -26,16 +26,6 @@ class ValidRegion(Explorer):
     }
     tries = [
         Try(
-            prompt="Move ρ₀₂ one step, from 0.81 to 0.82.",
-            start={"rho02": 0.81},
-            move="rho02",
-            notice="The marker leaves the ellipse just as the determinant crosses zero.",
-            check=lambda s: [
-                s.at(0.81).valid and s.at(0.81).determinant > 0,
-                not s.at(0.82).valid and s.at(0.82).determinant < 0,
-            ],
-        ),
-        Try(
             prompt="With the other two at 0.9, what is the smallest ρ₀₂ allowed?",
             start={"rho01": 0.9, "rho12": 0.9, "rho02": 0.9},
             move="rho02",
