@@ -106,12 +106,12 @@ def test_what_a_slope_does_follows_from_its_predictor(days, said):
     assert explorer.tries[0].notice.endswith(said)
 
 
-def test_the_bands_and_the_first_failing_factor_are_those_of_algebra():
+def test_the_bands_and_the_share_outside_are_those_of_algebra():
     flat = SLEEP.assign(days=SLEEP.days % 2)
     model = sleep(cp.discrete([5], [1]), "reaction ~ days + (1 | subject)", flat)
-    explorer = OwnModel(model, plausible=(155, 355))  # At × 3 the SD is 25, and at × 10 it is 54.
-    assert explorer.tries[0].notice.startswith("At × 10 the share is 6.")
+    explorer = OwnModel(model, plausible=(155, 355))  # At × 10 the SD is 54.
     explorer.set(sd_subject__Intercept=10)
+    assert 0.06 <= explorer.result.outside < 0.07
     exact = stats.norm([250, 260], np.hypot(50, 20)).ppf([[0.05], [0.5], [0.95]])
     assert_allclose(explorer.result.bands.quantiles[::2], exact, atol=5)
 

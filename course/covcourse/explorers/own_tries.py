@@ -6,11 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .core import Result, Sweep, Try
-from .example import percent
 
 FACTORS = [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30]
-LEAST, MOST = FACTORS[0], FACTORS[-1]
-MANY = 0.05  # The audit calls a prior too wide above this share of implausible outcomes.
+MOST = FACTORS[-1]
 # From a scale's name and a factor, to the result with only that scale changed.
 At = Callable[[str, float], Result]
 
@@ -38,14 +36,12 @@ def things_to_try(scales: Sequence[Scale], at: At) -> list[Try]:
     """Choose those that this model has the parts for."""
     of_mean = [one for one in scales if one.parameter == "mu"] or scales
     slopes = [one for one in scales if np.ptp(one.z) > 0]
-    others = [one for one in scales if one.parameter != "mu"]
     start = at(scales[0].name, 1)
     if start.bands is None:
         tries = [_limit(scales[0], scales, start)]
     else:
         intercepts = [one for one in of_mean if np.ptp(one.z) == 0] or of_mean
-        tries = [_widen(intercepts[-1], at), _narrow(intercepts[0], scales, at)]
-        tries += [_other_parameter(one, scales) for one in others[:1]]
+        tries = [_widen(intercepts[-1], at), _narrow(intercepts[0], scales)]
         slopes.sort(key=lambda one: f"__{start.bands.predictor}" not in one.name)  # On show first.
     return [*(_slope(one, scales) for one in slopes[:1]), *tries]
 
@@ -73,67 +69,25 @@ def _slope(scale: Scale, scales: Sequence[Scale]) -> Try:
 
 
 def _widen(scale: Scale, at: At) -> Try:
-    results = {factor: at(scale.name, factor) for factor in FACTORS if factor >= 1}
-    written, widest = results[1], results[MOST]
-    if written.outside is None:
-        return Try(
-            prompt=f"Widen {scale.name}. What becomes of the outcomes?",
-            start={},
-            move=scale.name,
-            notice=f"As written, {written.outcomes}. At × {MOST}, {widest.outcomes}.",
-            check=lambda s: [s.at(MOST).outcomes == widest.outcomes],
-        )
-    failing = [factor for factor, result in results.items() if result.outside > MANY]
-    if not failing:
-        notice = (
-            f"Even × {MOST} leaves only {percent(widest.outside)} outside. Either this prior is "
-            "very narrow, or your range is too generous to judge it."
-        )
-    elif failing[0] == 1:
-        notice = (
-            f"The priors as written already put {percent(written.outside)} outside, and × {MOST} "
-            f"puts {percent(widest.outside)} there. The audit names the priors to look at first."
-        )
-    else:
-        notice = (
-            f"At × {failing[0]} the share is {percent(results[failing[0]].outside)}, against "
-            f"{percent(written.outside)} as written. A scale shows in the outcomes only once it "
-            "rivals the other sources of variation, so a prior can pass and still be too wide."
-        )
+    written, widest = at(scale.name, 1), at(scale.name, MOST)
     return Try(
-        prompt=f"Widen {scale.name}. When are more than {MANY:.0%} of the outcomes implausible?",
+        prompt=f"Widen {scale.name}. At which factor do the outcomes begin to change?",
         start={},
         move=scale.name,
-        notice=notice,
-        check=lambda s: [s.stops[(s.stops >= 1) & (s["outside"] > MANY)].tolist() == failing],
+        notice=f"As written, {written.outcomes}. At × {MOST}, {widest.outcomes}. A scale shows in "
+        "the outcomes only once it rivals the other sources of variation, so a prior can pass "
+        "and still be too wide.",
+        check=lambda s: [s.at(MOST).outcomes == widest.outcomes],
     )
 
 
-def _narrow(scale: Scale, scales: Sequence[Scale], at: At) -> Try:
-    written, narrowest = at(scale.name, 1), at(scale.name, LEAST)
-    notice = "No. "
-    if written.outside is not None:
-        notice += (
-            f"The share outside goes from {percent(written.outside)} as written to "
-            f"{percent(narrowest.outside)} at × {LEAST}. "
-        )
+def _narrow(scale: Scale, scales: Sequence[Scale]) -> Try:
     return Try(
         prompt=f"Narrow {scale.name}. Do the outcomes tell you when it has become too narrow?",
         start={},
         move=scale.name,
-        notice=f"{notice}That share does not rise just because groups are almost identical. "
-        "To find a prior that is too narrow, compare the SDs with what you know about your groups.",
-        check=lambda s: _it_alone_follows(s, scale, scales),
-    )
-
-
-def _other_parameter(scale: Scale, scales: Sequence[Scale]) -> Try:
-    return Try(
-        prompt=f"Widen {scale.name}. In what do the groups then differ more?",
-        start={},
-        move=scale.name,
-        notice=f"In {scale.parameter}, which has a formula of its own. This scale is in the units "
-        "of that formula's link, so a prior that suits the mean's scales need not suit it.",
+        notice="No. Groups that are almost identical can still give believable outcomes. To find "
+        "a prior that is too narrow, compare the SDs with what you know about your groups.",
         check=lambda s: _it_alone_follows(s, scale, scales),
     )
 
