@@ -22,6 +22,7 @@ class Dimension(Explorer):
         "and the distribution of the determinant."
     )
     panels = 3
+    noise = np.random.default_rng(0).standard_normal((1000, 15, 15))
     controls = {
         "q": Slider("dimension q", 5, range(2, 16), only_stops=True),
         "eta": Slider("shape η", 1, ETAS),
@@ -63,10 +64,6 @@ class Dimension(Explorer):
             ],
         ),
     ]
-
-    def __init__(self) -> None:
-        self.noise = np.random.default_rng(0).standard_normal((1000, 15, 15))
-        super().__init__()
 
     def compute(self, q: int, eta: float) -> Result:
         prior = cp.LKJ(dim=q, eta=eta)

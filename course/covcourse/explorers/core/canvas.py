@@ -60,17 +60,9 @@ class Canvas:
             self.figure.draw_artist(artist)
         return Image.fromarray(np.asarray(self._agg.buffer_rgba())).convert("RGB")
 
-    def png(self) -> bytes:
-        """Return the picture as PNG data, for keeping."""
-        return self._encoded(format="png")
-
     def jpeg(self) -> bytes:
         """Return the picture as JPEG data, for a move: that takes a fifth of PNG's time."""
-        return self._encoded(format="jpeg", quality=95, subsampling=0)
-
-    def _encoded(self, **options: Any) -> bytes:
-        data = io.BytesIO()
-        self.image().save(data, **options)
+        self.image().save(data := io.BytesIO(), format="jpeg", quality=95, subsampling=0)
         return data.getvalue()
 
 

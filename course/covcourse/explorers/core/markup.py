@@ -1,5 +1,6 @@
 """An explorer as HTML: moving, in a notebook and on the web alike, or still."""
 
+import io
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,8 @@ def asset(*names: str) -> str:
 
 def still(explorer: Any) -> str:
     """Return the picture, its setting, its sentence and the things to try, with no script."""
-    picture = image_tag(explorer.canvas.png(), explorer.alt)
+    explorer.canvas.image().save(png := io.BytesIO(), format="png")
+    picture = image_tag(png.getvalue(), explorer.alt)
     setting = "; ".join(
         f"{control.label} = {control.write(explorer.values[name])}"
         for name, control in explorer.controls.items()
