@@ -53,9 +53,7 @@ def test_what_to_practise_follows_the_latest_check(folder, capsys):
     save(folder / "practice/01-4.ipynb", checked(answered(variant=Variant(seed=4))))
     said = progress(capsys)
     assert "practice/01-4 10 of 10 points" in said and "Total: 8 of" in said
-    assert "correct each ✗ in 01_covariance." in said and "nothing is wrong" not in said
-    save(folder / SHEET, scoring(10))
-    assert "nothing is wrong" in progress(capsys)
+    assert "Practise next" not in said and "covcourse practice review" in said
 
 
 def test_the_best_copy_counts_wherever_it_is(folder, capsys):

@@ -18,8 +18,6 @@ from ..exercises.sheet import WORDS
 from ..questions import Verdict
 from . import location, saved
 
-_FAILED = ("wrong", "error")
-
 
 @dataclass
 class _Standing:
@@ -30,9 +28,9 @@ class _Standing:
     verdicts: dict[str, Verdict]
     unchecked: list[str]
 
-    def points(self, *statuses: str) -> int:
-        """Return what the questions with these verdicts are worth."""
-        return sum(q.points for q in self.work.questions if self._status(q.name) in statuses)
+    def points(self, status: str) -> int:
+        """Return what the questions with this verdict are worth."""
+        return sum(q.points for q in self.work.questions if self._status(q.name) == status)
 
     def headline(self) -> str:
         if not self.work.started:
@@ -130,21 +128,13 @@ def _standing(title: str, work: Work) -> _Standing:
 def _advice(folder: Path, listed: list[_Standing], latest: dict[str, Verdict]) -> Iterator[str]:
     """Point to the sheet with the most points that went wrong and have not been put right."""
     verdicts = {name: v for standing in listed for name, v in standing.verdicts.items()} | latest
-    failed = [name for name, verdict in verdicts.items() if verdict.status in _FAILED]
+    failed = [name for name, verdict in verdicts.items() if verdict.status in ("wrong", "error")]
     missed = [bank.question(name) for name in failed if name in bank.names()]
-    review = location.command_for(folder, "practice", bank.REVIEW)
     if missed:
         sheets = sorted({question.sheet for question in missed})
         sheet = max(sheets, key=lambda s: sum(q.points for q in missed if q.sheet == s))
         sections = dict.fromkeys(f'"{q.section}"' for q in missed if q.sheet == sheet)
         yield f"Practise next: lesson {sheet}, {', '.join(sections)}."
         yield f"    With fresh numbers: {location.command_for(folder, 'practice', sheet)}"
-        if len(sheets) > 1:
-            yield f"    Or a mix, with more of what went wrong: {review}"
-    elif crossed := [standing.title for standing in listed if standing.points(*_FAILED)]:
-        yield f"Next: correct each ✗ in {', '.join(crossed)}. You have had those right elsewhere."
-        yield f"    Then keep it fresh with a mix: {review}"
-    elif any(standing.points("not run") for standing in listed):
-        yield "Next: open the sheets with answers that are not checked, run all cells, and save."
-    elif any(verdict.status == "right" for verdict in verdicts.values()):
-        yield f"Practise next: nothing is wrong, so keep it fresh with a mix: {review}"
+    if verdicts:
+        yield f"To review it all: {location.command_for(folder, 'practice', bank.REVIEW)}"

@@ -69,7 +69,8 @@ def fresh(folder: Path, wanted: str, *, lesson: bool = False) -> Path:
     name = _file_meant(wanted, lesson)
     manifest = read_manifest(folder)
     content = _content(name, manifest.install)
-    target = _write_beside(folder / name, content)
+    copies = ((folder / name).with_stem(f"{Path(name).stem}-fresh-{k}") for k in count(1))
+    target = next(copy for copy in copies if files.write_new(copy, content))
     manifest.files[target.relative_to(folder).as_posix()] = _digest(content)
     _write_manifest(folder, manifest)
     return target
@@ -138,8 +139,3 @@ def _write_manifest(folder: Path, manifest: Manifest) -> None:
 
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
-
-
-def _write_beside(original: Path, content: bytes) -> Path:
-    names = (original.with_stem(f"{original.stem}-fresh-{number}") for number in count(1))
-    return next(target for target in names if files.write_new(target, content))
