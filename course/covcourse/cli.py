@@ -9,10 +9,10 @@ from pathlib import Path
 
 from . import invocation
 from .learner import location
-from .learner.lab import enter
 from .material import course_root
 
 TITLE = "Priors for Scales and Correlations"
+_JUPYTER = Path(__file__).parent / "learner/jupyter"
 LAYOUTS = ("canvas", "canvas-quiz", "moodle", "moodle-groups", "folders", "files")
 
 
@@ -39,10 +39,22 @@ def _hub(args: Namespace) -> None:
 
 
 def _enter(args: Namespace) -> None:
+    """Go into the folder, and give the course's settings to the Jupyter that starts next."""
     folder = location.find(args.folder)
     _deliver(folder, args.solutions)
     sys.stdout.flush()
-    enter(folder)
+    settings = [str(_JUPYTER), os.environ.get("JUPYTER_CONFIG_PATH")]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, settings))
+    # Otherwise a "python3" kernel that the user once installed would win over this one.
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    # Remember open tabs for this folder alone, not across all of the user's projects.
+    os.environ.setdefault("JUPYTERLAB_WORKSPACES_DIR", str(folder.resolve() / ".workspaces"))
+    # Make `covcourse` work in JupyterLab's terminals, and in `!covcourse` in a notebook.
+    os.environ.pop(invocation.VARIABLE, None)  # A relative path to start.py fails in the folder.
+    if script := invocation.script():
+        os.environ["PATH"] = os.pathsep.join([str(script.parent), *os.get_exec_path()])
+        os.environ[invocation.VARIABLE] = "covcourse"
+    os.chdir(folder)
 
 
 def _deliver(folder: Path, solutions: bool, install: str | None = None) -> None:

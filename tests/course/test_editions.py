@@ -6,7 +6,7 @@ import re
 import pytest
 from nbformat import v4
 
-from covcourse.authoring import editions, notebooks, predictions
+from covcourse.authoring import editions, notebooks
 from covcourse.material import course_root
 
 LESSONS = sorted(course_root().glob("lessons/*.ipynb"))
@@ -55,7 +55,7 @@ def in_view(notebook):
             "**Predict** a **Predict.** b",
         ),
         (
-            ["**Predict** these:\n\n- a\n- b", f"NO\n\n{predictions.END}\n\nc"],
+            ["**Predict** these:\n\n- a\n- b", f"NO\n\n{editions.END}\n\nc"],
             "**Predict** these: - a - b c",
             "**Predict** these: - a - b c",
         ),
@@ -146,7 +146,7 @@ def test_a_learner_runs_the_same_cells_that_nbval_does(path):
 
 def giveaways(source, copy):
     """Yield what, in a copy's code that answers a prompt, tells the result before it is run."""
-    passages = list(predictions.passages(source.cells))
+    passages = list(editions.passages(source.cells))
     cells = [passage for passage in passages if passage.cell.cell_type == "code"]
     for cell, text in zip(cells, code(copy), strict=True):
         if not cell.answers:
