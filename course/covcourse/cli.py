@@ -128,14 +128,8 @@ def _practice(args: Namespace) -> None:
     from .learner.practice import practise
 
     folder = location.existing(args.folder)
-    made = practise(folder, args.sheet, args.seed, args.solutions, args.install)
-    print(f"Wrote {made.path}" if made.is_new else f"{made.path} is there already, and is kept.")
-    if made.solution:
-        print(f"Its worked solutions are in {made.solution}")
-    else:
-        options = ["--install", args.install] if args.install else []
-        again = location.command_for(folder, "practice", args.sheet, *options)
-        print(f"For its worked solutions: {again} --seed {made.seed} --solutions")
+    for line in practise(folder, args.sheet, args.seed, args.solutions, args.install):
+        print(line)
 
 
 def _assign(args: Namespace) -> None:

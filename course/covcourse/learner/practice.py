@@ -1,9 +1,8 @@
 """Sheets with fresh numbers, in a learner's practice/ folder. No file is ever replaced."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 from .. import bank
 from ..authoring import notebooks, sheets
@@ -11,37 +10,23 @@ from ..authoring.standalone import standing_alone
 from ..execution.work import Work
 from ..questions import Verdict
 from ..questions.variants import Variant
-from . import saved, workspace
+from . import location, saved, workspace
 
 REVIEW_LENGTH = 8
 # How much likelier than a question that is right each kind is to come up in a review.
 _WEIGHTS = {"wrong": 10, "error": 10, "unanswered": 3}
 
 
-class Practice(NamedTuple):
-    """A practice sheet and its seed, whether the file is new, and its twin if one was asked for."""
-
-    path: Path
-    seed: int
-    is_new: bool
-    solution: Path | None
-
-
 def practise(
-    folder: Path,
-    sheet: str,
-    seed: int | None = None,
-    solutions: bool = False,
-    install: str | None = None,
-) -> Practice:
-    """Write a sheet with fresh numbers, or the mixed sheet "review".
+    folder: Path, sheet: str, seed: int | None, solutions: bool, source: str | None
+) -> Iterator[str]:
+    """Write a sheet with fresh numbers, or the mixed sheet "review", and say where it is.
 
     Without a seed, one is chosen that has no file yet. If the seed's file is there, it is
-    left as it is, so that asking again can add the solutions. Without `install`, the
-    folder's own source applies, if it has one.
+    left as it is, so that asking again can add the solutions. Without a `source` to
+    install from, the folder's own applies, if it has one.
     """
-    if install is None:
-        install = workspace.read_manifest(folder).install
+    install = workspace.read_manifest(folder).install if source is None else source
     stem = sheet if sheet == bank.REVIEW else bank.outline(sheet).stem
     place = folder / "practice"
     if seed is None:
@@ -54,12 +39,16 @@ def practise(
     elif sheet == bank.REVIEW:
         variant = _new_review(folder, seed)
     is_new = notebooks.write_new(path, standing_alone(sheets.exercise(sheet, variant), install))
-    if not solutions:
-        return Practice(path, seed, is_new, None)
-    twin = path.with_stem(f"{path.stem}-solution")
-    worked = sheets.learner_solution(sheets.solution(sheet, variant))
-    notebooks.write_new(twin, standing_alone(worked, install))
-    return Practice(path, seed, is_new, twin)
+    yield f"Wrote {path}" if is_new else f"{path} is there already, and is kept."
+    if solutions:
+        twin = path.with_stem(f"{path.stem}-solution")
+        worked = sheets.learner_solution(sheets.solution(sheet, variant))
+        notebooks.write_new(twin, standing_alone(worked, install))
+        yield f"Its worked solutions are in {twin}"
+    else:
+        options = ["--install", source] if source else []
+        again = location.command_for(folder, "practice", sheet, *options)
+        yield f"For its worked solutions: {again} --seed {seed} --solutions"
 
 
 def picks(numbers: set[str], verdicts: Mapping[str, Verdict], seed: int) -> tuple[str, ...]:
