@@ -15,7 +15,7 @@ from typing import Any, TypeGuard
 from .. import bank
 from ..questions import Question
 from ..questions.own import Own
-from ..questions.variants import Form, Variant
+from ..questions.variants import Form
 
 FORMAT = 1
 MOST_QUESTIONS = 150
@@ -44,11 +44,6 @@ class Composition:
     def names(self) -> set[str]:
         """The names of all questions."""
         return {*self.picks, *(question.name for question in self.own)}
-
-    def variant(self, assignment: str) -> Variant:
-        """Return all that a student's notebook needs, which is no key."""
-        own = tuple((question.name, question.form, question.points) for question in self.own)
-        return Variant(assignment=assignment, picks=self.picks, own=own)
 
 
 def file_stem(name: str) -> str:

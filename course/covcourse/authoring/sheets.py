@@ -36,8 +36,9 @@ def assignment(sheet: str, name: str) -> NotebookNode:
 
 
 def composed(composition: Composition, name: str) -> NotebookNode:
-    """Return the notebook to post for homework that an instructor composed."""
-    variant = composition.variant(name)
+    """Return the notebook to post for homework that an instructor composed. It has no key."""
+    own = tuple((question.name, question.form, question.points) for question in composition.own)
+    variant = Variant(assignment=name, picks=composition.picks, own=own)
     return _exercise(bank.COMPOSED, variant, composition.questions, composition.title)
 
 

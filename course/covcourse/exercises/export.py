@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from ..questions import Choice, Number, Question, Verdict
+from ..questions import Choice, Number, Question
 from ..questions.base import UNKNOWN
 
 
 def for_web(question: Question) -> dict[str, Any]:
     """Return a question's judging as data that JSON can carry.
 
-    A verdict is ``{"status": ..., "message": ...}``. By ``"kind"``:
+    A verdict is ``{"status": ..., "message": ..., "mistake": ...}``. By ``"kind"``:
 
     - "number": ``"size"`` entries are asked for. ``"rules"`` is a list of verdicts, each
       with ``"ranges"``: for each entry, a list of ``[low, high]``. The first rule counts
@@ -19,14 +19,10 @@ def for_web(question: Question) -> dict[str, Any]:
     """
     exported: dict[str, Any] = {"name": question.name, "kind": "other"}
     if isinstance(question, Number):
-        rules = [{"ranges": ranges} | _plain(verdict) for ranges, verdict in question.rules()]
+        rules = [{"ranges": ranges} | verdict._asdict() for ranges, verdict in question.rules()]
         exported |= {"kind": "number", "size": len(question.answer), "rules": rules}
-        exported["otherwise"] = _plain(UNKNOWN)
+        exported["otherwise"] = UNKNOWN._asdict()
     elif isinstance(question, Choice):
-        options = {letter: _plain(question.judge({"value": letter})) for letter in question.options}
+        options = {one: question.judge({"value": one})._asdict() for one in question.options}
         exported |= {"kind": "choice", "options": options}
     return exported
-
-
-def _plain(verdict: Verdict) -> dict[str, Any]:
-    return {"status": verdict.status, "message": verdict.message}

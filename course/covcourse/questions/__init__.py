@@ -1,6 +1,6 @@
 """The kinds of question, how each judges an answer, and the tools for writing one."""
 
-from .base import RIGHT, Question, Status, Verdict
+from .base import RIGHT, Question, Verdict
 from .choice import Choice, Option
 from .design import Design, Fault, above, below, matching, misses
 from .draws import Draw, steps
@@ -20,7 +20,6 @@ __all__ = [
     "Option",
     "Question",
     "Slip",
-    "Status",
     "Verdict",
     "about",
     "above",
