@@ -1,9 +1,8 @@
 """The machinery that all explorers share."""
 
-from .base import Explorer
+from .base import Explorer, Result, Sweep, Try
 from .canvas import Canvas, strands
 from .controls import Control, Menu, Refused, Slider, between
-from .tries import Result, Sweep, Try
 
 __all__ = [
     "Canvas",
