@@ -193,7 +193,7 @@ def test_the_workbench_takes_a_belief_about_one_pair(pair):
     assert_allclose(bench.result.spread[:, 3], exact, rtol=0.06)
     rho, density = bench.density.get_data()
     assert abs(np.trapezoid(rho * density, rho) - draws.corr[:, *place].mean()) < 0.005
-    F = one_pair_factors(bench.prior.corr, bench.noise, rho)[0]
+    F = one_pair_factors(bench.prior.corr, explorers.workbench.NOISE, rho)[0]
     for i, j in [(0, 1), (0, 2), (1, 2)]:
         assert stats.ks_2samp((F @ F.mT)[:, i, j], draws.corr[:, i, j]).pvalue > 1e-4
 

@@ -15,6 +15,8 @@ WIDTHS = [0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5]
 SIGMA, DRAWS = 0.3, 8000
 SDS = np.linspace(0, 1, 101)
 PARTS = ["subjects", "items", "noise"]
+_rng = np.random.default_rng(11)
+NOISE, FOLDED = _rng.standard_normal((DRAWS, 2, 2)), np.abs(_rng.standard_normal((DRAWS, 3)))
 
 
 class Coding(Explorer):
@@ -70,15 +72,9 @@ class Coding(Explorer):
         ),
     ]
 
-    def __init__(self) -> None:
-        rng = np.random.default_rng(11)
-        self.noise = rng.standard_normal((DRAWS, 2, 2))
-        self.folded = np.abs(rng.standard_normal((DRAWS, 3)))
-        super().__init__()
-
     def compute(self, coding: str, s0: float, s1: float, item: float, eta: float) -> Result:
-        tau0, tau1, tau_item = (self.folded * [s0, s1, item]).T
-        rho = lkj_factors(cp.LKJ(dim=2, eta=eta), self.noise)[:, 1, 0]
+        tau0, tau1, tau_item = (FOLDED * [s0, s1, item]).T
+        rho = lkj_factors(cp.LKJ(dim=2, eta=eta), NOISE)[:, 1, 0]
         x = np.array(CODINGS[coding])[:, None]
         variances = tau0**2 + 2 * x * tau0 * tau1 * rho + (x * tau1) ** 2
         sds = np.sqrt(np.maximum(variances, 0))

@@ -12,6 +12,7 @@ from .core import Canvas, Explorer, Result, Slider, Try
 from .example import ETAS, RHOS, probability
 
 SIGNS = LinearSegmentedColormap.from_list("signs", [RED, RED, "#CCCCCC", BLUE, BLUE])
+NOISE = np.random.default_rng(0).standard_normal((1000, 15, 15))
 
 
 class Dimension(Explorer):
@@ -22,7 +23,6 @@ class Dimension(Explorer):
         "and the distribution of the determinant."
     )
     panels = 3
-    noise = np.random.default_rng(0).standard_normal((1000, 15, 15))
     controls = {
         "q": Slider("dimension q", 5, range(2, 16), only_stops=True),
         "eta": Slider("shape η", 1, ETAS),
@@ -67,7 +67,7 @@ class Dimension(Explorer):
 
     def compute(self, q: int, eta: float) -> Result:
         prior = cp.LKJ(dim=q, eta=eta)
-        L = lkj_factors(prior, self.noise)
+        L = lkj_factors(prior, NOISE)
         R = L[:, :3, :3] @ L[:, :3, :3].mT
         det = np.sort(np.einsum("nkk->nk", L).prod(axis=1) ** 2)
         within = prior.prob_within(0.5)

@@ -21,6 +21,9 @@ BY_SHAPE, BY_BELIEF = "LKJ, from its η", "LKJ, from a belief"
 PAIRS = {"birth with growth": (0, 1), "birth with illness": (0, 2), "growth with illness": (1, 2)}
 ENDS = between(-0.9, 0.9, 0.1)
 NARROWEST = 0.05  # The grid RHOS cannot draw the prior for a narrower interval.
+_rng = np.random.default_rng(4)
+NOISE, NORMALS = _rng.standard_normal((2000, 3, 3)), _rng.standard_normal((2000, 3))
+LEVELS = _rng.permuted(np.tile((np.arange(2000) + 0.5) / 2000, (3, 1)), axis=1)
 
 
 def _scale_controls(k: int, family: str, s: float, low: float, high: float) -> dict[str, Control]:
@@ -156,12 +159,6 @@ class Workbench(Explorer):
         ),
     ]
 
-    def __init__(self) -> None:
-        rng = np.random.default_rng(4)
-        self.noise, self.z = rng.standard_normal((2000, 3, 3)), rng.standard_normal((2000, 3))
-        self.levels = rng.permuted(np.tile((np.arange(2000) + 0.5) / 2000, (3, 1)), axis=1)
-        super().__init__()
-
     @property
     def prior(self) -> cp.JointPrior:
         """The prior that the controls now hold."""
@@ -170,19 +167,19 @@ class Workbench(Explorer):
     def compute(self, system: str, **values: Any) -> Result:
         scales, corr = [_scale_prior(k, values) for k in range(3)], _correlation_prior(values)
         prior = cp.JointPrior(scales, corr, names=["intercept", "month", "ill"])
-        tau = np.column_stack([s.ppf(u) for s, u in zip(scales, self.levels, strict=True)])
+        tau = np.column_stack([s.ppf(u) for s, u in zip(scales, LEVELS, strict=True)])
         if isinstance(corr, cp.LKJ):
-            L, density = lkj_factors(corr, self.noise), corr.marginal().pdf(RHOS)
+            L, density = lkj_factors(corr, NOISE), corr.marginal().pdf(RHOS)
             within = values["within"] if values["correlations"] == BY_BELIEF else 0.5
             on_rho = f"Under LKJ({corr.eta:.3g}), each ρ is within ±{within:g} with probability "
             on_rho += f"{corr.prob_within(within):.2f}."
         else:
             [pair] = corr.pairs
-            L, density = one_pair_factors(corr, self.noise, RHOS)
+            L, density = one_pair_factors(corr, NOISE, RHOS)
             low, high = np.quantile(np.vecdot(L[:, pair[0]], L[:, pair[1]]), [0.05, 0.95])
             on_rho = f"Among valid matrices, 90% of that ρ is from {low:.2f} to {high:.2f}."
         ZDL = Z @ (tau[:, :, None] * L)
-        weights = Z @ BETA + np.einsum("nak,nk->na", ZDL, self.z)
+        weights = Z @ BETA + np.einsum("nak,nk->na", ZDL, NORMALS)
         outside = (weights < LOW) | (weights > HIGH)
         spread = np.quantile(np.linalg.norm(ZDL, axis=2), [0.05, 0.5, 0.95], axis=0)
         alike = scales[0].cdf(0.25)
