@@ -46,12 +46,10 @@ def install_source(typed: str) -> str:
     """
     source = typed.strip()
     address = urlsplit(source)
-    if address.scheme.endswith("ssh") or source.startswith("git@"):
-        raise ValueError("--install needs an https address. Readers do not have your SSH key.")
     if _CREDENTIALS.search(source) or address.query:
         raise ValueError(
             "--install is written into every notebook, so it must hold no password or token. "
-            'Give a public address, with no "name@" before the host and no "?" after it.'
+            'Give a public https address, with no "name@" before the host and no "?" after it.'
         )
     scheme = address.scheme.removeprefix("git+")
     is_address = bool(scheme in ("https", "http") and address.netloc) or scheme == "file"

@@ -120,12 +120,8 @@ class Function(Question):
         slack = STANDARD_ERRORS * 0.5 / self.draws**0.5 if self.draws else 0
         if _close(given, expected, slack) or self._is_on_edge(k):
             return None
-        message = (
-            f"{examples.call(self.name, call)} gave {examples.text(result)}, which is not right."
-        )
-        if self.draws and given > 1:
-            message += " A share lies between 0 and 1: it is neither a count nor a percentage."
-        return Verdict("wrong", message)
+        gave = f"{examples.call(self.name, call)} gave {examples.text(result)}"
+        return Verdict("wrong", f"{gave}, which is not right.")
 
     def _explain(self, results: list[Any]) -> Sequence[str]:
         """Return the one slip, or else the two, that alone would give all these results."""

@@ -1,7 +1,6 @@
 """Read collected plain data as the kind of answer that a question asks for."""
 
 import json
-import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -35,11 +34,10 @@ def numbers(value: Any, shape: tuple[int, ...]) -> Array:
     """Return the answer as an array of the given shape."""
     _require_something(value)
     if isinstance(value, str):
-        if "%" in value:
-            raise Unreadable("That is a percentage in quotes. Write 25% as 0.25, with no quotes.")
-        if re.search(r"\d,\d", value):
-            raise Unreadable("That is text. Use a decimal point and no quotes, as in 0.5.")
-        raise Unreadable("That is text, because of the quotes. Give a number without them.")
+        raise Unreadable(
+            "That is text. Write a number such as 0.25, with a decimal point, with no quotes "
+            "around it, and not as a percentage."
+        )
     leaves = np.array(value, dtype=object).ravel().tolist()
     if leaves and all(leaf == BLANK for leaf in leaves):
         raise Unanswered
