@@ -50,7 +50,7 @@ def init(folder: Path, *, solutions: bool = False, install: str | None = None) -
             changes.added.append(name)
         elif (current := _digest(target.read_bytes())) != newest:
             if current != delivered.get(name):
-                if newest not in _versions_received(name, delivered):
+                if newest not in delivered.values():  # It may have come from `fresh`.
                     changes.kept.append(name)
                 continue
             files.write(target, content)
@@ -74,12 +74,6 @@ def fresh(folder: Path, wanted: str, *, lesson: bool = False) -> Path:
     manifest.files[target.relative_to(folder).as_posix()] = _digest(content)
     _write_manifest(folder, manifest)
     return target
-
-
-def _versions_received(name: str, delivered: dict[str, str]) -> set[str]:
-    """Return the digests with which a file came, under its own name or from `fresh`."""
-    copy = f"{PurePosixPath(name).with_suffix('')}-fresh-"
-    return {delivered[other] for other in delivered if other == name or other.startswith(copy)}
 
 
 def _file_meant(wanted: str, lesson: bool) -> str:
