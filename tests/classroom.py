@@ -21,7 +21,7 @@ from covcourse.questions.variants import RELEASED, Variant
 def _blank(number, variant):
     if not variant.assignment:
         return json.dumps(sheets.exercise(number, variant))
-    posted = json.dumps(sheets.assignment(number, variant.assignment))
+    posted = json.dumps(sheets.exercise(number, Variant(assignment=variant.assignment)))
     return posted.replace('student_id = \\"\\"', f'student_id = \\"{variant.student}\\"')
 
 

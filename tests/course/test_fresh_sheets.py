@@ -239,14 +239,21 @@ def test_a_sheet_can_have_an_introduction_and_set_up(monkeypatch):
     extra = {"introduction": "\n  A colleague\n  wrote.\n", "set_up": "\n  import json\n"}
     monkeypatch.setitem(bank._outlines(), "01", type(outline)(**vars(outline) | extra))
     review = Variant(seed=1, picks=("tied_mean", "reading_parts"))
-    made = [sheets.exercise("01"), sheets.assignment("01", "hw"), sheets.exercise("review", review)]
+    made = [
+        sheets.exercise("01"),
+        sheets.exercise("01", Variant(assignment="hw")),
+        sheets.exercise("review", review),
+    ]
     for notebook in made:
         assert notebook.cells[0].source.endswith("\n\nA colleague wrote.")
         assert "\n\nimport json" in notebook.cells[1].source
 
 
 def test_every_answer_cell_has_the_tag_that_lets_run_all_go_on():
-    for notebook in (notebooks.read(notebooks.sheet_path("01")), sheets.assignment("01", "hw")):
+    for notebook in (
+        notebooks.read(notebooks.sheet_path("01")),
+        sheets.exercise("01", Variant(assignment="hw")),
+    ):
         tagged = [cell for cell in notebook.cells if "tags" in cell.metadata][-6:]
         assert [cell.metadata.nbgrader.grade_id for cell in tagged] == bank.outline("01").questions
         assert all(cell.metadata.tags == ["raises-exception"] for cell in tagged)

@@ -97,7 +97,7 @@ def test_a_file_for_each_letter_earns_nothing(tmp_path):
 def test_a_split_class_needs_the_assignment_named(tmp_path):
     files = {"a.ipynb": checked(assigned("a")), "b.ipynb": scoring(9), "c.ipynb": scoring(8)}
     assert "--assignment" in grade(tmp_path, files).said
-    posted = save(tmp_path / "posted.ipynb", sheets.assignment("01", "hw"))
+    posted = save(tmp_path / "posted.ipynb", sheets.exercise("01", Variant(assignment="hw")))
     assert grade(tmp_path, files, "--assignment", posted).scores() == {"a": "10", "b": "", "c": ""}
     assert grade(tmp_path, files).scores() == {"a": "10", "b": "", "c": ""}
     corrected = grade(tmp_path, files, "--withdraw", "01_covariance", "--assignment", "public")

@@ -70,7 +70,7 @@ def test_every_sheet_in_the_folder_is_accounted_for(folder, capsys):
     homework = json.dumps(assigned("ana", "03"))
     save(folder / "week3/cut.ipynb", homework[:3000].encode())
     save(folder / "week3/unquoted.ipynb", homework.replace('\\"ana\\"', "ana").encode())
-    save(folder / "week3/new.ipynb", sheets.assignment("03", "hw"))
+    save(folder / "week3/new.ipynb", sheets.exercise("03", Variant(assignment="hw")))
     save(folder / "week3/answers.ipynb", sheets.learner_solution(sheets.solution("03")))
     (folder / SHEET).unlink()
     said = progress(capsys)

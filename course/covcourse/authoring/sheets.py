@@ -30,11 +30,6 @@ def exercise(sheet: str, variant: Variant = RELEASED) -> NotebookNode:
     return _exercise(sheet, variant, bank.questions(sheet, variant))
 
 
-def assignment(sheet: str, name: str) -> NotebookNode:
-    """Return the notebook to post for a class. Each student types their id into it."""
-    return exercise(sheet, Variant(assignment=name))
-
-
 def composed(composition: Composition, name: str) -> NotebookNode:
     """Return the notebook to post for homework that an instructor composed. It has no key."""
     own = tuple((question.name, question.form, question.points) for question in composition.own)

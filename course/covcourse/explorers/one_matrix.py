@@ -9,6 +9,10 @@ from .core import Canvas, Explorer, Result, Slider, Try, between, strands
 from .example import AGE, BIRTH_WEIGHT, GROWTH, WEIGHT
 
 AGES = np.array([0, 6])
+NORMALS = np.random.default_rng(3).standard_normal((2, 300))
+# Give the 20 infants on show exactly the population's mean and covariance.
+_few = NORMALS[:, :20] - NORMALS[:, :20].mean(axis=1, keepdims=True)
+NORMALS[:, :20] = np.linalg.solve(np.linalg.cholesky(np.cov(_few)), _few)
 
 
 class OneMatrix(Explorer):
@@ -58,16 +62,9 @@ class OneMatrix(Explorer):
         ),
     ]
 
-    def __init__(self) -> None:
-        self.z = np.random.default_rng(3).standard_normal((2, 300))
-        # Give the 20 infants on show exactly the population's mean and covariance.
-        few = self.z[:, :20] - self.z[:, :20].mean(axis=1, keepdims=True)
-        self.z[:, :20] = np.linalg.solve(np.linalg.cholesky(np.cov(few)), few)
-        super().__init__()
-
     def compute(self, tau0: float, tau1: float, rho: float) -> Result:
         tau = np.array([tau0, tau1])
-        effects = geometry.factor(tau, rho) @ self.z
+        effects = geometry.factor(tau, rho) @ NORMALS
         b0, b1 = effects[:, :20, None]
         cov = rescale(tau, np.array([[1, rho], [rho, 1]]))
         (v0, c), (_, v1) = cov

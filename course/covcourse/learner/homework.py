@@ -10,6 +10,7 @@ from .. import bank
 from ..authoring import composition, notebooks, sheets
 from ..authoring.composition import file_stem
 from ..authoring.standalone import standing_alone
+from ..questions.variants import Variant
 from . import saved
 
 
@@ -21,7 +22,8 @@ def assign(sheet: str | Path, out: Path, install: str | None = None) -> Path:
             composed, stem = composition.parse(composition.text_of(sheet)), file_stem(sheet.stem)
             notebook = sheets.composed(composed, f"{stem}-{tag}")
         else:
-            stem, notebook = bank.outline(sheet).stem, sheets.assignment(sheet, f"{sheet}-{tag}")
+            stem = bank.outline(sheet).stem
+            notebook = sheets.exercise(sheet, Variant(assignment=f"{sheet}-{tag}"))
         notebook = standing_alone(notebook, install)
         if notebooks.write_new(path := out / f"{stem}-homework-{tag}.ipynb", notebook):
             return path

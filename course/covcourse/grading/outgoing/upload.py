@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ..filing import columns
-from ..filing.columns import identity
 from ..filing.students import Books
 from ..incoming.base import Column, Gradebook, Row
 from ..incoming.table import printable, same
@@ -46,7 +45,7 @@ class _Upload:
         self, homework: Homework, book: Gradebook, column: Column, grades: Sequence[Grade]
     ) -> None:
         self._homework, self._book, self._column = homework, book, column
-        self._ours = homework.uploaded.setdefault(identity(column.heading), {})
+        self._ours = homework.uploaded.setdefault(columns.identity(column.heading), {})
         self.cells: dict[str, str] = {}
         self.notices = []
         claims: dict[str, list[Grade]] = defaultdict(list)
