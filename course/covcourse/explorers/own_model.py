@@ -284,8 +284,8 @@ def _narrow(scale: Scale, scales: Sequence[Scale]) -> Try:
         prompt=f"Narrow {scale.name}. Do the outcomes tell you when it has become too narrow?",
         start={},
         move=scale.name,
-        notice="No. Groups that are almost identical can still give believable outcomes. To find "
-        "a prior that is too narrow, compare the SDs with what you know about your groups.",
+        notice="No. Outcomes do not become implausible just because groups are almost identical. "
+        "To find a prior that is too narrow, compare the SDs with what you know about your groups.",
         check=lambda s: _it_alone_follows(s, scale, scales),
     )
 
