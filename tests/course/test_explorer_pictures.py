@@ -168,7 +168,7 @@ def test_the_workbench_takes_a_belief_about_every_correlation():
     assert_allclose(1 - 2 * stats.beta(alpha, alpha).cdf(0.3), 0.8)
     assert "within ±0.4 with probability 0.80" in bench.result.sentence
     least = 2 * np.arcsin(0.9) / np.pi  # As eta falls to 0, each correlation has the arcsine law.
-    with pytest.raises(Refused, match=f"strictly between {least:.6f} and 1"):
+    with pytest.raises(Refused, match=f"more than {least:.1%} within ±0.9. Raise the probability"):
         bench.set(within=0.9, prob=0.5)
 
 

@@ -56,7 +56,15 @@ class ManyStudies(Explorer):
             ],
         ),
         Try(
-            prompt="With η at 15, move the true correlation. Where does this prior do well?",
+            prompt="Raise η to 15. The intervals get narrower. Are they better?",
+            start={"eta": 1},
+            move="eta",
+            notice="No. They close in on zero, and at 15 most of them miss the true 0.5. "
+            "That precision came from the prior, not from the data.",
+            check=lambda s: [np.diff(s["width"]) < 0, s.at(15).covers < 0.5 < s.at(1).covers],
+        ),
+        Try(
+            prompt="Leave η at 15, and move the true correlation. Where does this prior do well?",
             start={"eta": 15},
             move="rho",
             notice="Near zero, where it expected the truth to be. The estimates stay small "

@@ -52,15 +52,22 @@ def _correlation_prior(values: dict[str, Any]) -> cp.LKJ | cp.PairwisePrior:
     if way == BY_SHAPE:
         return cp.LKJ(dim=3, eta=values["eta"])
     if way == BY_BELIEF:
-        try:
-            return cp.LKJ.from_statement(dim=3, within=values["within"], prob=values["prob"])
-        except ValueError as refusal:
-            raise Refused(str(refusal)) from None
+        return _lkj_from_belief(values["within"], values["prob"])
     if low >= high:
         raise Refused(_backwards("the correlation", low, high))
     if round(high - low, 9) < NARROWEST:
         raise Refused(f"The interval for the correlation must be at least {NARROWEST} wide.")
     return cp.PairwisePrior(dim=3, pairs={PAIRS[way]: cp.correlation_between(low, high, prob=0.9)})
+
+
+def _lkj_from_belief(within: float, prob: float) -> cp.LKJ:
+    least = cp.LKJ(dim=3, eta=1e-9).prob_within(within)
+    if prob <= least:
+        raise Refused(
+            f"With three effects, every LKJ prior puts more than {least:.1%} within ±{within:g}. "
+            "Raise the probability, or narrow the interval."
+        )
+    return cp.LKJ.from_statement(dim=3, within=within, prob=prob)
 
 
 def _backwards(name: str, low: float, high: float) -> str:

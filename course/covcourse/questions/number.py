@@ -109,9 +109,7 @@ class Number(Question):
         pairs = {f"{a}+{b}": self.outcome(a, b) for a, b in self.slips.pairs()}
         # So near the answer, a step that was rounded is likelier than two slips that cancel.
         pairs = {name: one for name, one in pairs.items() if not self._near(one, self.answer)}
-        simpler = set(map(_key, singles.values()))  # One slip can hide the other.
-        pairs = {name: one for name, one in pairs.items() if _key(one) not in simpler}
-        yield from self._naming(pairs, _CLOSELY)
+        yield from self._naming(_without(pairs, [self.answer, *singles.values()]), _CLOSELY)
         for factor in (10, 0.1):
             shifted = tuple(factor * x for x in self.answer)
             yield from self._naming({"decimal_point": shifted}, _CLOSELY)
@@ -193,3 +191,9 @@ def _rounded(value: float) -> list[Range]:
 
 def _key(values: Values) -> Values:
     return tuple(_digits(round(x, 12), 6) for x in values)
+
+
+def _without(outcomes: Mapping[str, Values], simpler: list[Values]) -> dict[str, Values]:
+    """Drop the pairs in which one slip hides or undoes the other."""
+    taken = set(map(_key, simpler))
+    return {name: values for name, values in outcomes.items() if _key(values) not in taken}

@@ -47,11 +47,14 @@ def numbers(value: Any, shape: tuple[int, ...]) -> Array:
         if not isinstance(leaf, int | float):
             raise Unreadable(f"I need numbers here, but I found {_kind(leaf)}.")
     array = np.array(value, dtype=float)
+    if shape == () and array.shape == (2,) and _is_digits(value[1]):
+        raise Unreadable(
+            "That is two numbers. Python reads a decimal comma, as in 0,5, as a pair: write 0.5."
+        )
     if array.shape != shape and not (shape == () and array.size == 1):
-        fault = f"I need {_shaped(shape)}, but this is {_shaped(array.shape)}."
-        if array.ndim == 1 and array.size > np.prod(shape) and all(map(float.is_integer, array)):
-            fault += " Python reads a decimal comma, as in 0,5, as two numbers: write 0.5."
-        raise Unreadable(fault)
+        raise Unreadable(
+            f"I need {_shaped(shape)}, but this is {_shaped(array.shape)}.{_cause(array, shape)}"
+        )
     if np.isnan(array).any():
         raise Unreadable(
             "That has a NaN (not a number). Look for 0/0, or the root or log of a negative number."
@@ -73,12 +76,12 @@ def letter(value: Any, options: str) -> str:
 def design(value: Any, kind: str) -> Any:
     """Rebuild an answer of one of the kinds in `READERS`."""
     _require_something(value)
-    words, rebuild = READERS[kind]
+    reader = READERS[kind]
     found = value.get("type") if isinstance(value, dict) else type(value).__name__
     if found != kind:
-        raise Unreadable(f"I need {words}. I found {_kind(value)}.")
+        raise Unreadable(f"I need {reader.words}. I found {_kind(value)}.")
     try:
-        return rebuild(value)
+        return reader.rebuild(value)
     except (TypeError, ValueError) as error:
         raise Unreadable(f"I cannot use that. {error}") from None
 
@@ -88,18 +91,12 @@ def _lkj(value: dict[str, Any]) -> cp.LKJ:
 
 
 def _scale(value: dict[str, Any]) -> Any:
-    return require_scale(_distribution(json.dumps(value)), "The prior")
+    return require_scale(_remembered(json.dumps(value)), "The prior")
 
 
 @lru_cache(maxsize=64)  # SciPy takes a millisecond to make one, and a class repeats them.
-def _distribution(text: str) -> Any:
-    value = json.loads(text)
-    family, given, (points, probs) = value["family"], value["given"], value["points"]
-    if points:
-        return cp.discrete(np.add(points, given["loc"]), probs)
-    if family not in _FAMILIES:
-        raise ValueError(f"Use one of these families: {', '.join(_FAMILIES)}.")
-    return by_name(family, **given)
+def _remembered(text: str) -> Any:
+    return _distribution(json.loads(text))
 
 
 def _joint_prior(value: dict[str, Any]) -> cp.JointPrior:
@@ -141,19 +138,34 @@ def _model(value: dict[str, Any]) -> StatedModel:
 
 def _number_or_prior(value: Any) -> Any:
     is_prior = isinstance(value, dict) and value["type"] == "scale"
-    return _distribution(json.dumps(value)) if is_prior else value
+    return _remembered(json.dumps(value)) if is_prior else value
 
 
-# For each kind of answer, how to speak of it, and how to rebuild it from plain data.
-READERS: dict[str, tuple[str, Callable[[Any], Any]]] = {
-    "LKJ": ("an LKJ prior, as made by cp.LKJ(dim=..., eta=...)", _lkj),
-    "JointPrior": ("a joint prior, as made by cp.JointPrior(...)", _joint_prior),
-    "scale": ("a scale prior, as made by cp.half_normal(...) and the like", _scale),
-    "Model": ("a whole model, as made by cp.Model(...)", _model),
-    "str": ("text, in quotes", str),
-    "float": ("one number, without quotes", float),
-    "list": ("a list of numbers", lambda value: numbers(value, (len(value),))),
+class Reader(NamedTuple):
+    """How to speak of one kind of answer, and how to rebuild it from plain data."""
+
+    words: str
+    rebuild: Callable[[Any], Any]
+
+
+READERS = {
+    "LKJ": Reader("an LKJ prior, as made by cp.LKJ(dim=..., eta=...)", _lkj),
+    "JointPrior": Reader("a joint prior, as made by cp.JointPrior(...)", _joint_prior),
+    "scale": Reader("a scale prior, as made by cp.half_normal(...) and the like", _scale),
+    "Model": Reader("a whole model, as made by cp.Model(...)", _model),
+    "str": Reader("text, in quotes", str),
+    "float": Reader("one number, without quotes", float),
+    "list": Reader("a list of numbers", lambda value: numbers(value, (len(value),))),
 }
+
+
+def _distribution(value: dict[str, Any]) -> Any:
+    family, given, (points, probs) = value["family"], value["given"], value["points"]
+    if points:
+        return cp.discrete(np.add(points, given["loc"]), probs)
+    if family not in _FAMILIES:
+        raise ValueError(f"Use one of these families: {', '.join(_FAMILIES)}.")
+    return by_name(family, **given)
 
 
 def _require_something(value: Any) -> None:
@@ -161,6 +173,21 @@ def _require_something(value: Any) -> None:
         raise Unanswered
     if value is None:
         raise Unreadable("That is None. Is a `return` missing, or did you use `print`?")
+
+
+def _is_digits(value: Any) -> bool:
+    return isinstance(value, float) and value >= 0 and value.is_integer()
+
+
+def _cause(array: Array, shape: tuple[int, ...]) -> str:
+    """Say what commonly gives this wrong shape."""
+    if len(shape) == 2 and array.shape == shape[::-1]:
+        return " Its rows and columns are swapped."
+    if array.ndim > len(shape) and array.size == np.prod(shape):
+        return " It has one pair of brackets too many."
+    if len(shape) == array.ndim == 1 and array.size > shape[0] and (array % 1 == 0).all():
+        return " Python reads a decimal comma, as in 0,5, as two numbers: write 0.5."
+    return ""
 
 
 def _shaped(shape: tuple[int, ...]) -> str:
@@ -172,7 +199,7 @@ def _kind(value: Any) -> str:
         kinds = {str: "text", list: "a list", float: "a number", bool: "True or False"}
         return kinds.get(type(value), "None")
     if value["type"] in READERS:
-        return READERS[value["type"]][0]
+        return READERS[value["type"]].words
     if value == BLANK:
         return "a `...` that is still to be filled in"
     return f"this kind of object: {value.get('name')}"
