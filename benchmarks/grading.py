@@ -68,7 +68,7 @@ def ours(folder, total, *options):
         seconds = time.perf_counter() - start
         assert total_in(out) == total
         said.seek(0)
-        ran = b"by running each file" in said.readline()
+        ran = b"by running each file" in said.read()
         assert ran == (not options), "The run needs a working sandbox."
     return seconds, peak / 2**20
 
