@@ -16,7 +16,10 @@ from numpyro.infer import MCMC, NUTS
 import covprior as cp
 
 SLEEP = pd.DataFrame(cp.sleepstudy()._asdict())
-MODEL = cp.Model.from_brms("reaction ~ days + (days | subject)", SLEEP)
+FORMULA = "reaction ~ days + (days | subject)"
+MODEL = cp.Model.from_brms(FORMULA, SLEEP)
+# Draws are refused unless the data have as many groups as they do.
+MANY = SLEEP.iloc[np.arange(50_000) % 180].assign(subject=np.arange(50_000) // 10)
 
 
 def refit(model):
@@ -57,9 +60,10 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         write_wide(draws, wide := Path(folder) / "wide.csv")
         draws.to_csv(narrow := Path(folder) / "narrow.csv")
-        forms = {"a data frame": draws, "a file": narrow}
-        forms[f"a file with 10,000 effects, {wide.stat().st_size / 1e6:.0f} MB"] = wide
-        for label, given in forms.items():
-            ours = seconds(lambda given=given: repr(cp.sensitivity(MODEL, draws=given)), rounds=3)
+        large = cp.Model.from_brms(FORMULA, MANY.reset_index(drop=True))
+        forms = {"a data frame": (MODEL, draws), "a file": (MODEL, narrow)}
+        forms[f"a file with 10,000 effects, {wide.stat().st_size / 1e6:.0f} MB"] = large, wide
+        for label, (model, given) in forms.items():
+            ours = seconds(lambda m=model, d=given: repr(cp.sensitivity(m, draws=d)), rounds=3)
             rows[label] = [ours, slow / ours]
     print(cp.Table(["seconds", "times faster"], rows))
