@@ -46,13 +46,13 @@ def test_against_numpyro_refits(name):
 
 
 def test_against_a_brms_refit_at_the_covariance_level(tmp_path):
-    """Both fits are long: with half the draws, the fit's own upper end of an SD is 0.3 SDs off."""
+    """Both fits are long, since the ends of a short one are off by as much as the limit."""
     formula = "bf(mvbind(y, w) ~ x + (1 | p | id)) + set_rescor(TRUE)"
     priors = "c(prior(lkj({0}), class = cor), prior(lkj({0}), class = rescor))"
     code = [
         f'fit <- brm({formula}, data, student(), {priors.format(eta)}, backend = "cmdstanr", '
-        f'refresh = 0, seed = 1, iter = 4000)\nwrite.csv{two}(as_draws_df(fit), "{eta}.csv")'
-        for eta, two in ((1, ""), (3, "2"))
+        f'refresh = 0, seed = 1, iter = {steps})\nwrite.csv{two}(as_draws_df(fit), "{eta}.csv")'
+        for eta, steps, two in ((1, 4000, ""), (3, 12_000, "2"))
     ]
     run_r(tmp_path, tasks(), "\n".join(code))
     model = cp.Model.from_brms(formula, tasks(), family="student", prior=priors.format(1))
