@@ -76,6 +76,7 @@ def checked(sheet):
             cell["outputs"] = [
                 {"output_type": "display_data", "data": shown.data, "metadata": {}}
                 for shown in captured.outputs
+                if not shown.update  # Jupyter puts an update where its first display stands.
             ]
     return sheet
 

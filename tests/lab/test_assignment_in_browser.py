@@ -76,18 +76,24 @@ def test_an_id_without_quotes_is_asked_for_down_to_the_score(page, link, scratch
     expect(page.get_by_text("Farms differ")).to_have_count(0)
 
 
+def expect_on_every_output(page, words):
+    """Six prompts, six checks and the score. A count alone could match a half-drawn page."""
+    expect(shown(page, ".jp-CodeCell").last).to_contain_text(words)
+    expect(page.get_by_text(words)).to_have_count(13)
+
+
 def test_an_id_is_corrected_in_a_notebook_from_another_computer(page, link, scratch):
     """Jupyter does not trust its outputs, and so strips their styles."""
     path = save(scratch / "course/elsewhere.ipynb", sheet := checked(assigned("ana")))
     open_notebook(page, link, path.name)
-    expect(page.get_by_text("For student id ana")).to_have_count(13)
+    expect_on_every_output(page, "For student id ana")
     shown(page, ".jp-CodeCell .cm-content").first.press("Control+Enter")
     type_id(page, sheet, '"bo"')
     page.keyboard.press("Control+Enter")
     expect(page.get_by_text("Student id: bo")).to_be_visible()
     save_open(page, path)
     open_notebook(page, link, path.name)
-    expect(page.get_by_text("This was for another student id")).to_have_count(13)
+    expect_on_every_output(page, "This was for another student id")
     expect(page.get_by_text(re.compile("Farms differ|✓ right"))).to_have_count(0)
     for _ in range(2):  # Only the saved file tells a new kernel whose the letter was.
         restart(page)
