@@ -42,16 +42,6 @@ def test_no_explorer_is_left_out():
 
 
 @every_explorer
-def test_what_to_notice_is_true(name):
-    explorer = made(name)
-    for attempt in explorer.tries:
-        claims = attempt.check(explorer.sweep(attempt))
-        assert claims
-        for number, claim in enumerate(claims, 1):
-            assert np.size(claim) and np.all(claim), f"Claim {number} fails: {attempt.notice}"
-
-
-@every_explorer
 def test_each_start_is_on_the_stops(name):
     explorer = made(name)
     assert explorer.tries

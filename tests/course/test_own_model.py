@@ -72,7 +72,9 @@ def test_the_things_to_try_hold_and_are_drawn(name):
     before = explorer.canvas.image().tobytes()
     for attempt in explorer.tries:
         assert attempt.move in attempt.prompt
-        assert all(map(np.all, attempt.check(explorer.sweep(attempt)))), attempt.notice
+        for setting in explorer.settings(attempt):  # Each scale follows its own factor alone.
+            medians = explorer.compute(**setting).scales[:, 1]
+            assert_allclose(medians, explorer.as_written.scales[:, 1] * [*setting.values()])
         explorer.set(**explorer.opening | {attempt.move: 3})
         assert explorer.canvas.image().tobytes() != before
 

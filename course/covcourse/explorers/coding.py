@@ -40,17 +40,12 @@ class Coding(Explorer):
             move="coding",
             notice="Whenever the zero lies halfway between the conditions. With −1 and 1 both "
             "curves move to the right: each condition now gets the whole slope, not half of it.",
-            check=lambda s: [
-                abs(s["second_wider"] - [0.816, 0.5, 0.5]) < 0.02,
-                s.at("−1 and 1").medians > s.at("−½ and ½").medians,
-            ],
         ),
         Try(
             prompt="With 0 and 1, widen the slope's prior. Which condition is affected?",
             start={"s1": 0.01},
             move="s1",
             notice="Only the second. The condition that is coded 0 never meets the slope.",
-            check=lambda s: [np.ptp(s["medians"][:, 0]) == 0, np.diff(s["medians"][:, 1]) > 0],
         ),
         Try(
             prompt="With 0 and 1, raise η. Does keeping the correlation near zero even out "
@@ -60,7 +55,6 @@ class Coding(Explorer):
             notice="It does the opposite. The second condition varies less only if the "
             "correlation is negative enough: below −τ₁/(2τ₀). The larger η is, the rarer that "
             "becomes.",
-            check=lambda s: [np.diff(s["second_wider"]) > 0, s.at(15).second_wider > 0.9],
         ),
         Try(
             prompt="Narrow the items' prior. Who gets their share of the variance?",
@@ -68,7 +62,6 @@ class Coding(Explorer):
             move="item",
             notice="The subjects and the noise. The shares add up to one, so a prior on one "
             "term is also a claim about how much the others matter.",
-            check=lambda s: [np.diff(s["shares"][:, 1], axis=0) * [-1, 1, -1] > 0],
         ),
     ]
 

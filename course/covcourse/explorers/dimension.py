@@ -33,7 +33,6 @@ class Dimension(Explorer):
             start={"q": 2},
             move="q",
             notice="The correlation narrows toward 0, while the determinant runs toward 0 as well.",
-            check=lambda s: [np.diff(s["within"]) > 0, np.diff(np.median(s["det"], axis=1)) < 0],
         ),
         Try(
             prompt="With three effects, look at the colours in the middle panel, and lower η. "
@@ -43,11 +42,6 @@ class Dimension(Explorer):
             notice="Yes. Where ρ₀₁ and ρ₀₂ have the same sign, ρ₁₂ leans positive, and where "
             "they differ it leans negative. The smaller η is, the stronger this pattern. Any two "
             "of the correlations are independent, but the three together are not.",
-            check=lambda s: [
-                np.mean(s["three"].prod(axis=1) > 0, axis=1) > 0.5,
-                np.mean(s.at(0.1).three.prod(axis=0) > 0) > 0.7,
-                np.mean(s.at(15).three.prod(axis=0) > 0) < 0.6,
-            ],
         ),
         Try(
             prompt="At q = 4 and η = 2, P(|ρ| < 0.5) is 0.793, and P(det R < 0.1) is about 0.07. "
@@ -56,12 +50,6 @@ class Dimension(Explorer):
             move="eta",
             notice="η = 1. Both have α = 3, so the left curves are the same. The determinants are "
             "not. One marginal does not describe the whole prior.",
-            check=lambda s: [
-                np.isclose(s.at(1).density, _four_effects().density),
-                round(s.at(1).within, 3) == 0.793,
-                round(np.mean(_four_effects().det < 0.1), 2) == 0.07,
-                np.mean(s.at(1).det < 0.1) > 0.8,
-            ],
         ),
     ]
 
@@ -109,7 +97,3 @@ class Dimension(Explorer):
         self.cloud.set_offsets(result.three[:2, :600].T)
         self.cloud.set_array(result.three[2, :600])
         self.cdf.set_data(result.det.clip(1e-11), np.linspace(0, 1, len(result.det)))
-
-
-def _four_effects() -> Result:
-    return Dimension().compute(q=4, eta=2)

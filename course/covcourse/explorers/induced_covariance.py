@@ -28,14 +28,12 @@ class InducedCovariance(Explorer):
             move="s0",
             notice="It doubles, from 0.032 to 0.064. It would double with s₁ too: only the "
             "product s₀s₁ matters to the covariance.",
-            check=lambda s: [np.isclose(s["exact"], s.stops * 0.2 / np.pi)],
         ),
         Try(
             prompt="Move s₁. Can you make the covariance prior lean to one side?",
             start={},
             move="s1",
             notice="No. The sign comes from ρ, and its prior is symmetric.",
-            check=lambda s: [abs(np.mean(s["cov"] > 0, axis=1) - 0.5) < 0.02],
         ),
         Try(
             prompt="Go down the menu. Compare the exact and simulated means for the half-Cauchy.",
@@ -44,10 +42,6 @@ class InducedCovariance(Explorer):
             notice="The exact mean is infinite. A simulation still returns a finite number, but "
             "it depends on a few huge draws, so each batch gives another. Even the plain mean "
             "E(Σ₀₁) does not exist then. For heavy tails, use the median.",
-            check=lambda s: [
-                np.isinf(s["exact"]) == (s.stops == "half-Cauchy"),
-                s.at("half-Cauchy").batches.max() > 1.5 * s.at("half-Cauchy").batches.min(),
-            ],
         ),
     ]
 

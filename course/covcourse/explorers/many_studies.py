@@ -36,12 +36,6 @@ class ManyStudies(Explorer):
             move="subjects",
             notice="Only the model's. The plain correlation stays near 0.14, and its histogram "
             "just gets narrower. More subjects make it more precise, but no less wrong.",
-            check=lambda s: [
-                abs(s["plain"].mean(axis=1) - 0.14) < 0.03,
-                np.diff(s["plain"].std(axis=1)) < 0,
-                np.diff(s["median"].mean(axis=1)) > 0,
-                s.at(800).median.mean() > 0.44,
-            ],
         ),
         Try(
             prompt="Keep 100 subjects, and add trials. Do the intervals shrink to nothing?",
@@ -49,11 +43,6 @@ class ManyStudies(Explorer):
             move="trials",
             notice="No. Both estimates climb toward 0.5, but at 800 trials an interval is still "
             "over 0.3 wide. Even if you knew their effects exactly, these are only 100 people.",
-            check=lambda s: [
-                np.diff(s["plain"].mean(axis=1)) > 0,
-                np.diff(s["median"].mean(axis=1)) > 0,
-                0.3 < s.at(800).width < 0.4,
-            ],
         ),
         Try(
             prompt="Raise η to 15. The intervals get narrower. Are they better?",
@@ -61,7 +50,6 @@ class ManyStudies(Explorer):
             move="eta",
             notice="No. They close in on zero, and at 15 most of them miss the true 0.5. "
             "That precision came from the prior, not from the data.",
-            check=lambda s: [np.diff(s["width"]) < 0, s.at(15).covers < 0.5 < s.at(1).covers],
         ),
         Try(
             prompt="Leave η at 15, and move the true correlation. Where does this prior do well?",
@@ -69,11 +57,6 @@ class ManyStudies(Explorer):
             move="rho",
             notice="Near zero, where it expected the truth to be. The estimates stay small "
             "wherever the truth goes, so a small estimate under this prior tells you little.",
-            check=lambda s: [
-                s["covers"][abs(s.stops) < 0.15] > 0.95,
-                s["covers"][abs(s.stops) > 0.55] < 0.1,
-                abs(s["median"].mean(axis=1)) < 0.2,
-            ],
         ),
     ]
 

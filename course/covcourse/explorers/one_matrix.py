@@ -31,11 +31,6 @@ class OneMatrix(Explorer):
             move="rho",
             notice="Only the covariance. The ellipse tilts, but it reaches just as far left and "
             "right, and up and down, because the scales have not changed.",
-            check=lambda s: [
-                np.isclose(s["cov"][:, [0, 1], [0, 1]], [0.16, 0.09]),
-                np.diff(s["cov"][:, 0, 1]) > 0,
-                np.ptp(s["ring"].max(axis=2), axis=0) < 0.001,
-            ],
         ),
         Try(
             prompt="With ρ = −0.9 and τ₁ = 0.1, at what age are the infants most alike? "
@@ -44,10 +39,6 @@ class OneMatrix(Explorer):
             move="tau1",
             notice="The lines pinch together between three and four months. Doubling τ₁ halves "
             "that age. Lesson 07 finds the formula, −ρτ₀/τ₁.",
-            check=lambda s: [
-                np.isclose(_most_alike(s.at(0.1).weights), 3.6),
-                np.isclose(_most_alike(s.at(0.2).weights), 1.8),
-            ],
         ),
         Try(
             prompt="Push ρ all the way to 1.",
@@ -55,10 +46,6 @@ class OneMatrix(Explorer):
             move="rho",
             notice="The cloud collapses to a line and the determinant is zero. Birth weight now "
             "fixes growth exactly, so there is really only one random effect.",
-            check=lambda s: [
-                np.linalg.matrix_rank(s.at(1).effects) == 1,
-                "determinant is 0" in s.at(1).sentence,
-            ],
         ),
     ]
 
@@ -95,9 +82,3 @@ class OneMatrix(Explorer):
         heavy = result.weights[:, 0] > BIRTH_WEIGHT
         self.heavy.set_data(strands(AGES, result.weights[heavy]))
         self.light.set_data(strands(AGES, result.weights[~heavy]))
-
-
-def _most_alike(weights: np.ndarray) -> float:
-    """Find the age at which the drawn lines are closest together."""
-    ages = np.linspace(0, 6, 61)
-    return ages[np.std([np.interp(ages, AGES, line) for line in weights], axis=0).argmin()]

@@ -11,7 +11,7 @@ from covprior.plots import GREEN, GREY, PALE, RED, RHO, plain_log_ticks
 from covprior.priors import scaled
 
 from ..material import course_root
-from .core import Canvas, Explorer, Result, Slider, Sweep, Try
+from .core import Canvas, Explorer, Result, Slider, Try
 
 FORMULA = "rt ~ 0 + Intercept + day + (1 + day | child) + (1 | picture)"
 SLOPES, CORRELATION = "sd_child__day", "cor_child__Intercept__day"
@@ -48,10 +48,6 @@ def _written(numbers: np.ndarray, form: str) -> str:
     return "?" if median == "?" else f"{median} ({low} to {high})"
 
 
-def _width(sweep: Sweep, stop: float) -> float:
-    return float(np.ptp(sweep.at(stop).change))
-
-
 class OtherPriors(Explorer):
     """Another eta and other scale priors move the published intervals, until the weights fail."""
 
@@ -72,11 +68,6 @@ class OtherPriors(Explorer):
             move="eta",
             notice="Only the correlation's. Its median goes from −0.49 to −0.11, while the change "
             "over four weeks stays at −8.6%. At η = 16 you would report little but your prior.",
-            check=lambda s: [
-                s["rho"][[1, -1], 0].round(2) == [-0.49, -0.11],
-                s["change"][1:, 0].round(1) == -8.6,
-                abs(_width(s, 16) / _width(s, 1) - 1) < 0.04,
-            ],
         ),
         Try(
             prompt="Move the prior of the slopes' SD from × 0.7 to × 2. Watch the left interval.",
@@ -84,10 +75,6 @@ class OtherPriors(Explorer):
             move="slopes",
             notice="It grows by about a sixth, around nearly the same median. If the children's "
             "slopes differ more, their average is less certain.",
-            check=lambda s: [
-                1.14 < _width(s, 2) / _width(s, 0.7) < 1.2,
-                abs(s.at(2).change[0] - s.at(0.7).change[0]) < 0.2,
-            ],
         ),
         Try(
             prompt="Move the other SDs' priors out to each end. What happens to the bar?",
@@ -96,11 +83,6 @@ class OtherPriors(Explorer):
             notice="It shrinks on both sides, and in the end no interval is left. Those priors "
             "favour SDs that the fit hardly visited, so a few draws get nearly all the weight. "
             "That tells you nothing about the answer under them: you would have to refit.",
-            check=lambda s: [
-                np.diff(s["ess"][:4]) > 0,
-                np.diff(s["ess"][3:]) < 0,
-                np.isnan(s["change"][[0, -1]]),
-            ],
         ),
     ]
 

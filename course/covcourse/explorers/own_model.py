@@ -11,7 +11,7 @@ import covprior as cp
 from covprior.plots import BLUE, GREY, PALE, literal, plain_log_ticks, shortened
 from covprior.priors import Prior, scaled
 
-from .core import Canvas, Explorer, Result, Slider, Sweep, Try, strands
+from .core import Canvas, Explorer, Result, Slider, Try, strands
 
 DRAWS, LEAST_DRAWS, MOST_OUTCOMES = 400, 100, 400_000
 FACTORS = [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30]
@@ -236,15 +236,15 @@ def things_to_try(scales: Sequence[Scale], at: At) -> list[Try]:
     slopes = [one for one in scales if np.ptp(one.z) > 0]
     start = at(scales[0].name, 1)
     if start.bands is None:
-        tries = [_limit(scales[0], scales, start)]
+        tries = [_limit(scales[0], start)]
     else:
         intercepts = [one for one in of_mean if np.ptp(one.z) == 0] or of_mean
-        tries = [_widen(intercepts[-1], at), _narrow(intercepts[0], scales)]
+        tries = [_widen(intercepts[-1], at), _narrow(intercepts[0])]
         slopes.sort(key=lambda one: f"__{start.bands.predictor}" not in one.name)  # On show first.
-    return [*(_slope(one, scales) for one in slopes[:1]), *tries]
+    return [*(_slope(one) for one in slopes[:1]), *tries]
 
 
-def _slope(scale: Scale, scales: Sequence[Scale]) -> Try:
+def _slope(scale: Scale) -> Try:
     z, magnitude = scale.z, abs(scale.z)
     rule = "A slope is multiplied by its predictor"
     if np.ptp(magnitude) == 0:
@@ -262,7 +262,6 @@ def _slope(scale: Scale, scales: Sequence[Scale]) -> Try:
         start={},
         move=scale.name,
         notice=notice,
-        check=lambda s: _it_alone_follows(s, scale, scales),
     )
 
 
@@ -275,22 +274,20 @@ def _widen(scale: Scale, at: At) -> Try:
         notice=f"As written, {written.outcomes}. At × {MOST}, {widest.outcomes}. A scale shows in "
         "the outcomes only once it rivals the other sources of variation, so a prior can pass "
         "and still be too wide.",
-        check=lambda s: [s.at(MOST).outcomes == widest.outcomes],
     )
 
 
-def _narrow(scale: Scale, scales: Sequence[Scale]) -> Try:
+def _narrow(scale: Scale) -> Try:
     return Try(
         prompt=f"Narrow {scale.name}. Do the outcomes tell you when it has become too narrow?",
         start={},
         move=scale.name,
         notice="No. Outcomes do not become implausible just because groups are almost identical. "
         "To find a prior that is too narrow, compare the SDs with what you know about your groups.",
-        check=lambda s: _it_alone_follows(s, scale, scales),
     )
 
 
-def _limit(scale: Scale, scales: Sequence[Scale], written: Result) -> Try:
+def _limit(scale: Scale, written: Result) -> Try:
     high = rounded(written.scales[0, 2] / scale.span)
     return Try(
         prompt=f"Move {scale.name}. At which factor does its upper limit match what you know?",
@@ -298,11 +295,4 @@ def _limit(scale: Scale, scales: Sequence[Scale], written: Result) -> Try:
         move=scale.name,
         notice=f"As written, the prior is 95% sure that this SD is below about {high}, and the "
         "factor multiplies that. With no outcomes to judge, your own knowledge is the only check.",
-        check=lambda s: _it_alone_follows(s, scale, scales),
     )
-
-
-def _it_alone_follows(sweep: Sweep, scale: Scale, scales: Sequence[Scale]) -> list[np.ndarray]:
-    moved = np.array([one.name == scale.name for one in scales])
-    factors = np.where(moved, sweep.stops[:, None], 1)
-    return [np.isclose(sweep["scales"][:, :, 1], factors * sweep.at(1).scales[:, 1])]

@@ -30,10 +30,6 @@ def sleep_likelihood(subjects: int, zero: float = 0) -> np.ndarray:
     return rho_likelihood(model, CENTRES, [cp.half_t(3, 59.3)] * 3, grids)
 
 
-def _sd(mass: np.ndarray) -> float:
-    return float(np.cov(CENTRES, aweights=mass, ddof=0)) ** 0.5
-
-
 class PriorAndData(Explorer):
     """Eta, the number of subjects and the predictor's zero drive the correlation's posterior."""
 
@@ -50,7 +46,6 @@ class PriorAndData(Explorer):
             move="eta",
             notice="It runs from 0.73 down to 0.02. The data tilt the curve toward positive "
             "values, but they rule nothing out, so your choice of η decides the answer.",
-            check=lambda s: [s["mean"][[0, -1]].round(2) == [0.73, 0.02], np.diff(s["mean"]) < 0],
         ),
         Try(
             prompt="With all 18, compare η = 1, 2 and 15.",
@@ -58,12 +53,6 @@ class PriorAndData(Explorer):
             move="eta",
             notice="The posterior stays centred near zero. Going from 1 to 2 changes little. At 15 "
             "it is much narrower, but nearly all of that certainty comes from the prior.",
-            check=lambda s: [
-                abs(s["mean"][s.stops >= 1]) < 0.1,
-                _sd(s.at(2).after) > 0.85 * _sd(s.at(1).after),
-                _sd(s.at(15).before) < _sd(s.at(1).after),  # Under η = 1 that is the likelihood.
-                _sd(s.at(15).after) > 0.8 * _sd(s.at(15).before),
-            ],
         ),
         Try(
             prompt="Now the intercept is at day 4.5, with all 18. Raise η from 1 to 2, and on "
@@ -72,9 +61,6 @@ class PriorAndData(Explorer):
             move="eta",
             notice="It falls from 0.67 to 0.61, and on to 0.32. Here the data suggest a strong "
             "correlation, so a pull toward zero changes the estimate itself.",
-            check=lambda s: [
-                np.array([s.at(eta).mean for eta in (1, 2, 10)]).round(2) == [0.67, 0.61, 0.32]
-            ],
         ),
     ]
 

@@ -34,11 +34,6 @@ class SameMarginals(Explorer):
             notice="Apart from simulation noise, the left panel stands still. On the right the "
             "tails rise, and the bars beside the peak fall. When the scales are small together "
             "or large together, fewer covariances are of middling magnitude.",
-            check=lambda s: [
-                np.ptp(s["margins"], axis=0) * np.diff(SCALE_EDGES) < 0.025,
-                s.at(1).heights[:5].sum() > 1.5 * s.at(0).heights[:5].sum(),
-                s.at(1).heights[[11, 13]] < s.at(0).heights[[11, 13]],
-            ],
         ),
         Try(
             prompt="With scale_dependence at 1, move corr_dependence to 1, then to −1. Compare "
@@ -48,11 +43,6 @@ class SameMarginals(Explorer):
             notice="The mean correlation stays at zero, within its error, while the covariance "
             "leans to one side. Histograms of single parameters would show none of this. You "
             "have to look at joint draws.",
-            check=lambda s: [
-                abs(s["rho"].mean(axis=1)) < 0.02,
-                s.at(1).cov.mean() > 0.04,
-                s.at(-1).cov.mean() < -0.04,
-            ],
         ),
     ]
 

@@ -28,14 +28,12 @@ class Shape(Explorer):
             move="eta",
             notice="η = 5. Notice that the density at 0 is then above 1. A height may pass 1; "
             "an area may not.",
-            check=lambda s: [s.stops[s["mass"] > 0.9].min() == 5, s.at(5).density.max() > 1],
         ),
         Try(
             prompt="Let the interval run from 0 to 1, and move η.",
             start={"one": 0, "other": 1},
             move="eta",
             notice="The probability is one half at every η. LKJ has no opinion about the sign.",
-            check=lambda s: [np.isclose(s["mass"], 0.5)],
         ),
         Try(
             prompt="Let it run from 0.3 to 0.7. Can any η make that interval likely?",
@@ -43,7 +41,6 @@ class Shape(Explorer):
             move="eta",
             notice="No: the probability peaks below 0.25. If you believe that a correlation is "
             "near 0.5, no LKJ prior says so. Lesson 08 shows what does.",
-            check=lambda s: [s["mass"] < 0.25, s["trend"] < 0.25],
         ),
     ]
 

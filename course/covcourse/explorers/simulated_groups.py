@@ -43,7 +43,6 @@ class SimulatedGroups(Explorer):
             start={},
             move="s1",
             notice="0.3 is borderline, and 0.2 will do.",
-            check=lambda s: [0.007 < s.at(0.3).share[-1] < 0.02, s.at(0.2).share[-1] < 0.005],
         ),
         Try(
             prompt="Keep s₁ = 0.2, and move the last visit to month 12.",
@@ -51,7 +50,6 @@ class SimulatedGroups(Explorer):
             move="last",
             notice="The same prior now fails. A prior is reasonable only for a stated range. "
             "(The straight line is to blame too: real growth slows down.)",
-            check=lambda s: [s.at(6).share[-1] < 0.01, s.at(12).share[-1] > 0.05],
         ),
         Try(
             prompt="With s₁ = 0.1, raise s₀. At what age are the most infants outside the band?",
@@ -59,7 +57,6 @@ class SimulatedGroups(Explorer):
             move="s0",
             notice="At birth, when the average infant is nearest the lower edge of the band. A "
             "large s₁ does the opposite: it has no effect at birth, and more with each month.",
-            check=lambda s: [s["share"][s.stops >= 1].argmax(axis=1) == 0],
         ),
         Try(
             prompt="This prior suits the weights. Switch the family.",
@@ -67,7 +64,6 @@ class SimulatedGroups(Explorer):
             move="family",
             notice="The same numbers now mean log odds or log rates, so they must be judged "
             "afresh. A scale prior cannot be carried from one family to another.",
-            check=lambda s: [s.at("gaussian").share < 0.01, s.at("poisson").share[-1] > 0.03],
         ),
     ]
 

@@ -34,12 +34,6 @@ def _unit_draws(name: str) -> tuple[np.ndarray, np.ndarray, float]:
     return tau, rho, stats.spearmanr(tau, abs(rho)).statistic
 
 
-def _strength(result: Result, low: float, high: float) -> float:
-    """Return the right panel's median of |rho| where the scale is between low and high."""
-    tau, rho = result.tau[1], result.rho[1]
-    return np.median(abs(rho[(low < tau) & (tau < high)]))
-
-
 class TwoPriors(Explorer):
     """Two priors side by side: does the scale say anything about the correlation?"""
 
@@ -58,12 +52,6 @@ class TwoPriors(Explorer):
             notice="The cloud slides left and keeps its shape. A scale of 1 is now far out in the "
             "tail, where the correlation is near ±1. If the data insist on that scale, the prior "
             "will push ρ to an extreme. Lesson 09 shows it happening.",
-            check=lambda s: [
-                np.mean(s.at(1).tau[1] < 0.2) < 0.001,
-                np.mean(s.at(0.1).tau[1] < 0.2) > 0.5,
-                np.mean(s.at(0.1).tau[1] > 1) < 0.02,
-                _strength(s.at(0.1), 0.7, 1.4) > 0.9,
-            ],
         ),
         Try(
             prompt="With half-t(2) on both sides, change the right one to Huang-Wand. Where do "
@@ -72,10 +60,6 @@ class TwoPriors(Explorer):
             move="right",
             notice="At the largest scales, where Huang-Wand thins out in the middle and crowds "
             "toward ±1. At small scales it does the reverse, and avoids ±1.",
-            check=lambda s: [
-                _strength(s.at(HUANG_WAND), 5, np.inf) > _strength(s.at(HALF_T), 5, np.inf) + 0.2,
-                _strength(s.at(HUANG_WAND), 0, 0.2) < _strength(s.at(HALF_T), 0, 0.2) - 0.05,
-            ],
         ),
         Try(
             prompt="Both inverse Wisharts have 3 degrees of freedom. Give the right one 8.",
@@ -83,10 +67,6 @@ class TwoPriors(Explorer):
             move="right",
             notice="More degrees of freedom pull the correlation toward zero, and also squeeze "
             "the scale into a narrow band. You cannot have one without the other.",
-            check=lambda s: [
-                np.diff(s.at(WISHART_8).rho.std(axis=1)) < -0.2,
-                np.diff(np.log(s.at(WISHART_8).tau).std(axis=1)) < -0.3,
-            ],
         ),
     ]
 

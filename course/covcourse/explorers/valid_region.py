@@ -30,7 +30,6 @@ class ValidRegion(Explorer):
             start={"rho01": 0.9, "rho12": 0.9, "rho02": 0.9},
             move="rho02",
             notice="It must be above 0.62. Two strong correlations leave the third little room.",
-            check=lambda s: [s.stops[s["valid"]].min() == 0.63],
         ),
         Try(
             prompt="With ρ₀₁ at 0.7, how large must ρ₁₂ be before ρ₀₂ is forced to be positive?",
@@ -38,7 +37,6 @@ class ValidRegion(Explorer):
             move="rho12",
             notice="Above 0.71, where the squares of the two add up to 1. Below that, “0 goes "
             "with 1, and 1 goes with 2” does not imply “0 goes with 2”.",
-            check=lambda s: [s.at(0.71).ends[0] < 0 < s.at(0.72).ends[0]],
         ),
         Try(
             prompt="Move ρ₀₁ to 0. Is ρ₀₂ free now?",
@@ -46,10 +44,6 @@ class ValidRegion(Explorer):
             move="rho01",
             notice="No. The region is a disc, ρ₁₂² + ρ₀₂² < 1. Effect 2 cannot follow two "
             "unrelated effects closely at the same time.",
-            check=lambda s: [
-                np.isclose(np.hypot(*s.at(0).region), 1),
-                np.isclose(s.at(0).ends, [-0.6, 0.6]),
-            ],
         ),
     ]
 

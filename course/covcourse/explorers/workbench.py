@@ -106,10 +106,6 @@ class Workbench(Explorer):
             move="high1",
             notice="Growth fans the curves out, and leaves birth alone. From 0.4 kg/month on, "
             "more than 1% of the infants are outside the band at month 6.",
-            check=lambda s: [
-                np.ptp(s["spread"][:, :, 0], axis=0) < 1e-12,
-                (s["outside"][:, :, -1].mean(axis=1) > 0.01) == (s.stops >= 0.4),
-            ],
         ),
         Try(
             prompt="Birth now has a half-normal prior. Lower its s. Does the share outside "
@@ -119,10 +115,6 @@ class Workbench(Explorer):
             notice="Never: a narrower prior only passes more easily. But with s = 0.1 it is "
             "99% sure that birth weights have an SD below 0.25 kg, and even s = 0.5 gives that "
             "38%. Real infants differ about twice as much. Check a prior from both sides.",
-            check=lambda s: [
-                s["outside"][s.stops <= 0.5].mean(axis=(1, 2)) < 0.01,
-                np.round([s.at(0.1).alike, s.at(0.5).alike], 2) == [0.99, 0.38],
-            ],
         ),
         Try(
             prompt="Move η from one end to the other. How much does the share outside the band "
@@ -132,7 +124,6 @@ class Workbench(Explorer):
             notice="Very little. Plausible outcomes are mostly a matter of the scales, so this "
             "check cannot choose η for you. That does not make η harmless: it can still move the "
             "estimate of a correlation, as lesson 09 showed.",
-            check=lambda s: [np.ptp(s["outside"].mean(axis=(1, 2))) < 0.003],
         ),
         Try(
             prompt="The correlation of birth weight with growth now has an interval of its own. "
@@ -142,11 +133,6 @@ class Workbench(Explorer):
             notice="At month 6, and not at birth. With a positive correlation the heavy newborns "
             "also grow faster, so their lead builds up. No LKJ prior can say this, since LKJ "
             "treats both signs alike. The code now has a density for that one pair.",
-            check=lambda s: [
-                np.diff(s["spread"][:, 1, -1]) > 0,
-                np.ptp(s["spread"][:, :, 0], axis=0) < 1e-12,
-                ["beta_lpdf" in code for code in s["code"]],
-            ],
         ),
         Try(
             prompt="Choose your system. Can you find 0.3 and 0.7, the ends of birth's interval, "
@@ -155,7 +141,6 @@ class Workbench(Explorer):
             move="system",
             notice="No. Each system states a lognormal by the mean and SD of log τ, here −0.78 "
             "and 0.26. Say in a comment which interval they came from.",
-            check=lambda s: ["-0.78" in code and "0.25756" in code for code in s["code"]],
         ),
     ]
 

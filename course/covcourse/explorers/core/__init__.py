@@ -1,6 +1,6 @@
 """The machinery that all explorers share."""
 
-from .base import Explorer, Result, Sweep, Try
+from .base import Explorer, Result, Try
 from .canvas import Canvas, strands
 from .controls import Control, Menu, Refused, Slider, between
 
@@ -12,7 +12,6 @@ __all__ = [
     "Refused",
     "Result",
     "Slider",
-    "Sweep",
     "Try",
     "between",
     "strands",

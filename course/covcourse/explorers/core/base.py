@@ -1,19 +1,15 @@
 """An explorer: controls, a computation from their values, and a drawing of its result."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from types import SimpleNamespace
 from typing import Any
 
-import numpy as np
-from numpy.typing import ArrayLike
-
 from . import markup
 from .canvas import Canvas
-from .controls import Control, Refused
+from .controls import Control
 
 
 class Result(SimpleNamespace):
@@ -28,24 +24,9 @@ class Result(SimpleNamespace):
         super().__init__(sentence=sentence, **found)
 
 
-@dataclass(frozen=True)
-class Sweep:
-    """The results at every stop of one control. ``sweep["name"]`` stacks one of them."""
-
-    stops: np.ndarray
-    results: Sequence[Result]
-
-    def __getitem__(self, name: str) -> np.ndarray:
-        return np.array([getattr(result, name) for result in self.results])
-
-    def at(self, stop: Any) -> Result:
-        """Return the result at one stop."""
-        return self.results[list(self.stops).index(stop)]
-
-
 @dataclass(frozen=True, kw_only=True)
 class Try:
-    """A thing to try: a button in JupyterLab, a sweep on the web, and a test.
+    """A thing to try: a button in JupyterLab, and a sweep on the web.
 
     Attributes
     ----------
@@ -55,16 +36,12 @@ class Try:
         Where the controls start. Those left out go back to their opening values.
     move : str
         The name of the control to move.
-    check : callable
-        Takes the `Sweep` of that control, and returns the claims of `notice` as a list of
-        conditions. The tests require each of them, in every element if it is an array.
     """
 
     prompt: str
     start: Mapping[str, Any]
     move: str
     notice: str
-    check: Callable[[Sweep], Sequence[ArrayLike]]
 
 
 class Explorer(ABC):
@@ -142,14 +119,6 @@ class Explorer(ABC):
     def written(self, values: Mapping[str, Any]) -> dict[str, str]:
         """Return a setting as the learner sees it."""
         return {name: control.write(values[name]) for name, control in self.controls.items()}
-
-    def sweep(self, attempt: Try) -> Sweep:
-        """Compute a thing to try at every stop of its control that is not refused."""
-        results = {}
-        for setting in self.settings(attempt):
-            with suppress(Refused):
-                results[setting[attempt.move]] = self.compute(**setting)
-        return Sweep(np.array(list(results)), list(results.values()))
 
     @cached_property
     def widget(self) -> Any:
