@@ -1,7 +1,5 @@
 """Covariance matrices, and the scales and correlations that they are made of."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import ArrayLike
 

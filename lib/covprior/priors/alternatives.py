@@ -1,7 +1,5 @@
 """Priors that are not built from separate scale priors and a correlation prior."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """The prior that fixes every correlation at zero."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

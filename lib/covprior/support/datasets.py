@@ -1,7 +1,5 @@
 """Data that ships with the library."""
 
-from __future__ import annotations
-
 from importlib import resources
 from typing import NamedTuple
 
