@@ -56,6 +56,16 @@ def test_a_family_that_is_added_to_one_outcome_leaves_the_others_alone():
     assert model.terms[0].prior.scales[0].median() == alone.median()
 
 
+def test_a_formula_in_parts_is_kept_as_what_they_hold():
+    """Otherwise a paper would say "a + b", and any two such models would pass for the same."""
+    lines = "a <- bf(wide ~ (1 | g))\nf <- y ~ {} + (1 | g)\nb <- bf(formula = f)\na + b"
+    model, other = (read(lines.format(term)) for term in ("x", "I(x^2)"))
+    assert model.formula == "bf(wide ~ (1 | g)) + bf(formula = y ~ x + (1 | g))"
+    assert model.formula in model.methods()
+    with pytest.raises(ValueError, match="differ in their formula"):
+        cp.sensitivity({"fitted": model, "other": other}, draws={"b_y_x": np.zeros(100)})
+
+
 def test_a_shared_id_makes_one_larger_matrix():
     apart = read("bf(y ~ (x | g), sigma ~ (1 | g))", "prior(lkj(2), class = cor)")
     shared = read("bf(y ~ (x | p | g), sigma ~ (1 | p | g))", "prior(lkj(2), class = cor)")

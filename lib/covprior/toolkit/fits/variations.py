@@ -63,8 +63,8 @@ def require_same_model(fitted: Specification, other: Specification) -> None:
     if not isinstance(other, Specification):
         raise TypeError(f"It must be a Model, as the first is, and not:\n{other!r}")
     ours, theirs = _parts(fitted), _parts(other)
-    for part in ours.keys() & theirs.keys():
-        if not _is_same(ours[part], theirs[part]):
+    for part in ours:
+        if part in theirs and not _is_same(ours[part], theirs[part]):
             raise ValueError(
                 f"The models differ in their {part}. Draws can be reweighted only between "
                 "models that differ in priors alone: fit this one by itself."

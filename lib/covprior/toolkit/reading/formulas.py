@@ -84,7 +84,7 @@ def read_formula(text: str, family: str | None) -> Written:
     if node is None:
         raise ValueError(f"{_EXAMPLE}, but this one is empty.")
     node = _unwrapped(node)
-    written = replace(_read(node), text=deparse(node))
+    written = replace(_read(node), text=deparse(_written_out(node)))
     count = len(written.equations)
     lines = [] if family is None else parse(family, "The family")
     node = last_value(lines, "the family", ()) or Name("NULL")
@@ -106,6 +106,17 @@ def _unwrapped(node: Node) -> Node:
             return _unwrapped(inner)
         case Text(text):
             return _unwrapped(one_expression(text, "The formula"))
+    return node
+
+
+def _written_out(node: Node) -> Node:
+    """Replace each assigned name by what it holds. Within a formula, a name is a column."""
+    match node:
+        case Name(_, bound) if bound is not None:
+            return _written_out(bound)
+        case Call(function, parts, named) if function != "~":
+            options = tuple((key, _written_out(value)) for key, value in named)
+            return Call(function, tuple(map(_written_out, parts)), options)
     return node
 
 

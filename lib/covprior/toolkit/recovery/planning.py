@@ -331,7 +331,7 @@ def _locate(model: Model, group: str, effects: Sequence[str]) -> tuple[Term, tup
     raise ValueError(
         f"The model has no correlation between {effects[0]!r} and {effects[1]!r} for "
         f"group={group!r}. Name two effects of one term that has a single bar. Its terms are "
-        f"{listed([repr(term) for term in model.terms]) or 'none'}."
+        f"{listed([repr(term) for term in model.terms])}."
     )
 
 
