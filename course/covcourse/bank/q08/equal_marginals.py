@@ -9,8 +9,8 @@ def question(draw: Draw) -> Choice:
     tau = rf"$\tau_{k}$"
     with_size = rf"The rank correlation of {tau} with $\lvert\rho\rvert$."
     if rival == "Huang-Wand":
-        story = r"""One is Huang-Wand with $\nu_0 = 2$. The other has independent half-t(2) scales
-            with the same $s$, and LKJ(1)."""
+        story = """One is Huang-Wand at its usual setting. The other has independent half-t(2)
+            scales with the same $s$, and LKJ(1)."""
     else:
         name = "decov" if rival == "decov" else r"the inverse Wishart with $\nu = 3$ and $S = I$"
         story = f"""One is {name}. The other gives each scale the same marginal as that, has LKJ(1),
