@@ -1,5 +1,6 @@
 """The `covcourse` command. Each subcommand imports only what it needs, to start quickly."""
 
+import gc
 import io
 import os
 import sys
@@ -109,6 +110,7 @@ def _grade(args: Namespace) -> None:
 
     if args.jobs < 1 or not args.timeout > 0:
         raise ValueError("--jobs and --timeout must be above 0.")
+    gc.freeze()  # Otherwise each collection, and the exit, would go through all of SciPy.
     results = grade(args, _say)
     graded = sum(result.score is not None for result in results)
     print(f"{graded} of {len(results)} graded. Open {args.out / 'report.html'}")

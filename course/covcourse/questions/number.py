@@ -93,8 +93,7 @@ class Number(Question):
 
     def rules(self) -> Iterator[Rule]:
         """Yield all that decides a verdict, in order. The first rule that fits counts."""
-        right = [[(x - self._slack(x), x + self._slack(x))] for x in self.answer]
-        yield Rule(right, RIGHT)
+        yield self._right
         singles = {name: self.outcome(name) for name in self.slips.singles()}
         usual = {name: values for name, values in singles.items() if name in self.mistakes}
         yield from self._naming(usual, _CLOSELY)
@@ -121,16 +120,21 @@ class Number(Question):
         short = {name: tuple(_digits(x, 2) for x in values) for name, values in usual.items()}
         yield from self._naming(short, 0)
         if self.shape:
+            right = self._right.ranges
             for k in range(len(right)):
                 only = Verdict("wrong", f"Entry {k + 1} of {len(right)} is not right. The rest is.")
                 yield Rule([*right[:k], [_ANYTHING], *right[k + 1 :]], only)
+
+    @cached_property
+    def _right(self) -> Rule:
+        return Rule([[(x - self._slack(x), x + self._slack(x))] for x in self.answer], RIGHT)
 
     def _judge(self, collected: Mapping[str, Any]) -> Verdict:
         given = self._read(collected)
         return next((rule.verdict for rule in self.rules() if rule.fits(given)), UNKNOWN)
 
     def _accepts(self, collected: Mapping[str, Any]) -> bool:
-        return next(self.rules()).fits(self._read(collected))
+        return self._right.fits(self._read(collected))
 
     def _read(self, collected: Mapping[str, Any]) -> list[float]:
         value = collected["value"]
