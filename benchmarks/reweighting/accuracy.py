@@ -5,7 +5,7 @@ and are kept in the folder for the next run:
 
     python benchmarks/reweighting/accuracy.py FOLDER [SEED]
 
-The method was chosen on some studies of seeds 1 and 3. The default, 2, played no part in that.
+The method was chosen on studies of seeds 1 to 3. The default, 4, played no part in that.
 """
 
 import sys
@@ -82,6 +82,6 @@ def summarise(rows, fits):
 
 
 if __name__ == "__main__":
-    folder, seed = Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 2
+    folder, seed = Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 4
     folder.mkdir(exist_ok=True)
     summarise(*measured(range(len(STUDIES)), seed, folder))
