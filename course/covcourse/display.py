@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from covprior.plots import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, STYLE, image_tag
+from covprior.plots import BLUE, GREEN, GREY, STYLE, image_tag
 
 Look = dict[str, Any]
 
@@ -22,13 +22,6 @@ PRIOR: Look = {"color": BLUE, "linestyle": "-"}
 DATA: Look = {"color": GREY, "linestyle": ":"}
 POSTERIOR: Look = {"color": GREEN, "linestyle": "-"}
 TRUTH: Look = {"color": "black", "linestyle": "--", "linewidth": 1.5}
-# For LKJ priors that share a figure.
-ETA: dict[float, Look] = {
-    0.5: {"color": ORANGE, "linestyle": ":"},
-    1: {"color": RED, "linestyle": "--"},
-    2: PRIOR,
-    4: {"color": PURPLE, "linestyle": "-."},
-}
 
 
 def figure(panels: int = 1, **shared: Any) -> tuple[Figure, Any]:
