@@ -1,5 +1,7 @@
 """Covariance matrices, and the scales and correlations that they are made of."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 

@@ -1,5 +1,7 @@
 """Which symmetric arrays are correlation matrices, and why the others are not."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any

@@ -1,5 +1,7 @@
 """Single panels. Each function draws on the Axes that it is given, and returns it."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np

@@ -1,5 +1,7 @@
 """Figures for reports: a look for each prior, and a panel for each parameter of a fit."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple

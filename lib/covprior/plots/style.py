@@ -3,6 +3,8 @@
 The colours are Okabe and Ito's, safe for colour blindness.
 """
 
+from __future__ import annotations
+
 import base64
 import io
 from html import escape

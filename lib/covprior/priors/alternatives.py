@@ -1,5 +1,7 @@
 """Priors that are not built from separate scale priors and a correlation prior."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 

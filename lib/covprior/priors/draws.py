@@ -1,5 +1,7 @@
 """Draws of a covariance matrix: what every prior yields, and every check reads."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations

@@ -1,5 +1,7 @@
 """A joint prior on the scales and the correlation matrix."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import KW_ONLY, dataclass

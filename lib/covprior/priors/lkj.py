@@ -1,5 +1,7 @@
 """The LKJ prior on correlation matrices."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 from typing import Any, Self

@@ -1,5 +1,7 @@
 """Beliefs about single correlations, restricted to the matrices that exist."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass

@@ -1,5 +1,7 @@
 """Priors for one scale. Each is a frozen SciPy distribution on the positive numbers."""
 
+from __future__ import annotations
+
 import math
 
 import numpy as np

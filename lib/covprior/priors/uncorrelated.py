@@ -1,5 +1,7 @@
 """The prior that fixes every correlation at zero."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,5 +1,7 @@
 """Data that ships with the library."""
 
+from __future__ import annotations
+
 from importlib import resources
 from typing import NamedTuple
 

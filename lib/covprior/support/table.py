@@ -1,5 +1,7 @@
 """A small table that reads well in a terminal and in a notebook."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,5 +1,7 @@
 """Source code that states a model or a prior in Stan, brms, PyMC or NumPyro."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from ..models.arrays import whole_prior

@@ -1,5 +1,7 @@
 """What other priors do to each parameter, and the paragraph that tells it in a paper."""
 
+from __future__ import annotations
+
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping

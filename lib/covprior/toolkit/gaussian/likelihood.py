@@ -1,5 +1,7 @@
 """The likelihood of a Gaussian mixed model, with all its effects integrated out."""
 
+from __future__ import annotations
+
 import math
 from typing import NamedTuple
 

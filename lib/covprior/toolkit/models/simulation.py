@@ -1,5 +1,7 @@
 """The one simulation from a model: its parameters first, and then its data sets in batches."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property

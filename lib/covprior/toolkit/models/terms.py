@@ -1,5 +1,7 @@
 """A model's random effects. Each term is one covariance matrix, whose prior names its effects."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -1,5 +1,7 @@
 """A mixed model: its formula, its rows and a prior for every parameter."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import Any, Self
 
