@@ -66,6 +66,13 @@ def test_a_formula_in_parts_is_kept_as_what_they_hold():
         cp.sensitivity({"fitted": model, "other": other}, draws={"b_y_x": np.zeros(100)})
 
 
+def test_a_formula_that_was_written_out_is_still_the_same_model():
+    parts = "a <- bf(wide ~ (1 | g)) + lognormal()\nb <- bf(y ~ (1 | g)) + student()\na + b"
+    assert read(read(parts).formula).family == "lognormal and student"
+    fixed = "s <- 1 + 2\nt <- s\nbf(y ~ (1 | g), sigma = 2 * t)"
+    assert read(read(fixed).formula).parameters["sigma"] == 6
+
+
 def test_a_shared_id_makes_one_larger_matrix():
     apart = read("bf(y ~ (x | g), sigma ~ (1 | g))", "prior(lkj(2), class = cor)")
     shared = read("bf(y ~ (x | p | g), sigma ~ (1 | p | g))", "prior(lkj(2), class = cor)")

@@ -113,7 +113,8 @@ def _written_out(node: Node) -> Node:
     """Replace each assigned name by what it holds. Within a formula, a name is a column."""
     match node:
         case Name(_, bound) if bound is not None:
-            return _written_out(bound)
+            held = _written_out(bound)
+            return Call("(", (held,)) if is_call(held, *BINARY.keys() - {"~"}) else held
         case Call(function, parts, named) if function != "~":
             options = tuple((key, _written_out(value)) for key, value in named)
             return Call(function, tuple(map(_written_out, parts)), options)
